@@ -1,0 +1,1 @@
+"""Build time only: pinned downloads, the bundle, the pages and a server."""

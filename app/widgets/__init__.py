@@ -1,0 +1,1 @@
+"""One Panel Viewer a file; `catalog` lists them."""

@@ -1,0 +1,1 @@
+"""The mathematics, in NumPy alone: no Panel, no Bokeh, no browser."""

@@ -1,0 +1,1 @@
+"""Thin estimators over the solvers, one a file."""

@@ -1,0 +1,1 @@
+"""Arrays in, optimum and certificate out."""

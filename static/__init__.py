@@ -1,0 +1,1 @@
+"""Lessons, templates, styles and scripts, as package data."""
