@@ -1,0 +1,165 @@
+"""What every model shares: scikit-learn's conventions, without scikit-learn.
+
+A constructor only stores its arguments, under their own names. `fit_steps` checks them, and
+writes what it learned, under names that end in "_", only after its last `yield`: a fit that is
+cancelled or fails leaves the model as it was.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from functools import cache
+from inspect import signature
+from typing import Any, Self, TypeVar
+
+from numpy.typing import ArrayLike
+
+from boundarylab.core.arrays import Floats, Labels
+from boundarylab.core.steps import Steps, finish
+from boundarylab.core.validation import NotFittedError, check_features, check_labels
+
+Cloned = TypeVar("Cloned")
+
+
+@cache
+def _defaults(kind: type) -> dict[str, Any]:
+    return {name: argument.default for name, argument in signature(kind).parameters.items()}
+
+
+class Estimator:
+    """Anything with parameters and a `fit`."""
+
+    n_features_in_: int
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The constructor's arguments; with `deep`, also those of parts, as "part__name"."""
+        params = {name: getattr(self, name) for name in _defaults(type(self))}
+        if deep:
+            for prefix, part in self._parts():
+                params[prefix] = part
+                params |= {f"{prefix}__{name}": v for name, v in part.get_params().items()}
+        return params
+
+    def set_params(self, **params: Any) -> Self:
+        """Change parameters. They take effect at the next fit."""
+        for key, value in sorted(params.items(), key=lambda item: "__" in item[0]):
+            prefix, _, name = key.partition("__")
+            if name and prefix in (parts := dict(self._parts())):
+                parts[prefix].set_params(**{name: value})
+            else:
+                self._set_param(key, value)
+        return self
+
+    def _set_param(self, name: str, value: Any) -> None:
+        if name not in _defaults(type(self)):
+            known = ", ".join(self.get_params()) or "none"
+            raise ValueError(f"{type(self).__name__} has no parameter {name!r}. It has: {known}.")
+        setattr(self, name, value)
+
+    def _parts(self) -> Iterator[tuple[str, "Estimator"]]:
+        """The estimators inside this one, by name."""
+        for name, value in self.get_params(deep=False).items():
+            if isinstance(value, Estimator):
+                yield name, value
+
+    def _check_fitted(self) -> None:
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+
+    def _check_query(self, X: ArrayLike) -> Floats:
+        """Return X as a table that this fitted estimator can be asked about."""
+        self._check_fitted()
+        table = check_features(X)
+        if table.shape[1] != self.n_features_in_:
+            raise ValueError(
+                f"X has {table.shape[1]} features, but this {type(self).__name__} "
+                f"was fitted on {self.n_features_in_}."
+            )
+        return table
+
+    def __repr__(self) -> str:
+        changed = (
+            f"{name}={getattr(self, name)!r}"
+            for name, default in _defaults(type(self)).items()
+            if repr(getattr(self, name)) != repr(default)
+        )
+        return f"{type(self).__name__}({', '.join(changed)})"
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "n_features_in_")
+
+    def __sklearn_tags__(self) -> Any:
+        # Only scikit-learn calls this, so it is there to be imported.
+        from sklearn import utils  # type: ignore[import-untyped]
+
+        classifies = isinstance(self, Classifier)
+        return utils.Tags(
+            estimator_type="classifier" if classifies else None,
+            target_tags=utils.TargetTags(required=classifies),
+            classifier_tags=utils.ClassifierTags() if classifies else None,
+            transformer_tags=None if classifies else utils.TransformerTags(),
+        )
+
+
+class Classifier(Estimator, ABC):
+    """A model that learns to give each row a class."""
+
+    classes_: Labels
+    converged_: bool
+
+    @abstractmethod
+    def fit_steps(self, X: ArrayLike, y: ArrayLike) -> Steps[Self]:
+        """Fit in short pieces, so that the work can pause or be cancelled."""
+
+    @abstractmethod
+    def predict(self, X: ArrayLike) -> Labels:
+        """The class of each row."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Learn from the rows of X and their labels y."""
+        return finish(self.fit_steps(X, y))
+
+    def score(self, X: ArrayLike, y: ArrayLike) -> float:
+        """The fraction of rows that are classified correctly."""
+        predicted = self.predict(X)
+        return float((predicted == check_labels(y, len(predicted))).mean())
+
+
+class ProbabilisticClassifier(Classifier):
+    """A classifier that predicts the most probable class, or the first of those that tie."""
+
+    @abstractmethod
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """Each row's probability of each of `classes_`: (rows, classes)."""
+
+    def predict(self, X: ArrayLike) -> Labels:
+        """The class of each row."""
+        winners = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[winners]
+
+
+class Transformer(Estimator, ABC):
+    """A change of features, made before a model sees them."""
+
+    @abstractmethod
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+        """Learn the change from X. `y` is ignored."""
+
+    @abstractmethod
+    def transform(self, X: ArrayLike) -> Floats:
+        """The new features of each row."""
+
+    def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None) -> Floats:
+        """Learn the change from X, and apply it to X."""
+        return self.fit(X, y).transform(X)
+
+
+def clone(model: Cloned) -> Cloned:
+    """An unfitted model with the same parameters. Models among them are cloned too."""
+    source: Any = model
+    kind: Any = type(model)
+    copy: Cloned = model
+    if kind in (list, tuple):
+        copy = kind(clone(item) for item in source)
+    elif hasattr(kind, "get_params"):
+        copy = kind(**{name: clone(v) for name, v in source.get_params(deep=False).items()})
+    return copy

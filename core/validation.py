@@ -1,0 +1,144 @@
+"""Checks on data and parameters. Each error names its cause and, where it can, the cure."""
+
+import math
+from collections.abc import Collection
+from numbers import Integral, Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from boundarylab.core.arrays import Floats, Indices, Labels
+
+MAX_CLASSES = 100
+MAX_CELLS = 10_000_000  # rows × features: 80 MB
+MAX_MAGNITUDE = 1e100  # squares, and their sums, must stay finite
+
+
+class NotFittedError(ValueError, AttributeError):
+    """A model was used before `fit`."""
+
+
+def check_features(X: ArrayLike) -> Floats:
+    """Return X as a table of finite numbers, one row a point. It may share X's memory."""
+    try:
+        given = np.asarray(X)
+        if given.dtype.kind in "cmM":
+            raise TypeError(f"its values are of type {given.dtype}")
+        table = given.astype(np.float64, copy=False)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise ValueError(f"X must be rows of real numbers, all of one length: {error}") from None
+    if table.ndim > 0 and len(table) == 0:
+        raise ValueError("X has no rows. Add points of at least two classes.")
+    if table.ndim != 2:
+        raise ValueError(
+            f"X must be 2-D, one row a point, but has shape {table.shape}. "
+            "Write [[1], [2]] for two points of one feature, or [[1, 2]] for one point of two."
+        )
+    if table.shape[1] == 0:
+        raise ValueError("X has no columns. Add at least one feature.")
+    check_limit(table.size, MAX_CELLS, "values (rows × features)", "X")
+    usable = np.abs(table) <= MAX_MAGNITUDE
+    if not usable.all():
+        row, column = np.argwhere(~usable)[0]
+        value = table[row, column]
+        if np.isnan(value):
+            raise ValueError(f"X[{row}, {column}] is NaN. Fill it in or leave the row out.")
+        raise ValueError(
+            f"X[{row}, {column}] is {value:g}. Values must be finite and within ±{MAX_MAGNITUDE:g}."
+        )
+    return table
+
+
+def check_labels(y: ArrayLike, n_rows: int | None = None) -> Labels:
+    """Return y as one label a row, none of them missing."""
+    labels = np.asarray(y)
+    if labels.ndim == 2 and labels.shape[1] == 1:
+        labels = labels[:, 0]
+    if labels.ndim != 1:
+        raise ValueError(f"y must be 1-D, one label a row, but has shape {labels.shape}.")
+    if n_rows is not None and len(labels) != n_rows:
+        raise ValueError(f"X has {n_rows} rows but y has {len(labels)} labels.")
+    if len(labels) == 0:
+        raise ValueError("y has no rows. Add points of at least two classes.")
+    # NumPy turns the NaN of ["a", nan] into the text "nan", so look at what was given.
+    was_converted = labels.dtype.kind == "U" and not isinstance(y, np.ndarray)
+    given = np.asarray(y, dtype=object).ravel() if was_converted else labels
+    missing = given != given
+    if given.dtype == object:
+        missing |= np.array([label is None for label in given])
+    if missing.any():
+        raise ValueError(f"y[{missing.argmax()}] is missing (NaN or None). Give every row a label.")
+    return labels
+
+
+def encode_labels(labels: Labels) -> tuple[Labels, Indices]:
+    """Return the sorted classes, and each label's position among them."""
+    # np.unique would do, but it imports numpy.ma, which is slow in a browser.
+    try:
+        ordered = np.sort(labels)
+    except TypeError:
+        raise ValueError("y mixes text and numbers. Use labels of one kind.") from None
+    classes = ordered[np.concatenate(([True], ordered[1:] != ordered[:-1]))]
+    return classes, np.searchsorted(classes, labels)
+
+
+def check_training_data(X: ArrayLike, y: ArrayLike) -> tuple[Floats, Labels, Indices]:
+    """Return the features, the sorted classes, and each row's position among the classes."""
+    table = check_features(X)
+    classes, codes = encode_labels(check_labels(y, len(table)))
+    if len(classes) == 1:
+        raise ValueError(
+            f"Every point is of one class, {classes.tolist()[0]!r}. Add a point of another class."
+        )
+    if len(classes) > MAX_CLASSES:
+        raise ValueError(
+            f"y has {len(classes):,} classes and the limit is {MAX_CLASSES}. "
+            "Is it a measurement or an ID rather than a class?"
+        )
+    return table, classes, codes
+
+
+def check_limit(count: int, limit: int, what: str, who: str) -> None:
+    """Refuse work past a size limit, before any memory is spent on it."""
+    if count > limit:
+        raise ValueError(f"{who} is limited to {limit:,} {what}, but this would have {count:,}.")
+
+
+def check_number(
+    name: str,
+    value: object,
+    *,
+    above: float | None = None,
+    at_least: float | None = None,
+    allow_inf: bool = False,
+) -> float:
+    """Return the parameter as a float, if it is a number in range."""
+    if isinstance(value, bool) or not isinstance(value, Real) or math.isnan(value):
+        raise ValueError(f"{name} must be a number, not {value!r}.")
+    number = float(value)
+    if above is not None and number <= above:
+        raise ValueError(f"{name} must be greater than {above:g}, not {number:g}.")
+    if at_least is not None and number < at_least:
+        raise ValueError(f"{name} must be at least {at_least:g}, not {number:g}.")
+    if math.isinf(number) and not allow_inf:
+        raise ValueError(f"{name} must be finite, not {number:g}.")
+    return number
+
+
+def check_integer(name: str, value: object, *, at_least: int, at_most: int | None = None) -> int:
+    """Return the parameter as an int, if it is a whole number in range."""
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise ValueError(f"{name} must be a whole number, not {value!r}.")
+    number = int(value)
+    if number < at_least:
+        raise ValueError(f"{name} must be at least {at_least:,}, not {number:,}.")
+    if at_most is not None and number > at_most:
+        raise ValueError(f"{name} must be at most {at_most:,}, not {number:,}.")
+    return number
+
+
+def check_choice(name: str, value: object, choices: Collection[str]) -> str:
+    """Return the parameter, if it is one of the choices."""
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
+    return value
