@@ -1,0 +1,196 @@
+"""Kernels: k(a, b) is the dot product of a and b in some space of features."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations_with_replacement
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from boundarylab.core.arrays import Floats, Indices
+from boundarylab.core.validation import MAX_MAGNITUDE
+
+BATCH_VALUES = 100_000  # Kernel values computed at once: a few milliseconds' worth in a browser.
+CACHE_VALUES = 8_000_000  # 64 MB
+
+
+def batches(count: int, values_each: int) -> Iterator[slice]:
+    """Split `count` rows into runs that are quick to compute and small to hold."""
+    size = max(1, BATCH_VALUES // max(1, values_each))
+    return (slice(start, start + size) for start in range(0, count, size))
+
+
+class Kernel(ABC):
+    @abstractmethod
+    def __call__(self, A: Floats, B: Floats) -> Floats:
+        """k(a, b) for each row of A and each row of B: (len(A), len(B))."""
+
+    def diagonal(self, X: Floats) -> Floats:
+        """k(x, x) for each row."""
+        blocks = (X[start : start + 64] for start in range(0, len(X), 64))
+        return np.concatenate([self(block, block).diagonal() for block in blocks])
+
+    def sums(self, X: Floats, points: Floats, coefficients: Floats) -> Floats:
+        """Σᵢ coefficientsᵢ k(pointsᵢ, x) for each row x of X."""
+        return np.concatenate(
+            [self(X[some], points) @ coefficients for some in batches(len(X), len(points))]
+        )
+
+    def sums_on_grid(self, xs: Floats, ys: Floats, points: Floats, coefficients: Floats) -> Floats:
+        """`sums` at every (x, y): (len(ys), len(xs))."""
+        grid = np.stack(np.meshgrid(xs, ys), axis=-1)
+        return self.sums(grid.reshape(-1, 2), points, coefficients).reshape(grid.shape[:2])
+
+
+@dataclass(frozen=True)
+class RBF(Kernel):
+    """k(a, b) = exp(−γ‖a − b‖²)"""
+
+    gamma: float
+
+    def __call__(self, A: Floats, B: Floats) -> Floats:
+        # Subtract first: ‖a‖² + ‖b‖² − 2a·b would lose the digits of data far from zero.
+        exponents = np.zeros((len(A), len(B)))
+        for a, b in zip(A.T, B.T, strict=True):
+            gaps = a[:, None] - b
+            gaps *= gaps
+            exponents += gaps
+        exponents *= -self.gamma
+        return np.exp(exponents, out=exponents)
+
+    def diagonal(self, X: Floats) -> Floats:
+        return np.ones(len(X))
+
+    def sums_on_grid(self, xs: Floats, ys: Floats, points: Floats, coefficients: Floats) -> Floats:
+        # The kernel is a factor for x times a factor for y, so a grid is one matrix product.
+        across, up = self(xs[:, None], points[:, :1]), self(ys[:, None], points[:, 1:])
+        return (up * coefficients) @ across.T
+
+
+@dataclass(frozen=True)
+class Polynomial(Kernel):
+    """k(a, b) = (γ a·b + coef0)^degree. Its features are products of the given ones."""
+
+    gamma: float
+    degree: int
+    coef0: float
+
+    def __call__(self, A: Floats, B: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            return _check_size((self.gamma * (A @ B.T) + self.coef0) ** self.degree)
+
+    def count_features(self, n_inputs: int) -> float:
+        """How many columns `features` has: infinite if coef0 < 0, where there is no such map."""
+        if self.coef0 < 0:
+            return math.inf
+        if self.coef0 == 0:
+            return math.comb(n_inputs + self.degree - 1, self.degree)
+        return math.comb(n_inputs + self.degree, self.degree) - 1
+
+    def features(self, X: Floats) -> Floats:
+        """φ(x) for each row, where φ(a)·φ(b) = k(a, b) − coef0^degree.
+
+        The constant feature is left out: an SVM's intercept does its job at no cost.
+        """
+        exponents, factors = self._terms(X.shape[1])
+        products = np.repeat(factors[:, None], len(X), axis=1)
+        with np.errstate(over="ignore", invalid="ignore"):
+            for column, powers in zip(X.T, exponents.T, strict=True):
+                products *= self._powers(column)[powers]
+        return _check_size(products.T)
+
+    def weighted_on_grid(self, xs: Floats, ys: Floats, weights: Floats) -> Floats:
+        """weights·φ((x, y)) at every (x, y): (len(ys), len(xs))."""
+        exponents, factors = self._terms(2)
+        table = np.zeros((self.degree + 1, self.degree + 1))
+        table[exponents[:, 1], exponents[:, 0]] = weights * factors
+        return self._powers(ys).T @ (table @ self._powers(xs))
+
+    def _powers(self, values: Floats) -> Floats:
+        """(√γ · value)ᵏ, with a row for each k from 0 to the degree."""
+        return np.vander(math.sqrt(self.gamma) * values, self.degree + 1, increasing=True).T
+
+    def _terms(self, n_inputs: int) -> tuple[Indices, Floats]:
+        """Each feature's power of each input, and the number that it is multiplied by."""
+        exponents, counts = _expand(n_inputs + (self.coef0 > 0), self.degree)
+        if self.coef0 == 0:
+            return exponents, np.sqrt(counts)
+        # coef0 acts as one more input, and the last term is that input alone.
+        return exponents[:-1, :-1], np.sqrt(counts * self.coef0 ** exponents[:, -1])[:-1]
+
+
+@dataclass(frozen=True)
+class Linear(Polynomial):
+    """k(a, b) = a·b"""
+
+    gamma: float = 1.0
+    degree: int = 1
+    coef0: float = 0.0
+
+    def features(self, X: Floats) -> Floats:
+        return X
+
+
+@dataclass(frozen=True)
+class Custom(Kernel):
+    """A function of two tables that returns their table of kernel values."""
+
+    function: Callable[[Floats, Floats], ArrayLike]
+
+    def __call__(self, A: Floats, B: Floats) -> Floats:
+        if len(A) == 0 or len(B) == 0:
+            return np.zeros((len(A), len(B)))
+        values = np.asarray(self.function(A, B), dtype=np.float64)
+        if values.shape != (len(A), len(B)):
+            raise ValueError(
+                "kernel(A, B) must return one value for each row of A and each row of B: "
+                f"shape {(len(A), len(B))}, not {values.shape}."
+            )
+        return _check_size(values)
+
+
+class KernelRows:
+    """The kernel matrix of a training set. Rows are computed when asked for, and some are kept."""
+
+    def __init__(self, kernel: Kernel, X: Floats) -> None:
+        self._kernel, self._X = kernel, np.asfortranarray(X)
+        self._kept: dict[int, Floats] = {}  # In order of last use.
+        self.diagonal = kernel.diagonal(X)
+        self.largest = float(np.abs(self.diagonal).max())
+
+    def rows(self, indices: list[int]) -> list[Floats]:
+        """These rows of the matrix."""
+        if missing := [i for i in indices if i not in self._kept]:
+            computed = self._kernel(self._X[missing], self._X)
+            self._kept.update(zip(missing, map(np.copy, computed), strict=True))
+        found = [self._kept.pop(i) for i in indices]
+        self._kept.update(zip(indices, found, strict=True))
+        while len(self._kept) * len(self._X) > CACHE_VALUES:
+            del self._kept[next(iter(self._kept))]
+        return found
+
+    def block(self, indices: Indices) -> Floats:
+        """The matrix among these points alone."""
+        points = self._X[indices]
+        return self._kernel(points, points)
+
+
+@cache
+def _expand(n_terms: int, degree: int) -> tuple[Indices, Floats]:
+    """Multiply out (t₁ + … + tₙ)^degree: each product's powers, and how often it occurs."""
+    products = combinations_with_replacement(range(n_terms), degree)
+    exponents = [[product.count(term) for term in range(n_terms)] for product in products]
+    counts = [math.factorial(degree) / math.prod(map(math.factorial, row)) for row in exponents]
+    return np.array(exponents, dtype=np.intp), np.array(counts)
+
+
+def _check_size(values: Floats) -> Floats:
+    if not (np.abs(values) <= MAX_MAGNITUDE).all():
+        raise ValueError(
+            f"The kernel gave a value that is NaN or beyond ±{MAX_MAGNITUDE:g}. "
+            "Standardise the features, or lower gamma or the degree."
+        )
+    return values

@@ -1,0 +1,120 @@
+"""One fitted two-class SVM, with everything that the lessons show about it."""
+
+import math
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from boundarylab.core.arrays import Floats, Indices, Labels
+from boundarylab.core.kernels import Kernel, Linear, Polynomial, batches
+from boundarylab.core.solvers.svm import Solution
+from boundarylab.core.validation import check_features
+
+CASES = ("clear", "on the margin", "inside", "misclassified")
+ON_MARGIN = 1e-6  # How near to 1 a point's y·f(x) must be to count as on the margin.
+
+
+@dataclass(frozen=True, eq=False)
+class Machine:
+    """The score f(x) = w·φ(x) + b. Arrays have one entry for each of `rows`."""
+
+    kernel: Kernel
+    C: float
+    rows: Indices = field(repr=False)  # Positions in the training set
+    y: Floats = field(repr=False)  # −1 for the pair's first class, +1 for its second
+    support_vectors: Floats = field(repr=False)  # The points with α > 0
+    solution: Solution = field(repr=False)
+
+    @property
+    def alpha(self) -> Floats:
+        """Each point's share in w = Σ αᵢyᵢφ(xᵢ), from 0 to C."""
+        return self.solution.alpha
+
+    @property
+    def w(self) -> Floats | None:
+        """The normal to the boundary, if the kernel is linear."""
+        return self.solution.weights if isinstance(self.kernel, Linear) else None
+
+    @property
+    def b(self) -> float:
+        return self.solution.b
+
+    @property
+    def flat(self) -> bool:
+        """Whether the best w is zero. Every score is then b, and there is no boundary."""
+        return self.solution.flat
+
+    @property
+    def margin_width(self) -> float:
+        """2/‖w‖, the distance from f = −1 to f = +1 among the features φ. Infinite if flat."""
+        norm = math.sqrt(self.solution.norm_squared)
+        return 2 / norm if norm else math.inf
+
+    @cached_property
+    def margins(self) -> Floats:
+        """y·f(x): 1 on the margin, and below 0 on the wrong side."""
+        return self.y * self.solution.scores
+
+    @cached_property
+    def slack(self) -> Floats:
+        """ξ = max(0, 1 − y·f(x))."""
+        shortfall = 1 - self.margins
+        # At the optimum only a point with α = C has slack. C would magnify the others' rounding.
+        real = (self.alpha == self.C) if self.solution.converged else True
+        return np.where(real & (shortfall > 1e-12), shortfall, 0.0)
+
+    @cached_property
+    def cases(self) -> Labels:
+        """Each point's place, as one of `CASES`."""
+        free = (self.alpha > 0) & (self.alpha < self.C) & self.solution.converged
+        on_margin = free | (np.abs(self.margins - 1) <= ON_MARGIN)
+        wrong = (self.solution.scores > 0) != (self.y > 0)
+        return np.array(CASES)[np.select([wrong, on_margin, self.margins < 1], [3, 1, 2], 0)]
+
+    @property
+    def margin_term(self) -> float:
+        """½‖w‖²"""
+        return self.solution.norm_squared / 2
+
+    @property
+    def slack_term(self) -> float:
+        """C Σξ"""
+        total = float(self.slack.sum())
+        return self.C * total if total else 0.0
+
+    @property
+    def objective(self) -> float:
+        return self.margin_term + self.slack_term
+
+    @property
+    def duality_gap(self) -> float:
+        """The most by which any other w and b could lower the objective."""
+        return max(0.0, self.objective - self.solution.dual_objective)
+
+    @cached_property
+    def coefficients(self) -> Floats:
+        """αy for each of `support_vectors`."""
+        return (self.alpha * self.y)[self.alpha > 0]
+
+    def scores(self, X: ArrayLike) -> Floats:
+        """f(x) for each row: positive on the side of the pair's second class."""
+        table, weights = check_features(X), self.solution.weights
+        if table.shape[1] != (expected := self.support_vectors.shape[1]):
+            raise ValueError(f"X has {table.shape[1]} features, but this SVM has {expected}.")
+        if self.flat:
+            return np.full(len(table), self.b)
+        if weights is not None and isinstance(self.kernel, Polynomial):
+            runs = batches(len(table), len(weights))
+            return np.concatenate([self.kernel.features(table[s]) @ weights for s in runs]) + self.b
+        return self.kernel.sums(table, self.support_vectors, self.coefficients) + self.b
+
+    def scores_on_grid(self, xs: Floats, ys: Floats) -> Floats:
+        """f at every (x, y), for a machine of two features: (len(ys), len(xs))."""
+        weights = self.solution.weights
+        if self.flat:
+            return np.full((len(ys), len(xs)), self.b)
+        if weights is not None and isinstance(self.kernel, Polynomial):
+            return self.kernel.weighted_on_grid(xs, ys, weights) + self.b
+        return self.kernel.sums_on_grid(xs, ys, self.support_vectors, self.coefficients) + self.b

@@ -1,0 +1,233 @@
+"""The support vector classifier: one two-class machine for each pair of classes, and a vote."""
+
+from collections.abc import Callable
+from itertools import combinations
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from boundarylab.core.arrays import Floats, Indices, Labels
+from boundarylab.core.estimator import Classifier
+from boundarylab.core.kernels import RBF, Custom, Kernel, Linear, Polynomial, batches
+from boundarylab.core.models.cost import check_cost
+from boundarylab.core.models.machine import Machine
+from boundarylab.core.solvers.svm import HullsOverlap, Solution, has_few_features, solve_svm
+from boundarylab.core.steps import Steps, as_part, finish
+from boundarylab.core.validation import (
+    MAX_CELLS,
+    check_choice,
+    check_integer,
+    check_limit,
+    check_number,
+    check_training_data,
+)
+
+MAX_LINEAR_ROWS = 200_000
+MAX_KERNEL_ROWS = 20_000
+MAX_MACHINE_ROWS = 2_500_000  # Over all the machines: rows × (classes − 1).
+MAX_DEGREE = 20
+
+
+class NotSeparableError(ValueError):
+    """No hard margin parts two classes.
+
+    `classes` are their labels and `pair` their positions among the sorted classes. With a linear
+    kernel, `point` lies inside both classes' convex hulls, which is the proof.
+    """
+
+    def __init__(
+        self, classes: tuple[Any, Any], pair: tuple[int, int], point: Floats | None = None
+    ) -> None:
+        super().__init__(classes, pair, point)
+        self.classes, self.pair, self.point = classes, pair, point
+
+    def __str__(self) -> str:
+        cause = "their convex hulls overlap"
+        if self.point is None:
+            cause = "with this kernel they overlap, or are too close to tell apart"
+        first, second = self.classes
+        return f"No hard margin parts {first!r} from {second!r}: {cause}. Use a finite C."
+
+
+class SVC(Classifier):
+    """Minimise ½‖w‖² + C Σξ for each pair of classes. `C=inf` asks for a hard margin.
+
+    `kernel` is "linear", "poly", "rbf", or a function of two tables. With `warm_start`, a fit
+    starts from the last one, and reaches the same answer sooner if little has changed.
+    """
+
+    machines_: dict[tuple[int, int], Machine]
+
+    def __init__(
+        self,
+        C: float = 1.0,
+        *,
+        kernel: str | Callable[[Floats, Floats], ArrayLike] = "rbf",
+        gamma: float | str = "scale",
+        degree: int = 3,
+        coef0: float = 0.0,
+        warm_start: bool = False,
+    ) -> None:
+        self.C = C
+        self.kernel = kernel
+        self.gamma = gamma
+        self.degree = degree
+        self.coef0 = coef0
+        self.warm_start = warm_start
+
+    def fit_steps(self, X: ArrayLike, y: ArrayLike) -> Steps[Self]:
+        table, classes, codes = check_training_data(X, y)
+        C, gamma = check_cost(self.C), self._choose_gamma(table)
+        kernel = self._make_kernel(gamma)
+        _check_size(kernel, table, len(classes))
+        table = table.copy()  # The caller may move a point while this fit is paused.
+
+        names, previous = classes.tolist(), self._previous_solutions()
+        pairs = list(combinations(range(len(classes)), 2))
+        machines = {}
+        for index, (i, j) in enumerate(pairs):
+            rows = ((codes == i) | (codes == j)).nonzero()[0]
+            points, signs = table[rows], np.where(codes[rows] == j, 1.0, -1.0)
+            steps = solve_svm(kernel, points, signs, C, previous.get((names[i], names[j])))
+            try:
+                solution = yield from as_part(steps, index, len(pairs))
+            except HullsOverlap as overlap:
+                point = overlap.point if isinstance(kernel, Linear) else None
+                raise NotSeparableError((names[i], names[j]), (i, j), point) from None
+            machines[i, j] = Machine(kernel, C, rows, signs, points[solution.alpha > 0], solution)
+
+        self.classes_, self.machines_, self.gamma_ = classes, machines, gamma
+        self.converged_ = all(machine.solution.converged for machine in machines.values())
+        self.n_iter_ = np.array([machine.solution.n_steps for machine in machines.values()])
+        self._gather_support(table, codes)
+        self.n_features_in_ = table.shape[1]
+        return self
+
+    @property
+    def coef_(self) -> Floats:
+        """Each pair's w, with scikit-learn's sign: see `intercept_`."""
+        self._check_fitted()
+        normals = [machine.w for machine in self.machines_.values() if machine.w is not None]
+        if not normals:
+            raise AttributeError("Only an SVC with the linear kernel has coef_.")
+        return self._sign * np.array(normals)
+
+    @property
+    def intercept_(self) -> Floats:
+        """Each pair's b. As in scikit-learn, the sign is reversed if there are over two classes."""
+        self._check_fitted()
+        return self._sign * np.array([machine.b for machine in self.machines_.values()])
+
+    def predict(self, X: ArrayLike) -> Labels:
+        """The class with the most votes."""
+        table = self._check_query(X)
+        runs = batches(len(table), len(self.machines_))
+        winners = [self.class_scores(self.pair_scores(table[s])).argmax(axis=-1) for s in runs]
+        return self.classes_[np.concatenate(winners)]
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """For two classes f(x), positive for the second. For more, `class_scores`."""
+        scores = self.pair_scores(X)
+        return scores[:, 0] if len(self.classes_) == 2 else self.class_scores(scores)
+
+    def pair_scores(self, X: ArrayLike) -> Floats:
+        """Each machine's f(x), in the order of `machines_`: (rows, pairs)."""
+        return finish(self.pair_scores_steps(X))
+
+    def pair_scores_steps(self, X: ArrayLike) -> Steps[Floats]:
+        """`pair_scores` in short pieces."""
+        table = self._check_query(X)
+        machines = list(self.machines_.values())
+        check_limit(len(table) * len(machines), MAX_CELLS, "scores (rows × pairs)", "SVC")
+        scores = np.zeros((len(table), len(machines)))
+        if machines[0].solution.weights is not None:
+            for column, machine in enumerate(machines):
+                scores[:, column] = machine.scores(table)
+                yield column / len(machines)
+            return scores
+
+        # A support vector serves every machine of its class, so its kernel values are shared.
+        ends = self.n_support_.cumsum()
+        for code, (start, end) in enumerate(zip(ends - self.n_support_, ends, strict=True)):
+            columns = [column for column, pair in enumerate(self.machines_) if code in pair]
+            vectors = np.asfortranarray(self.support_vectors_[start:end])
+            coefficients = self._sign * self.dual_coef_[:, start:end].T
+            for some in batches(len(table), len(vectors)):
+                scores[some, columns] += machines[0].kernel(table[some], vectors) @ coefficients
+                yield (code + some.start / len(table)) / len(ends)
+        scores[:, [machine.flat for machine in machines]] = 0
+        return scores + self._sign * self.intercept_
+
+    def pair_scores_grid(self, xs: ArrayLike, ys: ArrayLike) -> Floats:
+        """`pair_scores` at every (x, y), but much faster: (len(ys), len(xs), pairs)."""
+        self._check_fitted()
+        if self.n_features_in_ != 2:
+            raise ValueError(f"A grid has 2 features, but this SVC has {self.n_features_in_}.")
+        across, up = np.asarray(xs, dtype=np.float64), np.asarray(ys, dtype=np.float64)
+        layers = [machine.scores_on_grid(across, up) for machine in self.machines_.values()]
+        return np.moveaxis(np.array(layers), 0, -1)
+
+    def class_scores(self, pair_scores: Floats) -> Floats:
+        """Turn scores (..., pairs) into (..., classes), where the largest wins.
+
+        Each is a class's votes, plus its summed scores squeezed into ±⅓, so that they settle a
+        tie but never overturn a vote.
+        """
+        self._check_fitted()
+        votes, sums = np.zeros((2, len(self.classes_), *pair_scores.shape[:-1]))
+        for column, (i, j) in enumerate(self.machines_):
+            scores = pair_scores[..., column]
+            votes[i] += scores <= 0
+            votes[j] += scores > 0
+            sums[i] -= scores
+            sums[j] += scores
+        return np.moveaxis(votes + sums / (3 * (np.abs(sums) + 1)), 0, -1)
+
+    @property
+    def _sign(self) -> int:
+        return 1 if len(self.classes_) == 2 else -1
+
+    def _choose_gamma(self, X: Floats) -> float:
+        if not isinstance(self.gamma, str):
+            return check_number("gamma", self.gamma, above=0)
+        if check_choice("gamma", self.gamma, ("scale", "auto")) == "auto":
+            return 1 / int(X.shape[1])
+        variance = float(X.var())
+        return 1 / (int(X.shape[1]) * variance) if variance > 1e-300 else 1.0
+
+    def _make_kernel(self, gamma: float) -> Kernel:
+        if callable(self.kernel):
+            return Custom(self.kernel)
+        name = check_choice("kernel", self.kernel, ("linear", "poly", "rbf"))
+        if name == "poly":
+            degree = check_integer("degree", self.degree, at_least=1, at_most=MAX_DEGREE)
+            return Polynomial(gamma, degree, check_number("coef0", self.coef0))
+        return Linear() if name == "linear" else RBF(gamma)
+
+    def _previous_solutions(self) -> dict[tuple[Any, Any], Solution]:
+        """The last fit by pair of labels, which stay the same when another class comes or goes."""
+        if not (self.warm_start and self.__sklearn_is_fitted__()):
+            return {}
+        names = self.classes_.tolist()
+        return {(names[i], names[j]): m.solution for (i, j), m in self.machines_.items()}
+
+    def _gather_support(self, X: Floats, codes: Indices) -> None:
+        """Lay out the support vectors as scikit-learn does: by class, with a row for each rival."""
+        coefficients = np.zeros((len(self.classes_) - 1, len(X)))
+        for (i, j), machine in self.machines_.items():
+            rivals = np.where(machine.y > 0, i, j - 1)
+            coefficients[rivals, machine.rows] = self._sign * machine.y * machine.alpha
+        support = coefficients.any(axis=0).nonzero()[0]
+        self.support_ = support[codes[support].argsort(kind="stable")]
+        self.support_vectors_ = X[self.support_]
+        self.n_support_ = np.bincount(codes[support], minlength=len(self.classes_))
+        self.dual_coef_ = coefficients[:, self.support_]
+
+
+def _check_size(kernel: Kernel, X: Floats, n_classes: int) -> None:
+    if isinstance(kernel, Linear) and has_few_features(kernel, X.shape[1]):
+        check_limit(len(X), MAX_LINEAR_ROWS, "rows", "A linear SVC")
+    else:
+        check_limit(len(X), MAX_KERNEL_ROWS, "rows", "An SVC with a kernel or very many features")
+    check_limit(len(X) * (n_classes - 1), MAX_MACHINE_ROWS, "rows × (classes − 1)", "SVC")

@@ -1,0 +1,166 @@
+"""The SVM with any kernel, solved for one coefficient βᵢ = yᵢαᵢ a point.
+
+    minimise  ½ βᵀKβ − yᵀβ   subject to   Σ βᵢ = 0  and  0 ≤ yᵢβᵢ ≤ C
+
+A point's *residual* yᵢ − (Kβ)ᵢ is the intercept that would put it on the margin. β is optimal
+when no coefficient that can rise has a larger residual than one that can fall.
+
+Two kinds of step lead there. SMO moves the best pair of coefficients: it is cheap and quickly
+gets close, but then crawls (Fan, Chen and Lin 2005, "Working set selection using second order
+information for training support vector machines"). An active-set step moves all the *free*
+coefficients, those strictly between their bounds, at once: it costs more, and lands exactly
+(Scheinberg 2006, "An efficient implementation of an active set method for SVMs").
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from boundarylab.core.arrays import Floats, Indices
+from boundarylab.core.kernels import KernelRows, batches
+from boundarylab.core.steps import Steps
+
+TOLERANCE = 1e-9
+ROUGH_TOLERANCE = 0.05  # From here on, active-set steps are the quicker kind.
+MAX_FREE = 400  # An active-set step costs the cube of the number of free coefficients.
+NEWCOMERS = 4  # How many coefficients an active-set step takes off their bounds, each way.
+STEPS_PER_ROW = 30
+MIN_STEPS = 20_000
+
+
+class DualSolution(NamedTuple):
+    beta: Floats
+    scores: Floats  # Kβ
+    n_steps: int
+    converged: bool
+
+
+def solve_dual(
+    kernel: KernelRows,
+    y: Floats,
+    C: float,
+    start: tuple[Floats, Floats] | None = None,
+    enough: float = math.inf,
+) -> Steps[DualSolution]:
+    """Solve for labels `y` of ±1, from zero or from a feasible `start` of β and Kβ.
+
+    It gives up on proving that the SVM's objective is above `enough`.
+    """
+    dual = _Dual(kernel, y, C, start)
+    rough_steps = 2 * len(y) if start is None else 0
+    budget = max(MIN_STEPS, STEPS_PER_ROW * len(y))
+    while True:
+        rising, falling = dual.movable_residuals()
+        violation = float(rising.max() - falling.min())
+        # Residuals are sums of large terms that cancel, so rounding limits what can be asked.
+        tolerance = TOLERANCE + 2e-16 * kernel.largest * float(dual.beta @ y)
+        hopeless = enough < math.inf and dual.beta @ (y + dual.residuals) / 2 > enough
+        if violation <= tolerance or hopeless or dual.n_steps >= budget:
+            converged = violation <= tolerance < 1e-3
+            return DualSolution(dual.beta, y - dual.residuals, dual.n_steps, converged)
+        yield dual.n_steps / (dual.n_steps + len(y))
+
+        if violation < ROUGH_TOLERANCE:
+            rough_steps = 0
+        free = (rising == falling).nonzero()[0] if dual.n_steps >= rough_steps else None
+        if free is None or not 0 < len(free) <= MAX_FREE:
+            dual.move_pair(rising, falling)
+        elif not (yield from dual.move_free(free, _newcomers(free, rising, falling, tolerance))):
+            dual.move_pair(rising, falling)
+
+
+def _newcomers(free: Indices, rising: Floats, falling: Floats, tolerance: float) -> Indices:
+    """The coefficients at a bound that would most like to leave it."""
+    intercept = rising[free].sum() / len(free)
+    urge = np.maximum(rising - intercept, intercept - falling)
+    urge[free] = 0
+    eager = (urge > tolerance / 4).nonzero()[0]
+    return eager[urge[eager].argsort()[-NEWCOMERS:]]
+
+
+class _Dual:
+    """A feasible β with its residuals, and the two ways to improve it."""
+
+    def __init__(
+        self, kernel: KernelRows, y: Floats, C: float, start: tuple[Floats, Floats] | None
+    ) -> None:
+        self.kernel = kernel
+        self.lower, self.upper = np.minimum(C * y, 0), np.maximum(C * y, 0)
+        self.beta = np.zeros(len(y)) if start is None else start[0].copy()
+        self.residuals = y.copy() if start is None else y - start[1]
+        self.least_curvature = 1e-13 * (kernel.largest or 1.0)
+        self.n_steps = 0
+
+    def movable_residuals(self) -> tuple[Floats, Floats]:
+        """The residuals of the coefficients that can rise, and of those that can fall."""
+        return (
+            np.where(self.beta < self.upper, self.residuals, -np.inf),
+            np.where(self.beta > self.lower, self.residuals, np.inf),
+        )
+
+    def move_pair(self, rising: Floats, falling: Floats) -> None:
+        """SMO: raise the most eager coefficient, and lower the partner that gains the most."""
+        self.n_steps += 1
+        i = int(rising.argmax())
+        [row] = self.kernel.rows([i])
+        slopes = np.maximum(rising[i] - falling, 0)
+        curvatures = np.maximum(row[i] + self.kernel.diagonal - 2 * row, self.least_curvature)
+        j = int((slopes * slopes / curvatures).argmax())
+        room_up, room_down = self.upper[i] - self.beta[i], self.beta[j] - self.lower[j]
+        amount = min(slopes[j] / curvatures[j], room_up, room_down)
+        self.beta[i] = self.upper[i] if amount == room_up else self.beta[i] + amount
+        self.beta[j] = self.lower[j] if amount == room_down else self.beta[j] - amount
+        self.residuals -= amount * (row - self.kernel.rows([j])[0])
+
+    def move_free(self, free: Indices, newcomers: Indices) -> Steps[bool]:
+        """Minimise over these coefficients, leaving behind each one that reaches a bound.
+
+        Returns whether any moved.
+        """
+        chosen = np.concatenate([free, newcomers])
+        block = self.kernel.block(chosen)
+        lower, upper = self.lower[chosen], self.upper[chosen]
+        beta, residuals = self.beta[chosen], self.residuals[chosen]
+        moving = np.arange(len(chosen))
+        while len(moving) > 1:
+            self.n_steps += 1 + len(moving) ** 2 // 2000  # About its cost in SMO steps.
+            gram = block[moving][:, moving]
+            wanted = residuals[moving] - residuals[moving[0]]
+            direction = _newton(gram, wanted, self.least_curvature)
+            slope, curvature = wanted @ direction, direction @ gram @ direction
+            if slope <= 0:
+                break
+            bounds = np.where(direction > 0, upper[moving], lower[moving])
+            reach = np.full(len(moving), np.inf)
+            np.divide(bounds - beta[moving], direction, out=reach, where=direction != 0)
+            length = min(reach.min(), slope / curvature if curvature > 0 else np.inf)
+            stopped = reach <= length * (1 + 1e-12)
+            beta[moving] = np.where(stopped, bounds, beta[moving] + length * direction)
+            residuals[moving] -= length * (gram @ direction)
+            if not stopped.any():
+                break
+            moving = moving[~stopped]
+            yield self.n_steps / (self.n_steps + len(self.beta))
+
+        changes = beta - self.beta[chosen]
+        self.beta[chosen] = beta
+        for some in batches(len(chosen), len(self.beta)):
+            self.residuals -= changes[some] @ np.array(self.kernel.rows(chosen[some].tolist()))
+            yield self.n_steps / (self.n_steps + len(self.beta))
+        return bool(changes.any())
+
+
+def _newton(gram: Floats, residuals: Floats, ridge: float) -> Floats:
+    """The change, summing to zero, that makes all the residuals equal.
+
+    Repeated points make the system singular. With the ridge, the step then runs far along the
+    flat direction, until a bound stops it.
+    """
+    size = len(gram)
+    system = np.ones((size + 1, size + 1))
+    system[:size, :size] = gram
+    system.flat[:: size + 2] += ridge
+    system[size, size] = 0
+    direction = np.linalg.solve(system, np.concatenate([residuals, [0.0]]))[:size]
+    return direction - direction.sum() / size
