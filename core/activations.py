@@ -53,7 +53,8 @@ def cross_entropy_gradient(logits: ArrayLike, y: ArrayLike) -> Floats:
     """The gradient of `cross_entropy` with respect to the logits: (p − y) / rows, y one-hot."""
     p = softmax(logits)
     rows = p.size // p.shape[-1]
-    return (p - _one_hot(y, p.shape)) / rows
+    gradient: Floats = (p - _one_hot(y, p.shape)) / rows
+    return gradient
 
 
 def _check_scores(z: ArrayLike) -> Floats:

@@ -6,21 +6,21 @@ cancelled or fails leaves the model as it was.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Sequence
 from inspect import signature
 from typing import Any, Self, TypeVar
 
 from numpy.typing import ArrayLike
 
 from boundarylab.core.arrays import Floats, Labels
+from boundarylab.core.chunks import in_chunks
+from boundarylab.core.polynomials import Polynomial
 from boundarylab.core.steps import Steps, finish
 from boundarylab.core.validation import NotFittedError, check_features, check_labels
 
 Cloned = TypeVar("Cloned")
 
 
-@cache
 def _defaults(kind: type) -> dict[str, Any]:
     return {name: argument.default for name, argument in signature(kind).parameters.items()}
 
@@ -105,6 +105,8 @@ class Classifier(Estimator, ABC):
 
     classes_: Labels
     converged_: bool
+    # Where the optimum is unique, `warm_start=True` only reaches it sooner.
+    warm_start_changes_result = False
 
     @abstractmethod
     def fit_steps(self, X: ArrayLike, y: ArrayLike) -> Steps[Self]:
@@ -117,6 +119,10 @@ class Classifier(Estimator, ABC):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from the rows of X and their labels y."""
         return finish(self.fit_steps(X, y))
+
+    def predict_steps(self, X: ArrayLike) -> Steps[Labels]:
+        """`predict` in short pieces."""
+        return in_chunks(self.predict, self._check_query(X))
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
         """The fraction of rows that are classified correctly."""
@@ -133,8 +139,15 @@ class ProbabilisticClassifier(Classifier):
 
     def predict(self, X: ArrayLike) -> Labels:
         """The class of each row."""
-        winners = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[winners]
+        return self._most_probable(self.predict_proba(X))
+
+    def predict_proba_steps(self, X: ArrayLike) -> Steps[Floats]:
+        """`predict_proba` in short pieces."""
+        return in_chunks(self.predict_proba, self._check_query(X))
+
+    def _most_probable(self, probabilities: Floats) -> Labels:
+        winners: Labels = self.classes_[probabilities.argmax(axis=1)]
+        return winners
 
 
 class Transformer(Estimator, ABC):
@@ -147,6 +160,10 @@ class Transformer(Estimator, ABC):
     @abstractmethod
     def transform(self, X: ArrayLike) -> Floats:
         """The new features of each row."""
+
+    @abstractmethod
+    def expand(self, inputs: Sequence[Polynomial]) -> list[Polynomial]:
+        """`transform` done on symbols: the new features, given a formula for each old one."""
 
     def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None) -> Floats:
         """Learn the change from X, and apply it to X."""

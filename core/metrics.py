@@ -1,0 +1,81 @@
+"""How good a model's answers are."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from boundarylab.core.arrays import Indices, Labels
+from boundarylab.core.validation import MAX_CLASSES, check_labels, check_limit, encode_labels
+
+# One sure and wrong answer would make the loss infinite; as in scikit-learn, it costs 36.04.
+SMALLEST_PROBABILITY = np.finfo(np.float64).eps
+
+
+def accuracy_score(y_true: ArrayLike, y_pred: ArrayLike) -> float:
+    """The fraction of predictions that are right."""
+    truth, predicted = _check_pair(y_true, y_pred)
+    return float((truth == predicted).mean())
+
+
+def error_rate(y_true: ArrayLike, y_pred: ArrayLike) -> float:
+    """The fraction of predictions that are wrong."""
+    truth, predicted = _check_pair(y_true, y_pred)
+    return float((truth != predicted).mean())
+
+
+def confusion_matrix(
+    y_true: ArrayLike, y_pred: ArrayLike, *, labels: ArrayLike | None = None
+) -> Indices:
+    """Entry (i, j) counts the rows of class i that were predicted as class j.
+
+    Classes are in the order of `labels`, or else sorted.
+    """
+    truth, predicted = _check_pair(y_true, y_pred)
+    classes = _classes(labels, np.concatenate((truth, predicted)))
+    cells = _positions(truth, classes) * len(classes) + _positions(predicted, classes)
+    return np.bincount(cells, minlength=len(classes) ** 2).reshape(len(classes), -1)
+
+
+def log_loss(y_true: ArrayLike, y_proba: ArrayLike, *, labels: ArrayLike | None = None) -> float:
+    """The mean of −log(the probability given to the true class).
+
+    The columns of `y_proba` are in the order of `labels`, or else of y_true's sorted classes.
+    With two classes, the second column alone will do.
+    """
+    truth = check_labels(y_true)
+    classes = _classes(labels, truth)
+    p = np.asarray(y_proba, dtype=np.float64)
+    if p.ndim == 1:
+        p = np.column_stack((1 - p, p))
+    if p.shape != (len(truth), len(classes)):
+        raise ValueError(
+            f"There are {len(truth)} labels of {len(classes)} classes, but the probabilities have "
+            f"shape {p.shape}. If a class is absent from y_true, pass labels=model.classes_."
+        )
+    if not ((p >= 0).all() and np.allclose(p.sum(axis=1), 1)):
+        raise ValueError("Each row of probabilities must be at least 0 and add up to 1.")
+    given_to_truth = p[np.arange(len(p)), _positions(truth, classes)]
+    return float(0.0 - np.log(np.maximum(given_to_truth, SMALLEST_PROBABILITY)).mean())
+
+
+def _check_pair(y_true: ArrayLike, y_pred: ArrayLike) -> tuple[Labels, Labels]:
+    truth, predicted = check_labels(y_true), check_labels(y_pred)
+    if len(truth) != len(predicted):
+        raise ValueError(f"There are {len(truth)} labels but {len(predicted)} predictions.")
+    if isinstance(truth[0], str) != isinstance(predicted[0], str):
+        raise ValueError("The labels and the predictions must both be text or both be numbers.")
+    return truth, predicted
+
+
+def _classes(labels: ArrayLike | None, seen: Labels) -> Labels:
+    classes = encode_labels(seen)[0] if labels is None else check_labels(labels)
+    check_limit(len(classes), MAX_CLASSES, "classes", "A metric")
+    return classes
+
+
+def _positions(labels: Labels, classes: Labels) -> Indices:
+    matches = labels[:, None] == classes
+    known = matches.any(axis=1)
+    if not known.all():
+        raise ValueError(f"The class {labels[~known].tolist()[0]!r} is not among labels.")
+    positions: Indices = matches.argmax(axis=1)
+    return positions

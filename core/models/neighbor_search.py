@@ -1,0 +1,158 @@
+"""Exact votes of the k nearest neighbours, without measuring every query against every point.
+
+Queries that lie close together form a tile. If k points are within some distance of the whole of
+a tile, no point that is farther than that from all of it can be a neighbour of any query there.
+So each tile is cut in four, again and again, and each quarter keeps only the points that are
+still candidates. A tile whose candidates are all of one class is finished early.
+
+Rounding never reverses an inequality between these distances, so the pruning is exact.
+Coordinates are stored one feature a row: (features, count).
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+
+from boundarylab.core.arrays import Floats, Indices, Mask
+from boundarylab.core.steps import Steps
+
+BATCH_SIZE = 40_000  # distances worked out in one step
+QUARTERS = np.arange(4)
+
+
+class NeighborSearch:
+    """Labelled points, ready to vote."""
+
+    def __init__(self, X: Floats, codes: Indices, k: int, by_distance: bool) -> None:
+        # One more point, infinitely far away, pads lists of candidates to a common length.
+        self.padding = len(X)
+        self.points = np.concatenate((X.T, np.full((X.shape[1], 1), np.inf)), axis=1)
+        self.codes = np.append(codes, 0)
+        self.n_classes = int(codes.max()) + 1
+        self.k, self.by_distance = k, by_distance
+
+    def vote_shares(self, queries: Floats) -> Steps[Floats]:
+        """Each class's share of the vote: (queries, classes). Fast if near queries are adjacent."""
+        count = queries.shape[1]
+        boxes = _bounding_boxes(queries)
+        shares = np.zeros((count, self.n_classes))
+        # At level L, tile t holds queries t·4ᴸ to (t + 1)·4ᴸ − 1.
+        pending = [(len(boxes) - 1, np.zeros(1, dtype=np.intp), np.arange(self.padding)[None])]
+        done = 0
+        while pending:
+            level, tiles, candidates = pending.pop()
+            low, high = boxes[level - 1]
+            quarters = 4 * tiles[:, None] + QUARTERS
+            exists = quarters < low.shape[1]
+            quarters = np.minimum(quarters, low.shape[1] - 1)
+            if level == 1:
+                shares[quarters.ravel()] = self._vote(queries[:, quarters], candidates)
+                done += quarters.size
+            else:
+                keep = self._prune(low[:, quarters], high[:, quarters], candidates)
+                codes = self.codes[candidates]
+                leader = np.take_along_axis(codes, keep.argmax(axis=2), axis=1)
+                mixed = (keep & (codes[:, None] != leader[..., None])).any(axis=2)
+                size = 4 ** (level - 1)
+                settled = size * quarters[~mixed][:, None] + np.arange(size)
+                shares[np.minimum(settled, count - 1), leader[~mixed][:, None]] = 1.0
+                done += settled.size
+                undecided = mixed & exists
+                inherited = candidates[undecided.nonzero()[0]]
+                batches = self._batches(quarters[undecided], inherited, keep[undecided])
+                pending += [(level - 1, *batch) for batch in batches]
+            yield min(done / count, 1.0)
+        return shares
+
+    def _prune(self, low: Floats, high: Floats, candidates: Indices) -> Mask:
+        """Which candidates can be a neighbour of something in each box: (tiles, 4, candidates)."""
+        nearest = np.zeros((*low.shape[1:], candidates.shape[1]))
+        farthest = np.zeros_like(nearest)
+        for feature, start, end in zip(self.points, low, high, strict=True):
+            position = feature[candidates][:, None]
+            below, above = start[..., None] - position, position - end[..., None]
+            nearest += np.maximum(np.maximum(below, above), 0.0) ** 2
+            farthest += np.minimum(below, above) ** 2
+        return nearest <= self._kth_smallest(farthest)
+
+    def _vote(self, queries: Floats, candidates: Indices) -> Floats:
+        """The shares for four queries a tile: (tiles × 4, classes)."""
+        squared = np.zeros((*queries.shape[1:], candidates.shape[1]))
+        for feature, query in zip(self.points, queries, strict=True):
+            squared += (query[..., None] - feature[candidates][:, None]) ** 2
+        count = 4 * len(candidates)
+        limit = self._kth_smallest(squared)
+        chosen = squared <= limit
+        if np.count_nonzero(chosen) > count * self.k:  # a tie for last place: earlier rows win
+            tied = squared == limit
+            places = self.k - (squared < limit).sum(axis=2, keepdims=True)
+            chosen &= ~tied | (tied.cumsum(axis=2) <= places)
+        ballots = np.repeat(self.codes[candidates], 4, axis=0).ravel()[chosen.ravel()]
+        ballots += np.repeat(np.arange(count) * self.n_classes, self.k)
+        weights = _inverse_distances(squared[chosen], self.k) if self.by_distance else None
+        votes = np.bincount(ballots, weights, count * self.n_classes).reshape(count, -1)
+        shares: Floats = votes / (votes.sum(axis=1, keepdims=True) if self.by_distance else self.k)
+        return shares
+
+    def _kth_smallest(self, values: Floats) -> Floats:
+        return np.partition(values, self.k - 1)[..., self.k - 1, None]
+
+    def _batches(
+        self, tiles: Indices, candidates: Indices, keep: Mask
+    ) -> Iterator[tuple[Indices, Indices]]:
+        """Group tiles that kept about as many candidates, so that little padding is needed."""
+        counts = keep.sum(axis=1)
+        order = np.argsort(-counts)
+        while len(order):
+            width = int(counts[order[0]])
+            batch = order[: max(1, BATCH_SIZE // (4 * width * max(1, len(self.points) // 2)))]
+            kept = np.full((len(batch), width), self.padding)
+            kept[np.arange(width) < counts[batch, None]] = candidates[batch][keep[batch]]
+            yield tiles[batch], kept
+            order = order[len(batch) :]
+
+
+def _inverse_distances(squared: Floats, k: int) -> Floats:
+    """1 / distance; but a query that lies exactly on some points hears only from those."""
+    distances = np.sqrt(squared).reshape(-1, k)
+    touching = distances == 0
+    with np.errstate(divide="ignore"):
+        return np.where(touching.any(axis=1, keepdims=True), touching, 1 / distances).ravel()
+
+
+def _bounding_boxes(queries: Floats) -> list[tuple[Floats, Floats]]:
+    """Each tile's lowest and highest corner, level by level, from single queries up to one tile."""
+    boxes = [(queries, queries)]
+    while len(boxes) == 1 or boxes[-1][0].shape[1] > 1:
+        low, high = boxes[-1]
+        starts = np.arange(0, low.shape[1], 4)
+        boxes.append((np.minimum.reduceat(low, starts, 1), np.maximum.reduceat(high, starts, 1)))
+    return boxes
+
+
+def scattered_order(queries: Floats) -> Indices:
+    """An order that keeps near queries adjacent: halve them along their widest feature, and repeat."""
+    features, count = queries.shape
+    size = 1 << (count - 1).bit_length()
+    padded = np.full((features, size), np.nan)  # NaN sorts last, so the padding stays at the end
+    padded[:, :count] = queries
+    order = np.arange(size)[None]
+    while size > 4:
+        blocks = padded[:, order]
+        extent = np.fmax.reduce(blocks, axis=2) - np.fmin.reduce(blocks, axis=2)
+        widest = blocks[extent.argmax(axis=0), np.arange(len(order))]
+        size //= 2
+        order = np.take_along_axis(order, widest.argsort(axis=1), axis=1).reshape(-1, size)
+    return order.ravel()[:count]
+
+
+@lru_cache(maxsize=4)
+def grid_order(rows: int, columns: int) -> tuple[Indices, Indices]:
+    """A grid's cells along the Z-order curve. Edge cells repeat, to fill whole 4 × 4 tiles."""
+    row, column = np.indices((rows + -rows % 4, columns + -columns % 4)).reshape(2, -1)
+    code = np.zeros(len(row), dtype=np.int64)
+    for bit in range(max(rows + 3, columns + 3).bit_length()):
+        code |= (2 * (row >> bit & 1) + (column >> bit & 1)).astype(np.int64) << 2 * bit
+    order = code.argsort()
+    return np.minimum(row[order], rows - 1), np.minimum(column[order], columns - 1)

@@ -1,0 +1,77 @@
+"""k nearest neighbours: a point takes the class of the training points around it."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from boundarylab.core.arrays import Floats, Labels
+from boundarylab.core.estimator import ProbabilisticClassifier
+from boundarylab.core.grid import check_axes
+from boundarylab.core.models.neighbor_search import NeighborSearch, grid_order, scattered_order
+from boundarylab.core.steps import Steps, as_part, finish
+from boundarylab.core.validation import (
+    check_choice,
+    check_integer,
+    check_limit,
+    check_training_data,
+)
+
+MAX_ROWS = 100_000
+WEIGHTS = ("uniform", "distance")
+QUERIES_AT_ONCE = 4096
+
+
+class KNeighborsClassifier(ProbabilisticClassifier):
+    """The `n_neighbors` nearest training points vote, equally or by 1 / distance.
+
+    Distance is Euclidean. Of points that are equally far, the earlier rows count as nearer.
+    """
+
+    def __init__(self, n_neighbors: int = 5, *, weights: str = "uniform") -> None:
+        self.n_neighbors = n_neighbors
+        self.weights = weights
+
+    def fit_steps(self, X: ArrayLike, y: ArrayLike) -> Steps[Self]:
+        """Remember the points. All the work is in predicting."""
+        k = check_integer("n_neighbors", self.n_neighbors, at_least=1)
+        by_distance = check_choice("weights", self.weights, WEIGHTS) == "distance"
+        table, classes, codes = check_training_data(X, y)
+        check_limit(len(table), MAX_ROWS, "rows", "Nearest neighbours")
+        if k > len(table):
+            raise ValueError(
+                f"n_neighbors is {k}, but there are only {len(table)} points to train on. "
+                "Lower it, or add points."
+            )
+        yield 1.0
+        self._search = NeighborSearch(table, codes, k, by_distance)
+        self.classes_, self.n_features_in_, self.converged_ = classes, table.shape[1], True
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        """Each class's share of the vote: (rows, classes)."""
+        return finish(self.predict_proba_steps(X))
+
+    def predict_proba_steps(self, X: ArrayLike) -> Steps[Floats]:
+        """`predict_proba` in short pieces."""
+        table = self._check_query(X)
+        search = self._search
+        shares = np.empty((len(table), search.n_classes))
+        starts = range(0, len(table), QUERIES_AT_ONCE)
+        for part, start in enumerate(starts):
+            rows = start + scattered_order(table[start : start + QUERIES_AT_ONCE].T)
+            shares[rows] = yield from as_part(search.vote_shares(table[rows].T), part, len(starts))
+        return shares
+
+    def predict_steps(self, X: ArrayLike) -> Steps[Labels]:
+        """`predict` in short pieces."""
+        return self._most_probable((yield from self.predict_proba_steps(X)))
+
+    def predict_proba_grid(self, xs: ArrayLike, ys: ArrayLike) -> Floats:
+        """`predict_proba` at every (x, y), only sooner: (len(ys), len(xs), classes)."""
+        self._check_fitted()
+        across, up = check_axes(xs, ys, self.n_features_in_)
+        row, column = grid_order(len(up), len(across))
+        shares = np.empty((len(up), len(across), len(self.classes_)))
+        shares[row, column] = finish(self._search.vote_shares(np.array([across[column], up[row]])))
+        return shares

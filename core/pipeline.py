@@ -1,0 +1,151 @@
+"""A chain of transformers and a classifier that acts as one model."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Self
+
+from numpy.typing import ArrayLike
+
+from boundarylab.core.arrays import Floats, Labels
+from boundarylab.core.estimator import Classifier, Estimator, Transformer, clone
+from boundarylab.core.grid import check_axes, grid_points
+from boundarylab.core.scaling import StandardScaler
+from boundarylab.core.steps import Steps
+from boundarylab.core.validation import check_features
+
+
+class Pipeline(Classifier):
+    """Named transformers, then a classifier. Cross-validation fits them all inside each fold.
+
+    The classifier is fitted in place, so its `warm_start` works here as it does alone. The
+    pipeline has a method such as `predict_proba` only if the classifier has.
+    """
+
+    def __init__(self, steps: Sequence[tuple[str, Estimator]]) -> None:
+        self.steps = steps
+
+    @property
+    def named_steps(self) -> dict[str, Estimator]:
+        """Each step, by its name."""
+        return dict(self.steps)
+
+    @property
+    def model(self) -> Classifier:
+        """The last step."""
+        last = self.steps[-1][1] if self.steps else None
+        if not isinstance(last, Classifier):
+            raise ValueError(f"A pipeline must end with a classifier, not {last!r}.")
+        return last
+
+    @property
+    def transformers(self) -> list[Transformer]:
+        """Every step but the last."""
+        found = []
+        for name, step in self.steps[:-1]:
+            if not isinstance(step, Transformer):
+                raise ValueError(f"Step {name!r} is not the last, so it must be a transformer.")
+            found.append(step)
+        return found
+
+    def fit_steps(self, X: ArrayLike, y: ArrayLike) -> Steps[Self]:
+        """Fit each step on the output of the one before."""
+        features = table = check_features(X)
+        # Fit copies, so that a cancelled fit cannot pair a new scaler with an old classifier.
+        copies = clone(self.transformers)
+        for copy in copies:
+            features = copy.fit_transform(features)
+            yield 0.0
+        model = yield from self.model.fit_steps(features, y)
+        for transformer, copy in zip(self.transformers, copies, strict=True):
+            vars(transformer).update(vars(copy))
+        self.classes_, self.converged_ = model.classes_, model.converged_
+        self.n_features_in_ = table.shape[1]
+        return self
+
+    def model_input(self, X: ArrayLike) -> Floats:
+        """X as the classifier sees it."""
+        features = self._check_query(X)
+        for transformer in self.transformers:
+            features = transformer.transform(features)
+        return features
+
+    def predict(self, X: ArrayLike) -> Labels:
+        """The class of each row."""
+        return self.model.predict(self.model_input(X))
+
+    def predict_steps(self, X: ArrayLike) -> Steps[Labels]:
+        """`predict` in short pieces."""
+        return self.model.predict_steps(self.model_input(X))
+
+    @property
+    def predict_proba(self) -> Callable[[ArrayLike], Floats]:
+        """The classifier's `predict_proba`, in the data's own units."""
+        return self._on_rows("predict_proba")
+
+    @property
+    def predict_proba_steps(self) -> Callable[[ArrayLike], Steps[Floats]]:
+        """`predict_proba` in short pieces."""
+        return self._on_rows("predict_proba_steps")
+
+    @property
+    def decision_function(self) -> Callable[[ArrayLike], Floats]:
+        """The classifier's `decision_function`, in the data's own units."""
+        return self._on_rows("decision_function")
+
+    @property
+    def predict_proba_grid(self) -> Callable[[ArrayLike, ArrayLike], Floats]:
+        """`predict_proba` at every (x, y): (len(ys), len(xs), classes)."""
+        return self._on_grid("predict_proba")
+
+    @property
+    def decision_function_grid(self) -> Callable[[ArrayLike, ArrayLike], Floats]:
+        """`decision_function` at every (x, y): (len(ys), len(xs), ...)."""
+        return self._on_grid("decision_function")
+
+    def _on_rows(self, name: str) -> Callable[[ArrayLike], Any]:
+        method = getattr(self.model, name)
+        return lambda X: method(self.model_input(X))
+
+    def _on_grid(self, name: str) -> Callable[[ArrayLike, ArrayLike], Any]:
+        on_rows, shortcut = self._on_rows(name), getattr(self.model, f"{name}_grid", None)
+
+        def on_grid(xs: ArrayLike, ys: ArrayLike) -> Any:
+            self._check_fitted()
+            across, up = check_axes(xs, ys, self.n_features_in_)
+            # A scaled grid is still a grid; one that went through a feature map is not.
+            if shortcut and all(isinstance(step, StandardScaler) for step in self.transformers):
+                bottom_edge = self.model_input(grid_points(across, up[:1]))
+                left_edge = self.model_input(grid_points(across[:1], up))
+                return shortcut(bottom_edge[:, 0], left_edge[:, 1])
+            answers = on_rows(grid_points(across, up))
+            return answers.reshape(len(up), len(across), *answers.shape[1:])
+
+        return on_grid
+
+    def __getitem__(self, key: int | str) -> Estimator:
+        return self.named_steps[key] if isinstance(key, str) else self.steps[key][1]
+
+    def _parts(self) -> Iterator[tuple[str, Estimator]]:
+        return iter(self.steps)
+
+    def _set_param(self, name: str, value: Any) -> None:
+        if name in self.named_steps:
+            self.steps = [(key, value if key == name else step) for key, step in self.steps]
+        else:
+            super()._set_param(name, value)
+
+
+def make_pipeline(*steps: Estimator) -> Pipeline:
+    """A pipeline whose steps are named after their classes: "standardscaler", "svc"."""
+    kinds = [type(step).__name__.lower() for step in steps]
+    seen: Counter[str] = Counter()
+    named = []
+    for kind, step in zip(kinds, steps, strict=True):
+        seen[kind] += 1
+        named.append((f"{kind}-{seen[kind]}" if kinds.count(kind) > 1 else kind, step))
+    return Pipeline(named)
+
+
+def final_model(model: Classifier) -> Classifier:
+    """The classifier at the end of a pipeline, or the model itself if it is not one."""
+    return final_model(model.model) if isinstance(model, Pipeline) else model
