@@ -1,0 +1,68 @@
+"""The part of the plane that a plot shows."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from boundarylab.core.arrays import Floats
+
+ASPECT = 4 / 3
+
+
+@dataclass(frozen=True)
+class Box:
+    """A rectangle in data units, drawn `aspect` times as wide as it is high."""
+
+    left: float
+    right: float
+    bottom: float
+    top: float
+    aspect: float = ASPECT
+
+    @classmethod
+    def centred(cls, height: float, aspect: float = ASPECT) -> Self:
+        """A box about the origin, with one scale on both axes."""
+        return cls(-height * aspect / 2, height * aspect / 2, -height / 2, height / 2, aspect)
+
+    @classmethod
+    def around(
+        cls, points: ArrayLike, *, equal: bool = True, pad: float = 0.08, aspect: float = ASPECT
+    ) -> Self:
+        """A box that holds the points. With `equal`, both axes have one scale."""
+        xy = np.asarray(points, dtype=float).reshape(-1, 2)
+        if not len(xy):
+            return cls.centred(6, aspect)
+        low, high = xy.min(axis=0), xy.max(axis=0)
+        middle, size = (low + high) / 2, (high - low) * (1 + 2 * pad)
+        if equal:
+            size = max(size[0] / aspect, size[1]) * np.array([aspect, 1])
+        if not size.all():
+            around_one_point = max(2.0, float(abs(middle).max()) * 1e-3) * np.array([aspect, 1])
+            size = np.where(size > 0, size, around_one_point)
+        (left, bottom), (right, top) = (middle - size / 2).tolist(), (middle + size / 2).tolist()
+        return cls(left, right, bottom, top, aspect)
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+    def to_unit(self, points: ArrayLike) -> Floats:
+        """Points as fractions of the box, (n, 2), from its bottom left corner."""
+        xy = np.asarray(points, dtype=float).reshape(-1, 2)
+        return np.divide(xy - (self.left, self.bottom), (self.width, self.height))
+
+    def from_unit(self, fractions: ArrayLike) -> Floats:
+        """The inverse of `to_unit`."""
+        uv = np.asarray(fractions, dtype=float).reshape(-1, 2)
+        return np.add(uv * (self.width, self.height), (self.left, self.bottom))
+
+    def grid(self, columns: int) -> tuple[Floats, Floats]:
+        """The x and y values of a grid of square cells that reaches every edge."""
+        rows = max(2, round(columns / self.aspect))
+        return np.linspace(self.left, self.right, columns), np.linspace(self.bottom, self.top, rows)

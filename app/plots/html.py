@@ -1,0 +1,36 @@
+"""Plots and legends as HTML, styled by static/styles/plot.css."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from html import escape
+
+from boundarylab.plots.legend import Key
+from boundarylab.plots.scene import Scene
+from boundarylab.plots.svg import Pen
+
+_PEN = Pen()
+
+
+def still(scene: Scene) -> str:
+    """What is inside the axes, as a picture that needs no script."""
+    return f'<svg class="still" aria-hidden="true">{_PEN.picture(scene)}</svg>'
+
+
+def plot(scene: Scene, inside: str, attributes: str = "") -> str:
+    """A plot's title and axes around `inside`. The `attributes` go on the framed area."""
+    missing = "".join(f" no-{name}" for name, axis in (("x", scene.x), ("y", scene.y)) if not axis)
+    return (
+        f'<div class="plot{missing}"><div class="plot-title">{escape(scene.title)}</div>'
+        f'<div class="frame" style="aspect-ratio:{scene.box.aspect:.4f}" {attributes}>'
+        f'<svg class="axes" aria-hidden="true">{_PEN.axes(scene)}</svg>{inside}</div></div>'
+    )
+
+
+def legend(keys: Sequence[Key]) -> str:
+    return f'<ul class="legend" data-control="legend">{"".join(map(_entry, keys))}</ul>'
+
+
+@lru_cache(maxsize=128)
+def _entry(key: Key) -> str:
+    swatch = f'<svg width="24" height="16" aria-hidden="true">{_PEN.swatch(key)}</svg>'
+    return f"<li>{swatch}<span>{escape(key.label)}</span></li>"

@@ -1,0 +1,211 @@
+"""A plot as plain data, which `canvas` draws with Bokeh and `svg` draws without a browser.
+
+Methods take data units and store fractions of the box, so that no renderer loses precision on
+data far from zero. Layers are stacked in this order: image, fills, lines, markers, labels.
+Widths and sizes are in pixels.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from boundarylab.core.arrays import Floats
+from boundarylab.plots import look
+from boundarylab.plots.axis import Axis
+from boundarylab.plots.box import Box
+
+Align = Literal["left", "center", "right"]
+_GAP = np.full((1, 2), np.nan)
+
+
+class Fill(NamedTuple):
+    xy: Floats
+    color: int
+    alpha: float
+
+
+class Line(NamedTuple):
+    xy: Floats  # a row of NaN lifts the pen
+    color: int
+    alpha: float
+    width: float
+    dash: tuple[int, ...]
+
+
+class Markers(NamedTuple):
+    """Every field has one entry for each marker."""
+
+    xy: Floats
+    shape: NDArray[np.uint8]
+    size: Floats
+    fill: NDArray[np.uint8]
+    fill_alpha: Floats
+    edge: NDArray[np.uint8]
+    edge_alpha: Floats
+    edge_width: Floats
+
+
+class Label(NamedTuple):
+    x: float
+    y: float
+    text: str
+    color: int
+    align: Align
+    offset: tuple[float, float]  # pixels, rightwards and upwards
+
+
+class Handles(NamedTuple):
+    """Places that a pointer or the keyboard can pick up."""
+
+    name: str
+    label: str
+    xy: Floats
+
+
+def point_size(count: int) -> float:
+    """A marker size at which this many points neither vanish nor hide the shading."""
+    return float(np.interp(count, (20, 200, 2000), (11, 8, 4.5)))
+
+
+@dataclass
+class Scene:
+    """One plot. An axis of None is not drawn."""
+
+    box: Box
+    x: Axis | None = Axis("x₁")  # noqa: RUF009
+    y: Axis | None = Axis("x₂")  # noqa: RUF009
+    title: str = ""
+    # What a drag on empty space does: scroll the page, or reach the widget as a sideways drag
+    # ("turn") or as any drag ("paint").
+    background: Literal["scroll", "turn", "paint"] = "scroll"
+    image: NDArray[np.uint8] | None = None  # RGBA at the nodes of `box.grid`, bottom row first
+    fills: list[Fill] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+    marks: list[Markers] = field(default_factory=list)
+    labels: list[Label] = field(default_factory=list)
+    handles: list[Handles] = field(default_factory=list)
+
+    def fill(self, polygon: ArrayLike, color: int = look.INK, alpha: float = 0.1) -> None:
+        self.fills.append(Fill(self.box.to_unit(polygon), color, alpha))
+
+    def line(
+        self,
+        path: ArrayLike,
+        color: int = look.INK,
+        *,
+        width: float = 2,
+        dash: tuple[int, ...] = look.SOLID,
+        alpha: float = 1,
+    ) -> None:
+        """A path through (n, 2) points, broken at rows of NaN. See `joined`."""
+        self.lines.append(Line(self.box.to_unit(path), color, alpha, width, dash))
+
+    def arrow(self, tail: ArrayLike, tip: ArrayLike, color: int = look.INK) -> None:
+        square = np.array([self.box.aspect, 1])
+        start, end = self.box.to_unit(tail)[0] * square, self.box.to_unit(tip)[0] * square
+        length = float(np.hypot(*(end - start)))
+        if length == 0:
+            return
+        back = (start - end) * min(0.035 / length, 0.5)
+        side = np.array([-back[1], back[0]]) * 0.42
+        self.lines.append(Line(np.array([start, end + back]) / square, color, 1, 2.5, look.SOLID))
+        head = np.array([end, end + back + side, end + back - side])
+        self.fills.append(Fill(head / square, color, 1))
+
+    def markers(
+        self,
+        points: ArrayLike,
+        color: ArrayLike = look.INK,
+        *,
+        shape: ArrayLike = look.CIRCLE,
+        size: ArrayLike = 9,
+        alpha: ArrayLike = 1,
+        hollow: bool = False,
+        width: float = 1.5,
+    ) -> None:
+        """Solid markers with a thin halo, or hollow ones with an outline of this width."""
+        xy = self.box.to_unit(points)
+
+        def indices(values: ArrayLike) -> NDArray[np.uint8]:
+            return np.full(len(xy), values, dtype=np.uint8)
+
+        def amounts(values: ArrayLike) -> Floats:
+            return np.full(len(xy), values, dtype=float)
+
+        self.marks.append(
+            Markers(
+                xy,
+                shape=indices(shape),
+                size=amounts(size),
+                fill=indices(color),
+                fill_alpha=amounts(0 if hollow else alpha),
+                edge=indices(color if hollow else look.PAPER),
+                edge_alpha=amounts(alpha),
+                edge_width=amounts(width if hollow else 0.8),
+            )
+        )
+
+    def points(
+        self,
+        X: ArrayLike,
+        classes: ArrayLike,
+        *,
+        size: ArrayLike | None = None,
+        alpha: ArrayLike = 1,
+        hollow: bool = False,
+    ) -> None:
+        """Data points, each in the colour and shape of its class index."""
+        size = point_size(np.size(classes)) if size is None else size
+        self.markers(X, classes, shape=classes, size=size, alpha=alpha, hollow=hollow)
+
+    def knobs(self, name: str, points: ArrayLike, label: str, color: ArrayLike = look.INK) -> None:
+        """Handles that are not data points, drawn so as to invite a drag."""
+        self.markers(points, color, size=26, alpha=0.16)
+        self.markers(points, color, size=13)
+        self.markers(points, look.PAPER, size=4)
+        self.handle(name, points, label)
+
+    def handle(self, name: str, points: ArrayLike, label: str) -> None:
+        """Make these places draggable. `label` is what a screen reader calls one of them."""
+        self.handles.append(Handles(name, label, self.box.to_unit(points)))
+
+    def text(
+        self,
+        at: ArrayLike,
+        text: str,
+        color: int = look.INK,
+        *,
+        align: Align = "center",
+        offset: tuple[float, float] = (0, 0),
+    ) -> None:
+        x, y = self.box.to_unit(at)[0].tolist()
+        self.labels.append(Label(x, y, text, color, align, offset))
+
+    def level_line(self, w: ArrayLike, b: float, level: float = 0) -> Floats:
+        """The ends of the line wᵀx + b = level, beyond the box's edges. None for w = 0."""
+        normal = np.asarray(w, dtype=float) * (self.box.width, self.box.height)
+        length = float(np.hypot(*normal))
+        if length == 0:
+            return np.empty((0, 2))
+        normal /= length
+        at_middle = float(self.box.from_unit((0.5, 0.5))[0] @ np.asarray(w, dtype=float)) + b
+        # A line out of sight stays just out of sight, so that a band keeps sane corners.
+        foot = 0.5 + normal * min(2, max(-2, (level - at_middle) / length))
+        along = np.array([-normal[1], normal[0]])
+        return self.box.from_unit([foot - along, foot + along])
+
+    def band(self, w: ArrayLike, b: float, low: float = -1, high: float = 1) -> Floats:
+        """The polygon of the strip low ≤ wᵀx + b ≤ high."""
+        return np.vstack([self.level_line(w, b, low), self.level_line(w, b, high)[::-1]])
+
+
+def joined(paths: Sequence[ArrayLike] | Floats) -> Floats:
+    """Many paths as one, with a row of NaN after each. Segments may come as (n, 2, 2)."""
+    if isinstance(paths, np.ndarray):
+        gaps = np.full((len(paths), 1, 2), np.nan)
+        return np.concatenate([paths, gaps], axis=1).reshape(-1, 2)
+    pieces = [piece for path in paths for piece in (np.reshape(path, (-1, 2)), _GAP)]
+    return np.vstack(pieces, dtype=float) if pieces else np.empty((0, 2))

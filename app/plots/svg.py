@@ -1,0 +1,162 @@
+"""Scenes as SVG: the picture shown before Python starts, the axes, and files to take away."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from html import escape
+
+from boundarylab.core.arrays import Floats
+from boundarylab.plots import look, png
+from boundarylab.plots.legend import Key
+from boundarylab.plots.scene import Markers, Scene
+from boundarylab.plots.shading import DEEPEST, PALEST
+
+FONT = "system-ui, sans-serif"
+FONT_SIZE = 13
+_ANCHORS = {"left": "start", "center": "middle", "right": "end"}
+
+
+@dataclass(frozen=True)
+class Pen:
+    """Draws in a page, where a plot stretches and follows the theme, or at a size, for a file.
+
+    In a page, places are percentages, so markers and text keep their size on any screen.
+    Files keep to the plain SVG that slide programs read.
+    """
+
+    size: tuple[float, float] | None = None
+
+    def picture(self, scene: Scene) -> str:
+        """What is inside the axes."""
+        width, height = self.size or (1000, 1000)
+        shapes = self._image(scene, width, height) + "".join(self._paths(scene, width, height))
+        if self.size is None:
+            shapes = f'<svg viewBox="0 0 1000 1000" preserveAspectRatio="none">{shapes}</svg>'
+        marks = "".join(mark for group in scene.marks for mark in self._markers(group))
+        labels = "".join(
+            self.text(
+                self._at(label.x, label.y),
+                label.text,
+                label.color,
+                _ANCHORS[label.align],
+                label.offset[0],
+                -label.offset[1],
+            )
+            for label in scene.labels
+        )
+        return shapes + marks + labels
+
+    def axes(self, scene: Scene) -> str:
+        """Ticks and titles, which lie outside the box."""
+        box, parts = scene.box, []
+        if scene.x:
+            title, ticks = scene.x.between(box.left, box.right)
+            for x, text in ticks.items():
+                at = self._at((x - box.left) / box.width, 0)
+                parts.append(self.text(at, text, look.MUTED, dy=12))
+            parts.append(self.text(self._at(0.5, 0), title, look.INK, dy=29))
+        if scene.y:
+            title, ticks = scene.y.between(box.bottom, box.top)
+            for y, text in ticks.items():
+                at = self._at(0, (y - box.bottom) / box.height)
+                parts.append(self.text(at, text, look.MUTED, "end", dx=-5))
+            reach = 16 + 7 * max(map(len, ticks.values()), default=0)
+            turned = f'<g transform="rotate(-90)">{self.text("", title, look.INK, dy=-reach)}</g>'
+            parts.append(self._moved(0, 0.5, turned))
+        return "".join(parts)
+
+    def swatch(self, key: Key) -> str:
+        """A legend's swatch, 24 wide and 16 high."""
+        color = self.color(key.color)
+        if key.kind == "line":
+            return f'<path d="M1 8H23" style="{self._stroke(key.color, 1, 2, key.dash)}"/>'
+        if key.kind == "fill":
+            return f'<path d="M2 2H22V14H2Z" style="fill:{color};fill-opacity:.25"/>'
+        if key.kind == "shade":
+            middle = (PALEST + DEEPEST) / 2
+            steps = [(0, DEEPEST), (0, middle), (0, PALEST), (1, PALEST), (1, middle), (1, DEEPEST)]
+            return "".join(
+                f'<path d="M{4 * i} 2h4v12h-4Z" fill="{look.LIGHT[k]}" opacity="{alpha:.2f}"/>'
+                for i, (k, alpha) in enumerate(steps)
+            )
+        style = f"fill:none;stroke:{color}" if key.kind == "hollow" else f"fill:{color}"
+        marker = _marker(key.shape, 10.5, 1.5, style)
+        return f'<g transform="translate(12 8)">{marker}</g>'
+
+    def text(
+        self, at: str, text: str, color: int, anchor: str = "middle", dx: float = 0, dy: float = 0
+    ) -> str:
+        """Text whose middle height is at the place that the attributes `at` give."""
+        return (
+            f'<text {at} dx="{dx:g}" dy="{dy + 0.35 * FONT_SIZE:g}" text-anchor="{anchor}" '
+            f'style="fill:{self.color(color)}">{escape(text)}</text>'
+        )
+
+    def color(self, color: int) -> str:
+        return look.LIGHT[color] if self.size else look.css_color(color)
+
+    def _at(self, x: float, y: float) -> str:
+        if self.size:
+            return f'x="{x * self.size[0]:.1f}" y="{(1 - y) * self.size[1]:.1f}"'
+        return f'x="{x:.2%}" y="{1 - y:.2%}"'
+
+    def _moved(self, x: float, y: float, content: str) -> str:
+        if self.size:
+            shift = f"{x * self.size[0]:.1f} {(1 - y) * self.size[1]:.1f}"
+            return f'<g transform="translate({shift})">{content}</g>'
+        return f'<svg {self._at(x, y)} overflow="visible">{content}</svg>'
+
+    def _stroke(self, color: int, alpha: float, width: float, dash: tuple[int, ...] = ()) -> str:
+        dashes = f";stroke-dasharray:{' '.join(map(str, dash))}" if dash else ""
+        pen = f"stroke:{self.color(color)};stroke-opacity:{alpha:g};stroke-width:{width:g}"
+        return f"fill:none;{pen}{dashes}"
+
+    def _image(self, scene: Scene, width: float, height: float) -> str:
+        if scene.image is None:
+            return ""
+        # The outer nodes lie on the box's edges, so their pixels overhang by half.
+        across, down = width / (scene.image.shape[1] - 1), height / (scene.image.shape[0] - 1)
+        return (
+            f'<image x="{-across / 2:.2f}" y="{-down / 2:.2f}" width="{width + across:.2f}" '
+            f'height="{height + down:.2f}" preserveAspectRatio="none" '
+            f'href="{png.data_url(scene.image[::-1])}"/>'
+        )
+
+    def _paths(self, scene: Scene, width: float, height: float) -> Iterator[str]:
+        for fill in scene.fills:
+            style = f"fill:{self.color(fill.color)};fill-opacity:{fill.alpha:g}"
+            yield f'<path d="{_outline(fill.xy, width, height)}" style="{style}"/>'
+        for line in scene.lines:
+            style = self._stroke(line.color, line.alpha, line.width, line.dash)
+            yield (
+                f'<path d="{_outline(line.xy, width, height)}" style="{style}" '
+                'stroke-linejoin="round" vector-effect="non-scaling-stroke"/>'
+            )
+
+    def _markers(self, group: Markers) -> Iterator[str]:
+        for (x, y), shape, size, fill, alpha, edge, edge_alpha, width in zip(
+            *(column.tolist() for column in group), strict=True
+        ):
+            style = f"fill:{self.color(fill)};stroke:{self.color(edge)}"
+            if alpha < 1:
+                style += f";fill-opacity:{alpha:.2g};stroke-opacity:{edge_alpha:.2g}"
+            yield self._moved(x, y, _marker(shape, size, width, style))
+
+
+def _marker(index: int, size: float, width: float, style: str) -> str:
+    shape = look.SHAPES[index]
+    radius = max(size * shape.scale / 2, 0.01)
+    turn = f" rotate({-math.degrees(shape.angle):g})" if shape.angle else ""
+    return (
+        f'<path d="{shape.path}" transform="scale({radius:.2f}){turn}" '
+        f'stroke-width="{width / radius:.2f}" style="{style}"/>'
+    )
+
+
+def _outline(xy: Floats, width: float, height: float) -> str:
+    commands, move = [], "M"
+    for x, y in xy.tolist():
+        if math.isfinite(x + y):
+            commands.append(f"{move}{x * width:.1f} {(1 - y) * height:.1f}")
+        move = "L" if math.isfinite(x + y) else "M"
+    return "".join(commands)

@@ -1,0 +1,71 @@
+"""The Panel component that shows a widget: its HTML, with a Bokeh pane in each plot."""
+
+from typing import Any, ClassVar
+
+import param
+from bokeh.core.properties import validate
+from panel.custom import JSComponent
+from panel.io.document import hold
+from panel.pane import Bokeh
+from panel.viewable import Children
+
+from boundarylab.plots.canvas import Canvas
+from boundarylab.widgets.parts.player import Message, Player, to_json
+from boundarylab.widgets.parts.standalone import frame_module
+from boundarylab.widgets.parts.widget import Widget
+
+
+class Frame(JSComponent):
+    """Inputs arrive as messages. Each is answered with one new `state`, and new glyph data."""
+
+    state = param.String(doc="The latest answer, as JSON")
+    hide = param.String(doc="The names of the controls to hide")
+    plots = Children()
+
+    # The site's pages bring the frame's script themselves, and set this to False.
+    carries_script: ClassVar[bool] = True
+
+    def __init__(self, widget: Widget) -> None:
+        canvases = [Canvas() for _ in range(widget.plot_count)]
+        super().__init__(
+            plots=[Bokeh(canvas.plot, autodispatch=False) for canvas in canvases],
+            hide=" ".join(widget.hidden),
+            sizing_mode="stretch_width",
+        )
+        self._canvases = canvases
+        self._player = Player(widget)
+        self._responding = False
+
+    def respond(self, inputs: list[Message], batch: int | None = None) -> None:
+        """Answer some inputs. The state names the `batch`, so that the page can send the next."""
+        shown = self._player.view
+        self._responding = True
+        try:
+            state = to_json(self._player.respond(inputs) | {"batch": batch})
+        finally:
+            self._responding = False
+        view = self._player.view
+        # Columns are built from one scene, so Bokeh's costly check of each value adds nothing.
+        with validate(False):
+            if view and view is not shown:
+                for index, canvas in enumerate(self._canvases):
+                    canvas.show(view.plots[index] if index < len(view.plots) else None)
+            self.state = state
+
+    def refresh(self) -> None:
+        """Redraw after Python code changed a setting."""
+        if not self._responding:
+            with hold():
+                self.respond([{"kind": "redraw"}])
+
+    def _handle_msg(self, data: Any) -> None:
+        with hold():
+            try:
+                self.respond(data["inputs"], data["batch"])
+            except Exception as error:
+                self.state = to_json({"batch": data["batch"], "failure": repr(error)})
+                raise
+
+    @classmethod
+    def _render_esm(cls, *_: Any, **__: Any) -> str:
+        return frame_module() if cls.carries_script else ""

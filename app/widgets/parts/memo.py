@@ -1,0 +1,35 @@
+"""Remembers the last result, so that a redraw repeats only the work whose inputs changed."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from boundarylab.core.steps import Steps
+
+Value = TypeVar("Value")
+
+
+class Memo(Generic[Value]):
+    """A key is a tuple of plain values and arrays."""
+
+    def __init__(self) -> None:
+        self._last: tuple[list[object], Value] | None = None
+
+    def get(self, key: tuple[object, ...], make: Callable[[], Value]) -> Value:
+        frozen = _frozen(key)
+        if self._last is None or self._last[0] != frozen:
+            self._last = frozen, make()
+        return self._last[1]
+
+    def steps(self, key: tuple[object, ...], make: Callable[[], Steps[Value]]) -> Steps[Value]:
+        frozen = _frozen(key)
+        if self._last is None or self._last[0] != frozen:
+            # Work that is dropped half way may already have changed the old value in place.
+            self._last = None
+            self._last = frozen, (yield from make())
+        return self._last[1]
+
+
+def _frozen(key: tuple[object, ...]) -> list[object]:
+    return [(part.shape, part.tobytes()) if isinstance(part, np.ndarray) else part for part in key]

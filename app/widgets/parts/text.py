@@ -1,0 +1,91 @@
+"""Numbers, formulas and tables as a figure writes them."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from markupsafe import Markup
+
+_NOTATION = {
+    r"\*(.+?)\*": r"<i>\1</i>",
+    r"_\[(.+?)\]": r"<sub>\1</sub>",
+    r"\^\[(.+?)\]": r"<sup>\1</sup>",
+}
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def number(value: float, digits: int = 3) -> str:
+    """So many significant digits, with a real minus sign, and a power of ten where needed."""
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    mantissa, _, exponent = f"{value:.{digits - 1}e}".partition("e")
+    power = int(exponent)
+    if -4 <= power < 6:
+        return fixed(value, max(0, digits - 1 - power))
+    return f"{mantissa.replace('-', '−')}×10{str(power).translate(_SUPERSCRIPTS)}"
+
+
+def short(value: float, digits: int = 3) -> str:
+    """As `number`, without zeros at the end: for values that someone chose."""
+    return re.sub(r"(\.\d*?)0+(?=×|$)", r"\1", number(value, digits)).replace(".×", "×").rstrip(".")
+
+
+def fixed(value: float, decimals: int = 2) -> str:
+    """So many decimals, so that a changing value keeps its width."""
+    return f"{value:z.{decimals}f}".replace("-", "−")
+
+
+def percent(fraction: float, decimals: int = 1) -> str:
+    return f"{fraction:.{decimals}%}"
+
+
+def count(amount: int, noun: str, plural: str = "") -> str:
+    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
+
+
+def maths(template: str, *values: str) -> Markup:
+    """A formula: `*x*` is italic, `_[i]` low, `^[2]` high, and each `{}` takes a value as text."""
+    return _typeset(template).format(*values)
+
+
+def linear(weights: Iterable[float], terms: Sequence[str], bias: float, digits: int = 3) -> Markup:
+    """A sum such as 1.20 x₁ − 0.35 x₂ + 2.00. Lines break only between its terms."""
+    parts: list[Markup] = []
+    for weight, term in zip([*weights, bias], [*terms, ""], strict=True):
+        sign = ("− " if weight < 0 else "+ ") if parts else ("−" if weight < 0 else "")
+        size, gap = number(abs(weight), digits), " " if term else ""
+        parts.append(Markup('<span class="term">{}{}{}{}</span>').format(sign, size, gap, term))
+    return Markup(" ").join(parts)
+
+
+def fraction(top: str, bottom: str) -> Markup:
+    return Markup('<span class="fraction"><span>{}</span><span>{}</span></span>').format(
+        top, bottom
+    )
+
+
+def table(caption: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> Markup:
+    """A table whose first column names its rows. It scrolls sideways if it must."""
+
+    def cells(template: str, texts: Sequence[str]) -> Markup:
+        return Markup().join(Markup(template).format(text) for text in texts)
+
+    body = Markup().join(
+        Markup('<tr><th scope="row">{}</th>{}</tr>').format(row[0], cells("<td>{}</td>", row[1:]))
+        for row in rows
+    )
+    return Markup(
+        '<div class="table" tabindex="0" role="group" aria-label="{}"><table><caption>{}</caption>'
+        "<thead><tr>{}</tr></thead><tbody>{}</tbody></table></div>"
+    ).format(
+        Markup.escape(caption).striptags(), caption, cells('<th scope="col">{}</th>', header), body
+    )
+
+
+@lru_cache(maxsize=256)
+def _typeset(template: str) -> Markup:
+    html = str(Markup.escape(template))
+    for pattern, replacement in _NOTATION.items():
+        html = re.sub(pattern, replacement, html)
+    return Markup(html)

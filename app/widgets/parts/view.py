@@ -1,0 +1,32 @@
+"""What a widget shows in one state, as plain data."""
+
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeAlias
+
+from boundarylab.plots.legend import Key
+from boundarylab.plots.scene import Scene
+
+
+class Readout(NamedTuple):
+    label: str
+    value: str
+
+
+@dataclass
+class View:
+    """Every text is escaped, unless it is a `Markup` such as `text.maths` gives."""
+
+    plots: Sequence[Scene]
+    description: str  # the state in words, for someone who cannot see it
+    results: dict[str, Any] = field(default_factory=dict)  # what `get()` reports
+    legend: Sequence[Key] = ()
+    readouts: Sequence[Readout] = ()
+    formulas: Sequence[str] = ()  # one a line
+    message: str = ""  # what to notice or do now
+    details: Sequence[str] = ()  # tables and the like, below the rest
+    playing: bool = False  # ask for `Widget.tick` at every frame
+
+
+# Slow drawing yields the fraction done, or a view to show meanwhile, and returns the final view.
+Drawing: TypeAlias = Generator[float | View, None, View]

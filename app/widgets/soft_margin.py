@@ -1,0 +1,152 @@
+"""The soft margin: slack for each point, and the trade that C sets."""
+
+import numpy as np
+import param
+
+from boundarylab.core.models.machine import Machine
+from boundarylab.core.models.svc import SVC
+from boundarylab.plots import legend, look
+from boundarylab.plots.scene import Scene, joined
+from boundarylab.widgets.parts import margins, regions
+from boundarylab.widgets.parts.controls import Button, Control, Select, Slider
+from boundarylab.widgets.parts.points import EditablePoints, Sample, dataset_choice
+from boundarylab.widgets.parts.settings import Rejected
+from boundarylab.widgets.parts.text import count, maths, number, percent, short
+from boundarylab.widgets.parts.view import Drawing, Readout, View
+
+SLACK = legend.Key("slack ξ", "line", look.ACCENT)
+CASE_STORIES = {
+    "clear": "is clear of the band, so it has no say in the line",
+    "on the margin": "is on the margin, with no slack",
+    "inside": "is inside the band, but on its own side of the line",
+    "misclassified": "is misclassified, so its slack is 1 or more",
+}
+
+
+class SoftMargin(EditablePoints):
+    title = "The soft margin"
+    summary = "Move the cost C, and see each point's slack and both terms of the objective."
+
+    dataset = dataset_choice("overlap", "outlier", "blobs")
+    C = param.Number(
+        1.0,
+        bounds=(1e-6, 1e9),
+        softbounds=(0.01, 1000),
+        label="Cost C",
+        doc="The price of a unit of slack.",
+    )
+    selected = param.Integer(
+        None, bounds=(0, None), doc="The position of the picked point, from 0."
+    )
+
+    def prepare(self) -> None:
+        super().prepare()
+        self._model = SVC(kernel="linear", warm_start=True)
+
+    def controls(self) -> list[Control]:
+        return [
+            Slider("C", log=True),
+            Select("dataset"),
+            *self.point_controls(),
+            Button(self.resample, "New sample"),
+        ]
+
+    def picked(self, item: int | None) -> None:
+        self.set(selected=item)
+
+    def changed(self, names: frozenset[str], given: frozenset[str]) -> None:
+        super().changed(names, given)
+        if self.selected is not None and self.selected >= len(self.sample().y):
+            if "selected" in given:
+                raise Rejected(
+                    f"selected must be below the number of points, {len(self.sample().y)}."
+                )
+            self.set(selected=None)
+
+    def draw(self) -> Drawing:
+        sample = self.sample()
+        scene = sample.scene(self.box())
+        keys = [
+            *sample.keys(),
+            legend.BOUNDARY,
+            legend.MARGIN,
+            legend.SUPPORT_VECTOR,
+            SLACK,
+            legend.SCORE,
+        ]
+        if advice := sample.advice():
+            self.draw_points(scene)
+            return View([scene], advice, {"n": len(sample.y)}, keys, message=advice)
+
+        self._model.C = self.C
+        machine = (yield from self._model.fit_steps(sample.X, sample.y)).machines_[0, 1]
+        self._draw_machine(scene, sample, machine)
+        support, error = (
+            len(machine.support_vectors),
+            float(np.mean(machine.cases == "misclassified")),
+        )
+        width = "none" if machine.flat else number(machine.margin_width)
+        return View(
+            [scene],
+            f"{count(len(sample.y), 'point')} under a soft margin with C = {short(self.C)}. Margin "
+            f"width: {width}. {count(support, 'support vector')}; {percent(error)} misclassified.",
+            results={
+                "n": len(sample.y),
+                "w": machine.w,
+                "b": machine.b,
+                "margin_width": None if machine.flat else machine.margin_width,
+                "n_support": support,
+                "train_error": error,
+                "margin_term": machine.margin_term,
+                "slack_term": machine.slack_term,
+                "objective": machine.objective,
+                "alpha": machine.alpha,
+                "slack": machine.slack,
+                "case": None if self.selected is None else machine.cases[self.selected],
+                "converged": self._model.converged_,
+            },
+            legend=keys,
+            readouts=[
+                Readout("Margin width", width),
+                Readout("Support vectors", str(support)),
+                Readout("Slack used, Σξ", number(machine.slack.sum())),
+                Readout("Training error", percent(error)),
+            ],
+            formulas=[
+                maths("objective = margin term + slack term = ½‖*w*‖² + *C* Σ*ξ*_[*i*]"),
+                maths(
+                    "= {} + {} × {} = {}",
+                    number(machine.margin_term),
+                    short(self.C),
+                    number(machine.slack.sum()),
+                    number(machine.objective),
+                ),
+            ],
+            message=self._message(machine),
+        )
+
+    def _draw_machine(self, scene: Scene, sample: Sample, machine: Machine) -> None:
+        w = np.asarray(machine.w)
+        regions.shade_linear(scene, w, machine.b, draft=self.draft)
+        if not machine.flat:
+            margins.straight_margins(scene, w, machine.b)
+            # Slack is the way back to the point's own margin, in units of 1/‖w‖.
+            ends = sample.X + (machine.slack * machine.y)[:, None] * w / (w @ w)
+            segments = np.stack([sample.X, ends], axis=1)[machine.slack > 0]
+            scene.line(joined(segments), look.ACCENT, width=1.6, alpha=0.85)
+        if self.selected is not None:
+            scene.markers(sample.X[self.selected], look.ACCENT, size=32, alpha=0.3)
+        self.draw_points(scene)
+        margins.support_rings(scene, machine.support_vectors, len(sample.y))
+
+    def _message(self, machine: Machine) -> str:
+        if machine.flat:
+            return "There is no boundary: the best w is 0, since no line would pay for its slack."
+        if self.selected is None:
+            return "Tap a point to see its α, its slack ξ and its case."
+        alpha, slack = machine.alpha[self.selected], machine.slack[self.selected]
+        at_limit = " (the most it can be, C)" if alpha == self.C else ""
+        return (
+            f"Point {self.selected + 1} {CASE_STORIES[machine.cases[self.selected]]}: "
+            f"α = {short(alpha)}{at_limit}, ξ = {short(slack)}."
+        )

@@ -1,0 +1,50 @@
+// What Python cannot do from a worker: save a file, use the clipboard, open a page.
+
+/** @import {Notice} from "./banner.js" */
+/** @import {Effect} from "./types.js" */
+
+const PNG_SCALE = 2;
+
+/**
+ * @param {Effect} effect
+ * @param {string | null} site the address of the site's root; a notebook has none
+ * @returns {Promise<Notice | null>}
+ */
+export async function perform({ kind, content, name }, site) {
+  if (kind === "download") return save(new Blob([content]), name);
+  if (kind === "png") return save(await rasterize(content), name);
+  if (kind === "copy") return copy(content, "Copied.");
+  if (!site) return { text: "Links need the site. Save a file instead.", problem: true };
+  const address = new URL(content, site).href;
+  if (kind === "copy-link") return copy(address, "Link copied.");
+  const tab = window.open(address, "_blank");
+  return tab ? null : { text: "The new tab was blocked. Open this address:", copyable: address };
+}
+
+/** @param {Blob} blob @param {string} name */
+function save(blob, name) {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  return null;
+}
+
+/** @param {string} text @param {string} confirmation */
+async function copy(text, confirmation) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return { text: confirmation };
+  } catch {
+    return { text: "The clipboard is not open to this page. Copy from here:", copyable: text };
+  }
+}
+
+/** @param {string} svg */
+async function rasterize(svg) {
+  const image = new Image();
+  image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+  await image.decode();
+  const canvas = new OffscreenCanvas(image.width * PNG_SCALE, image.height * PNG_SCALE);
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  return canvas.convertToBlob();
+}
