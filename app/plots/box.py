@@ -55,12 +55,14 @@ class Box:
     def to_unit(self, points: ArrayLike) -> Floats:
         """Points as fractions of the box, (n, 2), from its bottom left corner."""
         xy = np.asarray(points, dtype=float).reshape(-1, 2)
-        return np.divide(xy - (self.left, self.bottom), (self.width, self.height))
+        fractions: Floats = (xy - (self.left, self.bottom)) / (self.width, self.height)
+        return fractions
 
     def from_unit(self, fractions: ArrayLike) -> Floats:
         """The inverse of `to_unit`."""
         uv = np.asarray(fractions, dtype=float).reshape(-1, 2)
-        return np.add(uv * (self.width, self.height), (self.left, self.bottom))
+        points: Floats = uv * (self.width, self.height) + (self.left, self.bottom)
+        return points
 
     def grid(self, columns: int) -> tuple[Floats, Floats]:
         """The x and y values of a grid of square cells that reaches every edge."""

@@ -27,7 +27,7 @@ class Frame(JSComponent):
 
     def __init__(self, widget: Widget) -> None:
         canvases = [Canvas() for _ in range(widget.plot_count)]
-        super().__init__(
+        super().__init__(  # type: ignore[no-untyped-call]
             plots=[Bokeh(canvas.plot, autodispatch=False) for canvas in canvases],
             hide=" ".join(widget.hidden),
             sizing_mode="stretch_width",

@@ -37,7 +37,7 @@ class Widget(Viewer):
     hovers: ClassVar[bool] = False
 
     def __init__(self, *, hide: str | Sequence[str] = (), **settings: Any) -> None:
-        super().__init__()
+        super().__init__()  # type: ignore[no-untyped-call]
         self.draft = False  # true during a drag, when a coarse picture will do
         self.hidden = self.checked_hide(hide)
         self._frame: Frame | None = None
