@@ -16,10 +16,15 @@ def blobs() -> Clouds:
 
 
 def plant_outlier(X: Floats, y: Indices) -> None:
-    """Move the first point, of class 0, to just short of the nearest point of class 1."""
-    direction = BLOB_CENTRE / np.hypot(*BLOB_CENTRE)
+    """Move the first point, of class 0, to just outside class 1, and well away from its own.
+
+    A line tilted by 0.6 radians either way still parts the blobs, so one such line also passes
+    between the outlier and class 1.
+    """
+    directions = on_circle(np.arctan2(BLOB_CENTRE[1], BLOB_CENTRE[0]) + np.array([-0.6, 0.6]))
     others = X[y == 1]
-    X[0] = others[(others @ direction).argmin()] - OUTLIER_GAP * direction
+    places = others[(others @ directions.T).argmin(axis=0)] - OUTLIER_GAP * directions
+    X[0] = places[(places @ BLOB_CENTRE).argmax()]
 
 
 def overlap() -> Clouds:
@@ -57,10 +62,10 @@ def clusters(classes: int) -> Clouds:
     inner = 0 if classes <= 6 else 1 if classes <= 9 else 3
     outer = classes - inner
     first_angle = np.pi / 2 + np.pi / outer * (outer % 2 == 0)
-    radius = min(1.25 + 0.12 * classes, 2.35)
+    radius = min(1.25 + 0.11 * classes, 2.3)
     centres = radius * on_circle(first_angle + 2 * np.pi * np.arange(outer) / outer)
     core = 0.85 * (inner > 1) * on_circle(2 * np.pi * (np.arange(inner) - 0.25) / 3)
-    spread = min(0.55, 1.0 / classes**0.5)
+    spread = min(0.55, 0.95 / classes**0.5)
     return Clouds(np.concatenate((centres, core))[:, None], spread=spread)
 
 

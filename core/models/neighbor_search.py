@@ -1,11 +1,10 @@
 """Exact votes of the k nearest neighbours, without measuring every query against every point.
 
-Queries that lie close together form a tile. If k points are within some distance of the whole of
-a tile, no point that is farther than that from all of it can be a neighbour of any query there.
-So each tile is cut in four, again and again, and each quarter keeps only the points that are
-still candidates. A tile whose candidates are all of one class is finished early.
+Queries that lie close together form a tile. A point can be no neighbour of any of them if k others
+are nearer all over the tile. So each tile is cut in four, again and again, and each quarter keeps
+only the points that are still candidates. A tile whose candidates are all of one class is finished
+early. Pruning changes the time taken and never the answer.
 
-Rounding never reverses an inequality between these distances, so the pruning is exact.
 Coordinates are stored one feature a row: (features, count).
 """
 
@@ -18,6 +17,8 @@ from boundarylab.core.arrays import Floats, Indices, Mask
 from boundarylab.core.steps import Steps
 
 BATCH_SIZE = 40_000  # distances worked out in one step
+ROUND_OFF = 1e-12  # a candidate is kept unless it loses by more than rounding could explain
+FAR_AWAY = 1e150
 QUARTERS = np.arange(4)
 
 
@@ -25,9 +26,9 @@ class NeighborSearch:
     """Labelled points, ready to vote."""
 
     def __init__(self, X: Floats, codes: Indices, k: int, by_distance: bool) -> None:
-        # One more point, infinitely far away, pads lists of candidates to a common length.
+        # One more point, farther than any can be, pads lists of candidates to a common length.
         self.padding = len(X)
-        self.points = np.concatenate((X.T, np.full((X.shape[1], 1), np.inf)), axis=1)
+        self.points = np.concatenate((X.T, np.full((X.shape[1], 1), FAR_AWAY)), axis=1)
         self.codes = np.append(codes, 0)
         self.n_classes = int(codes.max()) + 1
         self.k, self.by_distance = k, by_distance
@@ -66,21 +67,24 @@ class NeighborSearch:
         return shares
 
     def _prune(self, low: Floats, high: Floats, candidates: Indices) -> Mask:
-        """Which candidates can be a neighbour of something in each box: (tiles, 4, candidates)."""
-        nearest = np.zeros((*low.shape[1:], candidates.shape[1]))
-        farthest = np.zeros_like(nearest)
-        for feature, start, end in zip(self.points, low, high, strict=True):
-            position = feature[candidates][:, None]
-            below, above = start[..., None] - position, position - end[..., None]
-            nearest += np.maximum(np.maximum(below, above), 0.0) ** 2
-            farthest += np.minimum(below, above) ** 2
-        return nearest <= self._kth_smallest(farthest)
+        """Which candidates can be a neighbour of something in each box: (tiles, 4, candidates).
+
+        Let c be the box's centre and r the candidate nearest to it. As a query q roams the box,
+        ‖q − p‖² − ‖q − r‖² is linear in q, so it stays within Σ width × |p − r| of its value at c.
+        """
+        positions = self.points.take(candidates, axis=1)
+        centre = (low + high) / 2
+        widths = 2 * np.maximum(high - centre, centre - low)
+        squared = _squared_distances(centre, positions)
+        nearest = self.points[:, np.take_along_axis(candidates, squared.argmin(axis=2), axis=1)]
+        leeway = ROUND_OFF * (squared + (widths**2).sum(axis=0)[..., None])
+        for p, r, width in zip(positions, nearest, widths, strict=True):
+            leeway += width[..., None] * np.abs(p[:, None] - r[..., None])
+        return squared - leeway <= self._kth_smallest(squared + leeway)
 
     def _vote(self, queries: Floats, candidates: Indices) -> Floats:
         """The shares for four queries a tile: (tiles × 4, classes)."""
-        squared = np.zeros((*queries.shape[1:], candidates.shape[1]))
-        for feature, query in zip(self.points, queries, strict=True):
-            squared += (query[..., None] - feature[candidates][:, None]) ** 2
+        squared = _squared_distances(queries, self.points.take(candidates, axis=1))
         count = 4 * len(candidates)
         limit = self._kth_smallest(squared)
         chosen = squared <= limit
@@ -113,6 +117,14 @@ class NeighborSearch:
             order = order[len(batch) :]
 
 
+def _squared_distances(queries: Floats, positions: Floats) -> Floats:
+    """From each tile's four queries to its candidates: (tiles, 4, candidates)."""
+    squared = (queries[0, ..., None] - positions[0, :, None]) ** 2
+    for query, position in zip(queries[1:], positions[1:], strict=True):
+        squared += (query[..., None] - position[:, None]) ** 2
+    return squared
+
+
 def _inverse_distances(squared: Floats, k: int) -> Floats:
     """1 / distance; but a query that lies exactly on some points hears only from those."""
     distances = np.sqrt(squared).reshape(-1, k)
@@ -132,7 +144,7 @@ def _bounding_boxes(queries: Floats) -> list[tuple[Floats, Floats]]:
 
 
 def scattered_order(queries: Floats) -> Indices:
-    """An order that keeps near queries adjacent: halve them along their widest feature, and repeat."""
+    """Put near queries next to each other: halve them along their widest feature, and repeat."""
     features, count = queries.shape
     size = 1 << (count - 1).bit_length()
     padded = np.full((features, size), np.nan)  # NaN sorts last, so the padding stays at the end

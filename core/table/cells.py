@@ -1,0 +1,90 @@
+"""What a cell holds: nothing, a number in any of its usual spellings, or text."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from boundarylab.core.arrays import Floats
+from boundarylab.core.validation import MAX_MAGNITUDE
+
+MISSING = frozenset(
+    {"", "na", "n/a", "n.a.", "nan", "<na>", "null", "?"}
+    | {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
+)
+# These may name a class, but among numbers they stand for a gap.
+NO_NUMBER = MISSING | {"-", "--", "−", "–", "—", ".", "none", "missing"}
+
+OTHER_MARK = {".": ",", ",": "."}
+UNIT = r"\s?[$€£¥₹%]?\s?"
+PLAIN = str.maketrans({"−": "-", "–": "-", "\u00a0": " ", "\u202f": " ", "\u2009": " ", "’": "'"})
+
+
+def _pattern(mark: str) -> re.Pattern[str]:
+    group = f"[{OTHER_MARK[mark]} ']"
+    whole = rf"[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}(?!,)|\d+"
+    return re.compile(
+        rf"(?P<bracket>\()?{UNIT}(?P<sign>[-+]?){UNIT}(?P<whole>{whole}|(?=[{mark}]\d))"
+        rf"(?:[{mark}](?P<fraction>\d+))?(?P<exponent>[eE][-+]?\d+)?{UNIT}(?(bracket)\))"
+    )
+
+
+NUMBER = {mark: _pattern(mark) for mark in OTHER_MARK}
+
+
+def readings(cell: str) -> dict[str, float]:
+    """The cell's value under each decimal mark that fits it. "1,234" has two; "oak" has none."""
+    text = cell.strip().translate(PLAIN)
+    found = {}
+    for mark, pattern in NUMBER.items():
+        if match := pattern.fullmatch(text):
+            sign = "-" if match["bracket"] else match["sign"]  # accountants write −5 as (5)
+            whole = "".join(filter(str.isdecimal, match["whole"]))
+            found[mark] = float(f"{sign}{whole}.{match['fraction'] or 0}{match['exponent'] or ''}")
+    return found
+
+
+def is_number(cell: str) -> bool:
+    """Whether the cell is a number, under either decimal mark."""
+    text = cell.strip().translate(PLAIN).removesuffix(".")
+    return any(pattern.fullmatch(text) for pattern in NUMBER.values())
+
+
+def is_gap(cell: str) -> bool:
+    """Whether the cell is one of the ways to write that there is no number."""
+    return cell.strip().lower() in NO_NUMBER
+
+
+def mostly_numbers(cells: Iterable[str]) -> bool:
+    """Whether at least half of the cells that hold anything hold a number."""
+    verdicts = [is_number(cell) for cell in cells if not is_gap(cell)]
+    return 2 * sum(verdicts) >= max(len(verdicts), 1)
+
+
+def marks_shown(cells: Iterable[str]) -> set[str]:
+    """The decimal marks that these cells prove to be in use."""
+    return {mark for cell in set(cells) if len(found := readings(cell)) == 1 for mark in found}
+
+
+def is_ambiguous(cell: str) -> bool:
+    """Whether the cell's value depends on which mark is the decimal one."""
+    return len(set(readings(cell).values())) > 1
+
+
+def to_numbers(cells: Sequence[str], mark: str) -> Floats:
+    """Each cell's value, or NaN. `mark` settles the cells that can be read in two ways."""
+
+    def value(cell: str) -> float:
+        # `float` is many times faster than the patterns, but it also takes "1_2" for 12.
+        if OTHER_MARK[mark] not in cell and "_" not in cell:
+            try:
+                return float(cell.replace(mark, "."))
+            except ValueError:
+                pass
+        found = readings(cell)
+        return found.get(mark, found.get(OTHER_MARK[mark], math.nan))
+
+    values = np.fromiter(map(value, cells), np.float64, len(cells))
+    values[np.abs(values) > MAX_MAGNITUDE] = np.nan
+    return values
