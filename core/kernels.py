@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations_with_replacement
@@ -11,16 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from boundarylab.core.arrays import Floats, Indices
+from boundarylab.core.batches import batches
 from boundarylab.core.validation import MAX_MAGNITUDE
-
-BATCH_VALUES = 100_000  # Kernel values computed at once: a few milliseconds' worth in a browser.
-CACHE_VALUES = 8_000_000  # 64 MB
-
-
-def batches(count: int, values_each: int) -> Iterator[slice]:
-    """Split `count` rows into runs that are quick to compute and small to hold."""
-    size = max(1, BATCH_VALUES // max(1, values_each))
-    return (slice(start, start + size) for start in range(0, count, size))
 
 
 class Kernel(ABC):
@@ -53,13 +45,13 @@ class RBF(Kernel):
 
     def __call__(self, A: Floats, B: Floats) -> Floats:
         # Subtract first: ‖a‖² + ‖b‖² − 2a·b would lose the digits of data far from zero.
-        exponents = np.zeros((len(A), len(B)))
-        for a, b in zip(A.T, B.T, strict=True):
-            gaps = a[:, None] - b
-            gaps *= gaps
-            exponents += gaps
+        exponents = np.square(A[:, :1] - B[:, 0])
+        for feature in range(1, A.shape[1]):
+            gaps = A[:, feature, None] - B[:, feature]
+            exponents += np.square(gaps, out=gaps)
         exponents *= -self.gamma
-        return np.exp(exponents, out=exponents)
+        values: Floats = np.exp(exponents, out=exponents)
+        return values
 
     def diagonal(self, X: Floats) -> Floats:
         return np.ones(len(X))
@@ -150,32 +142,6 @@ class Custom(Kernel):
                 f"shape {(len(A), len(B))}, not {values.shape}."
             )
         return _check_size(values)
-
-
-class KernelRows:
-    """The kernel matrix of a training set. Rows are computed when asked for, and some are kept."""
-
-    def __init__(self, kernel: Kernel, X: Floats) -> None:
-        self._kernel, self._X = kernel, np.asfortranarray(X)
-        self._kept: dict[int, Floats] = {}  # In order of last use.
-        self.diagonal = kernel.diagonal(X)
-        self.largest = float(np.abs(self.diagonal).max())
-
-    def rows(self, indices: list[int]) -> list[Floats]:
-        """These rows of the matrix."""
-        if missing := [i for i in indices if i not in self._kept]:
-            computed = self._kernel(self._X[missing], self._X)
-            self._kept.update(zip(missing, map(np.copy, computed), strict=True))
-        found = [self._kept.pop(i) for i in indices]
-        self._kept.update(zip(indices, found, strict=True))
-        while len(self._kept) * len(self._X) > CACHE_VALUES:
-            del self._kept[next(iter(self._kept))]
-        return found
-
-    def block(self, indices: Indices) -> Floats:
-        """The matrix among these points alone."""
-        points = self._X[indices]
-        return self._kernel(points, points)
 
 
 @cache

@@ -1,5 +1,6 @@
 """Logistic regression, and softmax regression for more than two classes."""
 
+import math
 from typing import Self
 
 import numpy as np
@@ -77,7 +78,7 @@ class LogisticRegression(ProbabilisticClassifier):
         # where it started.
         return (
             self.warm_start
-            and C < np.inf
+            and math.isfinite(C)
             and self.__sklearn_is_fitted__()
             and self.n_features_in_ == n_features
             and self.classes_.tolist() == classes.tolist()

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from boundarylab.core.arrays import Floats, Indices, Labels
-from boundarylab.core.kernels import Kernel, Linear, Polynomial, batches
+from boundarylab.core.batches import batches
+from boundarylab.core.kernels import Kernel, Linear, Polynomial
 from boundarylab.core.solvers.svm import Solution
 from boundarylab.core.validation import check_features
 
@@ -71,7 +72,7 @@ class Machine:
         free = (self.alpha > 0) & (self.alpha < self.C) & self.solution.converged
         on_margin = free | (np.abs(self.margins - 1) <= ON_MARGIN)
         wrong = (self.solution.scores > 0) != (self.y > 0)
-        return np.array(CASES)[np.select([wrong, on_margin, self.margins < 1], [3, 1, 2], 0)]
+        return np.take(CASES, np.select([wrong, on_margin, self.margins < 1], [3, 1, 2], 0))
 
     @property
     def margin_term(self) -> float:

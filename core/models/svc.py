@@ -7,11 +7,13 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from boundarylab.core.arrays import Floats, Indices, Labels
+from boundarylab.core.arrays import Floats, Labels
+from boundarylab.core.batches import batches
 from boundarylab.core.estimator import Classifier
-from boundarylab.core.kernels import RBF, Custom, Kernel, Linear, Polynomial, batches
+from boundarylab.core.kernels import RBF, Custom, Kernel, Linear, Polynomial
 from boundarylab.core.models.cost import check_cost
 from boundarylab.core.models.machine import Machine
+from boundarylab.core.models.support import gather_support
 from boundarylab.core.solvers.svm import HullsOverlap, Solution, has_few_features, solve_svm
 from boundarylab.core.steps import Steps, as_part, finish
 from boundarylab.core.validation import (
@@ -78,17 +80,17 @@ class SVC(Classifier):
 
     def fit_steps(self, X: ArrayLike, y: ArrayLike) -> Steps[Self]:
         table, classes, codes = check_training_data(X, y)
-        C, gamma = check_cost(self.C), self._choose_gamma(table)
-        kernel = self._make_kernel(gamma)
+        C, kernel = check_cost(self.C), self._make_kernel(table)
         _check_size(kernel, table, len(classes))
         table = table.copy()  # The caller may move a point while this fit is paused.
+        yield 0.0
 
         names, previous = classes.tolist(), self._previous_solutions()
         pairs = list(combinations(range(len(classes)), 2))
         machines = {}
         for index, (i, j) in enumerate(pairs):
             rows = ((codes == i) | (codes == j)).nonzero()[0]
-            points, signs = table[rows], np.where(codes[rows] == j, 1.0, -1.0)
+            points, signs = table.take(rows, axis=0), np.where(codes[rows] == j, 1.0, -1.0)
             steps = solve_svm(kernel, points, signs, C, previous.get((names[i], names[j])))
             try:
                 solution = yield from as_part(steps, index, len(pairs))
@@ -96,11 +98,13 @@ class SVC(Classifier):
                 point = overlap.point if isinstance(kernel, Linear) else None
                 raise NotSeparableError((names[i], names[j]), (i, j), point) from None
             machines[i, j] = Machine(kernel, C, rows, signs, points[solution.alpha > 0], solution)
+        support = yield from gather_support(machines, codes, len(classes))
 
-        self.classes_, self.machines_, self.gamma_ = classes, machines, gamma
+        self.classes_, self.machines_, self.kernel_ = classes, machines, kernel
         self.converged_ = all(machine.solution.converged for machine in machines.values())
         self.n_iter_ = np.array([machine.solution.n_steps for machine in machines.values()])
-        self._gather_support(table, codes)
+        self.support_, self.support_vectors_ = support.rows, table[support.rows]
+        self.n_support_, self.dual_coef_ = support.counts, self._sign * support.coefficients
         self.n_features_in_ = table.shape[1]
         return self
 
@@ -117,14 +121,14 @@ class SVC(Classifier):
     def intercept_(self) -> Floats:
         """Each pair's b. As in scikit-learn, the sign is reversed if there are over two classes."""
         self._check_fitted()
-        return self._sign * np.array([machine.b for machine in self.machines_.values()])
+        return np.array([self._sign * machine.b for machine in self.machines_.values()])
 
     def predict(self, X: ArrayLike) -> Labels:
         """The class with the most votes."""
         table = self._check_query(X)
         runs = batches(len(table), len(self.machines_))
         winners = [self.class_scores(self.pair_scores(table[s])).argmax(axis=-1) for s in runs]
-        return self.classes_[np.concatenate(winners)]
+        return self.classes_.take(np.concatenate(winners))
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """For two classes f(x), positive for the second. For more, `class_scores`."""
@@ -154,7 +158,7 @@ class SVC(Classifier):
             vectors = np.asfortranarray(self.support_vectors_[start:end])
             coefficients = self._sign * self.dual_coef_[:, start:end].T
             for some in batches(len(table), len(vectors)):
-                scores[some, columns] += machines[0].kernel(table[some], vectors) @ coefficients
+                scores[some, columns] += self.kernel_(table[some], vectors) @ coefficients
                 yield (code + some.start / len(table)) / len(ends)
         scores[:, [machine.flat for machine in machines]] = 0
         return scores + self._sign * self.intercept_
@@ -182,7 +186,8 @@ class SVC(Classifier):
             votes[j] += scores > 0
             sums[i] -= scores
             sums[j] += scores
-        return np.moveaxis(votes + sums / (3 * (np.abs(sums) + 1)), 0, -1)
+        totals: Floats = votes + sums / (3 * (np.abs(sums) + 1))
+        return np.moveaxis(totals, 0, -1)
 
     @property
     def _sign(self) -> int:
@@ -196,14 +201,14 @@ class SVC(Classifier):
         variance = float(X.var())
         return 1 / (int(X.shape[1]) * variance) if variance > 1e-300 else 1.0
 
-    def _make_kernel(self, gamma: float) -> Kernel:
+    def _make_kernel(self, X: Floats) -> Kernel:
         if callable(self.kernel):
             return Custom(self.kernel)
         name = check_choice("kernel", self.kernel, ("linear", "poly", "rbf"))
         if name == "poly":
             degree = check_integer("degree", self.degree, at_least=1, at_most=MAX_DEGREE)
-            return Polynomial(gamma, degree, check_number("coef0", self.coef0))
-        return Linear() if name == "linear" else RBF(gamma)
+            return Polynomial(self._choose_gamma(X), degree, check_number("coef0", self.coef0))
+        return Linear() if name == "linear" else RBF(self._choose_gamma(X))
 
     def _previous_solutions(self) -> dict[tuple[Any, Any], Solution]:
         """The last fit by pair of labels, which stay the same when another class comes or goes."""
@@ -211,18 +216,6 @@ class SVC(Classifier):
             return {}
         names = self.classes_.tolist()
         return {(names[i], names[j]): m.solution for (i, j), m in self.machines_.items()}
-
-    def _gather_support(self, X: Floats, codes: Indices) -> None:
-        """Lay out the support vectors as scikit-learn does: by class, with a row for each rival."""
-        coefficients = np.zeros((len(self.classes_) - 1, len(X)))
-        for (i, j), machine in self.machines_.items():
-            rivals = np.where(machine.y > 0, i, j - 1)
-            coefficients[rivals, machine.rows] = self._sign * machine.y * machine.alpha
-        support = coefficients.any(axis=0).nonzero()[0]
-        self.support_ = support[codes[support].argsort(kind="stable")]
-        self.support_vectors_ = X[self.support_]
-        self.n_support_ = np.bincount(codes[support], minlength=len(self.classes_))
-        self.dual_coef_ = coefficients[:, self.support_]
 
 
 def _check_size(kernel: Kernel, X: Floats, n_classes: int) -> None:

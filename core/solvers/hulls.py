@@ -37,8 +37,8 @@ def nearest_points(first: Floats, second: Floats) -> Steps[NearestPoints]:
     nearest = second[0] - first[0]
     separable = False
 
-    for step in range(STEPS_PER_FEATURE * (first.shape[1] + 1)):
-        yield step / (step + 10)
+    for _ in range(STEPS_PER_FEATURE * (first.shape[1] + 1)):
+        yield 0.0  # There is no telling how many corners are still to come.
         distance = np.linalg.norm(nearest)
         if distance <= touching:
             separable = False

@@ -20,7 +20,7 @@ from typing import NamedTuple
 import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices
-from boundarylab.core.kernels import batches
+from boundarylab.core.batches import batches
 from boundarylab.core.solvers.design import Design
 from boundarylab.core.steps import Steps
 
@@ -78,7 +78,8 @@ def logit_basis(n_classes: int) -> Floats:
         return np.array([[-0.5], [0.5]])
     sizes = np.arange(1, n_classes)
     contrasts = np.triu(np.ones((n_classes, n_classes - 1))) - np.eye(n_classes)[:, 1:] * sizes
-    return contrasts / np.sqrt(sizes * (sizes + 1))
+    basis: Floats = contrasts / np.sqrt(sizes * (sizes + 1))
+    return basis
 
 
 def _newton(gradient: Floats, hessian: Floats) -> Floats:

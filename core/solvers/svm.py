@@ -13,12 +13,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from boundarylab.core.arrays import Floats
-from boundarylab.core.kernels import Kernel, KernelRows, Linear, Polynomial
+from boundarylab.core.kernels import Kernel, Linear, Polynomial
 from boundarylab.core.solvers.design import Design
 from boundarylab.core.solvers.hulls import nearest_points
+from boundarylab.core.solvers.kernel_rows import KernelRows
 from boundarylab.core.solvers.svm_dual import solve_dual
 from boundarylab.core.solvers.svm_primal import solve_primal
-from boundarylab.core.solvers.warm_start import DualState, carry_over
+from boundarylab.core.solvers.warm_start import DualState, carry_over, save_state
 from boundarylab.core.steps import Steps
 
 MAX_WRITTEN_FEATURES = 150
@@ -68,6 +69,7 @@ def _with_features(
 ) -> Steps[Solution]:
     design = Design(features)
     centred = design.rows[:, :-1] * design.scale
+    yield 0.0
     start = None
     if previous and previous.weights is not None and len(previous.weights) == features.shape[1]:
         start = design.to_theta(previous.weights, previous.b)
@@ -78,9 +80,10 @@ def _with_features(
         C = float((design.to_weights(start)[0] ** 2).sum())
 
     w, alpha, n_steps, converged = yield from solve_primal(design, y, C, start)
-    flat = _is_flat(centred @ w, alpha.sum() * (design.scale**2 @ design.varies))
-    w = np.zeros_like(w) if flat else w
     scores, dual_w = centred @ w, (alpha * y) @ centred
+    flat = _is_flat(scores, alpha.sum() * (design.scale**2 @ design.varies))
+    if flat:
+        w, scores = np.zeros_like(w), np.zeros_like(scores)
     b = best_intercept(scores, y)
     return Solution(
         alpha=alpha,
@@ -119,14 +122,14 @@ def _with_kernel(
         C = enough = 2 / (NARROWEST**2 * (matrix.largest or 1.0))
     start = None
     if previous and previous.dual_state:
-        start = yield from carry_over(previous.dual_state, kernel, points, y, C)
+        start = yield from carry_over(previous.dual_state, matrix, y, C)
 
     beta, scores, n_steps, converged = yield from solve_dual(matrix, y, C, start, enough)
     alpha, norm_squared = np.abs(beta), max(0.0, float(beta @ scores))
     dual_objective = float(alpha.sum() - norm_squared / 2)
     if dual_objective >= enough:
         raise HullsOverlap(alpha @ X / alpha.sum())
-    state = DualState(kernel, points, y, C, beta, scores)
+    state = save_state(matrix, y, C, beta, scores)
     flat = _is_flat(scores, alpha.sum() * matrix.largest)
     if flat:
         beta, scores, norm_squared = np.zeros_like(beta), np.zeros_like(scores), 0.0

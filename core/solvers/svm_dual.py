@@ -18,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices
-from boundarylab.core.kernels import KernelRows, batches
+from boundarylab.core.solvers.kernel_rows import KernelRows
 from boundarylab.core.steps import Steps
 
 TOLERANCE = 1e-9
@@ -58,15 +58,16 @@ def solve_dual(
         hopeless = enough < math.inf and dual.beta @ (y + dual.residuals) / 2 > enough
         if violation <= tolerance or hopeless or dual.n_steps >= budget:
             converged = violation <= tolerance < 1e-3
-            return DualSolution(dual.beta, y - dual.residuals, dual.n_steps, converged)
-        yield dual.n_steps / (dual.n_steps + len(y))
+            return DualSolution(dual.settled_beta(), y - dual.residuals, dual.n_steps, converged)
+        yield dual.progress
 
         if violation < ROUGH_TOLERANCE:
             rough_steps = 0
-        free = (rising == falling).nonzero()[0] if dual.n_steps >= rough_steps else None
-        if free is None or not 0 < len(free) <= MAX_FREE:
-            dual.move_pair(rising, falling)
-        elif not (yield from dual.move_free(free, _newcomers(free, rising, falling, tolerance))):
+        moved = False
+        free = (rising == falling).nonzero()[0]
+        if dual.n_steps >= rough_steps and 0 < len(free) <= MAX_FREE:
+            moved = yield from dual.move_free(free, _newcomers(free, rising, falling, tolerance))
+        if not moved:
             dual.move_pair(rising, falling)
 
 
@@ -75,7 +76,7 @@ def _newcomers(free: Indices, rising: Floats, falling: Floats, tolerance: float)
     intercept = rising[free].sum() / len(free)
     urge = np.maximum(rising - intercept, intercept - falling)
     urge[free] = 0
-    eager = (urge > tolerance / 4).nonzero()[0]
+    eager: Indices = (urge > tolerance / 4).nonzero()[0]
     return eager[urge[eager].argsort()[-NEWCOMERS:]]
 
 
@@ -92,6 +93,16 @@ class _Dual:
         self.least_curvature = 1e-13 * (kernel.largest or 1.0)
         self.n_steps = 0
 
+    @property
+    def progress(self) -> float:
+        return self.n_steps / (self.n_steps + len(self.beta))
+
+    def settled_beta(self) -> Floats:
+        """β, with coefficients that only rounding keeps from a bound put on it."""
+        hair = 1e-13 * np.abs(self.beta).max()
+        beta = np.where(self.beta - self.lower < hair, self.lower, self.beta)
+        return np.where(self.upper - beta < hair, self.upper, beta)
+
     def movable_residuals(self) -> tuple[Floats, Floats]:
         """The residuals of the coefficients that can rise, and of those that can fall."""
         return (
@@ -103,7 +114,7 @@ class _Dual:
         """SMO: raise the most eager coefficient, and lower the partner that gains the most."""
         self.n_steps += 1
         i = int(rising.argmax())
-        [row] = self.kernel.rows([i])
+        row = self.kernel.row(i)
         slopes = np.maximum(rising[i] - falling, 0)
         curvatures = np.maximum(row[i] + self.kernel.diagonal - 2 * row, self.least_curvature)
         j = int((slopes * slopes / curvatures).argmax())
@@ -111,7 +122,7 @@ class _Dual:
         amount = min(slopes[j] / curvatures[j], room_up, room_down)
         self.beta[i] = self.upper[i] if amount == room_up else self.beta[i] + amount
         self.beta[j] = self.lower[j] if amount == room_down else self.beta[j] - amount
-        self.residuals -= amount * (row - self.kernel.rows([j])[0])
+        self.residuals -= amount * (row - self.kernel.row(j))
 
     def move_free(self, free: Indices, newcomers: Indices) -> Steps[bool]:
         """Minimise over these coefficients, leaving behind each one that reaches a bound.
@@ -119,35 +130,33 @@ class _Dual:
         Returns whether any moved.
         """
         chosen = np.concatenate([free, newcomers])
-        block = self.kernel.block(chosen)
-        lower, upper = self.lower[chosen], self.upper[chosen]
-        beta, residuals = self.beta[chosen], self.residuals[chosen]
-        moving = np.arange(len(chosen))
+        rows = yield from self.kernel.rows(chosen, self.progress)
+        before, residuals = self.beta[chosen], self.residuals[chosen]
+        moving, gram = chosen, rows.take(chosen, axis=1)
         while len(moving) > 1:
             self.n_steps += 1 + len(moving) ** 2 // 2000  # About its cost in SMO steps.
-            gram = block[moving][:, moving]
-            wanted = residuals[moving] - residuals[moving[0]]
-            direction = _newton(gram, wanted, self.least_curvature)
-            slope, curvature = wanted @ direction, direction @ gram @ direction
+            residuals -= residuals[0]
+            direction = _newton(gram, residuals, self.least_curvature)
+            effect = gram @ direction
+            slope, curvature = residuals @ direction, effect @ direction
             if slope <= 0:
                 break
-            bounds = np.where(direction > 0, upper[moving], lower[moving])
+            beta = self.beta[moving]
+            bounds = np.where(direction > 0, self.upper[moving], self.lower[moving])
             reach = np.full(len(moving), np.inf)
-            np.divide(bounds - beta[moving], direction, out=reach, where=direction != 0)
+            np.divide(bounds - beta, direction, out=reach, where=direction != 0)
             length = min(reach.min(), slope / curvature if curvature > 0 else np.inf)
-            stopped = reach <= length * (1 + 1e-12)
-            beta[moving] = np.where(stopped, bounds, beta[moving] + length * direction)
-            residuals[moving] -= length * (gram @ direction)
-            if not stopped.any():
+            going = reach > length
+            self.beta[moving] = np.where(going, beta + length * direction, bounds)
+            left = going.nonzero()[0]
+            if len(left) == len(moving):
                 break
-            moving = moving[~stopped]
-            yield self.n_steps / (self.n_steps + len(self.beta))
+            moving, residuals = moving[left], (residuals - length * effect)[left]
+            gram = gram.take(left, axis=0).take(left, axis=1)
+            yield self.progress
 
-        changes = beta - self.beta[chosen]
-        self.beta[chosen] = beta
-        for some in batches(len(chosen), len(self.beta)):
-            self.residuals -= changes[some] @ np.array(self.kernel.rows(chosen[some].tolist()))
-            yield self.n_steps / (self.n_steps + len(self.beta))
+        changes = self.beta[chosen] - before
+        self.residuals -= np.einsum("i,ij->j", changes, rows)  # Without BLAS, quicker than @.
         return bool(changes.any())
 
 
@@ -158,9 +167,10 @@ def _newton(gram: Floats, residuals: Floats, ridge: float) -> Floats:
     flat direction, until a bound stops it.
     """
     size = len(gram)
-    system = np.ones((size + 1, size + 1))
+    system = np.empty((size + 1, size + 1))
     system[:size, :size] = gram
+    system[size] = system[:, size] = 1
     system.flat[:: size + 2] += ridge
     system[size, size] = 0
-    direction = np.linalg.solve(system, np.concatenate([residuals, [0.0]]))[:size]
-    return direction - direction.sum() / size
+    direction: Floats = np.linalg.solve(system, np.concatenate([residuals, [0.0]]))[:size]
+    return direction - float(direction.sum()) / size

@@ -24,6 +24,7 @@ from boundarylab.core.steps import Steps
 
 STEPS_PER_FEATURE = 200
 TOLERANCE = 1e-10
+FAINT = 1e-9
 _GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
 
 
@@ -42,25 +43,34 @@ def solve_primal(
     rows = design.rows * y[:, None]
     penalty = design.penalty(C)
     n, size = rows.shape
-    theta = np.zeros(size)
-    if start is not None and (penalty * start) @ start / 2 + (1 - rows @ start).clip(0).sum() < n:
-        theta = start.copy()
+    theta, pinned = _choose_start(rows, penalty, start)
 
     # Where many creases meet (repeated points, grids, w = 0) the walk could go in circles, so
     # each point's margin is moved by a different hair's breadth until the end.
-    spread = np.arange(n) ** 2.0 * _GOLDEN_RATIO
+    spread = np.arange(n, dtype=float) ** 2 * _GOLDEN_RATIO
     targets = 1 + TOLERANCE * (spread - np.floor(spread))
+    targets[pinned] = rows[pinned] @ theta
     shortfall = targets - rows @ theta
     inside = shortfall > 0
-    pinned: list[int] = []
-    converged = False
+    inside[pinned] = False
+
+    # With a huge C, ‖w‖² only chooses among the ws of least slack, and rounding would hide it.
+    # So that choice is made first, under a penalty that can still be seen.
+    true_penalty = penalty
+    if penalty[:-1].min() < FAINT and shortfall.max() > 1e-3:
+        boost = max(1.0, 1e5 * FAINT / penalty[:-1][design.varies].max())
+        penalty = np.append(np.maximum(boost * penalty[:-1], FAINT), 0.0)
 
     for n_steps in range(1, STEPS_PER_FEATURE * size):
         yield n_steps / (n_steps + 10 * size)
         gradient = penalty * theta - inside.astype(float) @ rows
         if pinned:
-            direction, pulls = _newton(penalty, rows[pinned], gradient, np.zeros(len(pinned)))
-            curvature = float((penalty * direction) @ direction)
+            newton = _Newton(penalty, rows[pinned])
+            direction, pulls = newton.solve(gradient, np.zeros(len(pinned)))
+            force = penalty * direction
+            if np.abs(force).max() < 1e-13 and inside.any():  # Only the gradient's rounding.
+                direction[:] = 0
+            curvature = float(force @ direction)
             slope = -curvature
         else:  # Nothing curves the bowl along b, so slide that way until a crease is met.
             direction = np.zeros(size)
@@ -82,32 +92,53 @@ def solve_primal(
 
         excess = np.maximum(-pulls, pulls - 1)
         worst = int(excess.argmax())
-        if excess[worst] <= TOLERANCE * (1 if inside.any() else pulls.max()):
-            converged = True
-            break
-        inside[pinned.pop(worst)] = pulls[worst] > 1
+        rounding = TOLERANCE * (1 if inside.any() else pulls.max())
+        if excess[worst] > rounding:
+            inside[pinned.pop(worst)] = pulls[worst] > 1
+        elif penalty is not true_penalty:
+            penalty = true_penalty
+        else:
+            correction, extra = newton.solve(np.zeros(size), 1 - rows[pinned] @ theta)
+            if np.abs(extra).max() < 1e-7:  # Put the pins back on the true margin, if they will go.
+                theta, pulls = theta + correction, pulls + extra
+            shares = inside.astype(float)
+            # A pull that only rounding keeps from 0 or 1 must not pass for one in between.
+            shares[pinned] = np.where(pulls > 1 - TOLERANCE, 1, pulls * (pulls > rounding / 100))
+            return PrimalSolution(design.to_weights(theta)[0], C * shares, n_steps, True)
+    return PrimalSolution(design.to_weights(theta)[0], C * inside.astype(float), n_steps, False)
 
-    shares = inside.astype(float)
-    if converged:
-        correction, extra = _newton(penalty, rows[pinned], np.zeros(size), 1 - rows[pinned] @ theta)
-        if np.abs(extra).max() < 1e-7:  # Put the pins back on the true margin, if they will go.
-            theta, pulls = theta + correction, pulls + extra
-        shares[pinned] = np.clip(pulls, 0, 1)
-    return PrimalSolution(design.to_weights(theta)[0], C * shares, n_steps, converged)
+
+def _choose_start(rows: Floats, penalty: Floats, start: Floats | None) -> tuple[Floats, list[int]]:
+    """The better of `start` and zero, and its points on the margin if they can all be pinned."""
+    n, size = rows.shape
+    if start is not None:
+        shortfall = 1 - rows @ start
+        if (penalty * start) @ start / 2 + np.maximum(shortfall, 0).sum() < n:
+            pinned = (np.abs(shortfall) < 10 * TOLERANCE).nonzero()[0]
+            pins = rows[pinned]
+            can_pin = 0 < len(pins) <= size and np.linalg.eigvalsh(pins @ pins.T)[0] > 1e-12
+            return start.copy(), pinned.tolist() if can_pin else []
+    return np.zeros(size), []
 
 
-def _newton(penalty: Floats, pins: Floats, gradient: Floats, gaps: Floats) -> tuple[Floats, Floats]:
-    """The step to the lowest place where the pins have moved by `gaps`, and each one's α / C."""
-    size = len(penalty)
-    system = np.zeros((size + len(pins),) * 2)
-    system[:size, :size] = np.diag(penalty)
-    system[:size, size:] = -pins.T
-    system[size:, :size] = pins
-    wanted = np.concatenate([-gradient, gaps])
-    solution = np.linalg.solve(system, wanted)
-    # The two halves can differ by twenty orders of magnitude; refining recovers the smaller.
-    solution += np.linalg.solve(system, wanted - system @ solution)
-    return solution[:size], solution[size:]
+class _Newton:
+    """The conditions for the lowest place on the bowl that holds the pins at given margins."""
+
+    def __init__(self, penalty: Floats, pins: Floats) -> None:
+        size = len(penalty)
+        self.system = np.zeros((size + len(pins),) * 2)
+        self.system[:size, :size] = np.diag(penalty)
+        self.system[:size, size:] = -pins.T
+        self.system[size:, :size] = pins
+        self.inverse = np.linalg.inv(self.system)
+
+    def solve(self, gradient: Floats, gaps: Floats) -> tuple[Floats, Floats]:
+        """The step there that moves the pins' margins by `gaps`, and each pin's α / C."""
+        wanted = np.concatenate([-gradient, gaps])
+        solution = self.inverse @ wanted
+        # The two halves can differ by twenty orders of magnitude; refining recovers the smaller.
+        solution += self.inverse @ (wanted - self.system @ solution)
+        return solution[: len(gradient)], solution[len(gradient) :]
 
 
 def _line_search(

@@ -4,9 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from boundarylab.core.arrays import Floats, Indices, Mask
-from boundarylab.core.kernels import Custom, Kernel, batches
+from boundarylab.core.arrays import Floats, Indices
+from boundarylab.core.batches import batches
+from boundarylab.core.kernels import Custom, Kernel
+from boundarylab.core.solvers.kernel_rows import KernelRows, SomeRows
 from boundarylab.core.steps import Steps
+
+KEPT_VALUES = 250_000  # 2 MB of the kernel matrix stay with a fitted machine.
 
 
 class DualState(NamedTuple):
@@ -16,44 +20,54 @@ class DualState(NamedTuple):
     C: float
     beta: Floats
     scores: Floats  # Kβ
+    free_rows: SomeRows  # The rows of K that the next fit is sure to need
+
+
+def save_state(matrix: KernelRows, y: Floats, C: float, beta: Floats, scores: Floats) -> DualState:
+    free = ((beta != 0) & (beta * y < C)).nonzero()[0]
+    rows = matrix.known(free[: KEPT_VALUES // len(y)])
+    return DualState(matrix.kernel, matrix.X, y, C, beta, scores, rows)
 
 
 def carry_over(
-    old: DualState, kernel: Kernel, X: Floats, y: Floats, C: float
+    old: DualState, matrix: KernelRows, y: Floats, C: float
 ) -> Steps[tuple[Floats, Floats] | None]:
     """Return β and Kβ for the new problem, or None if the old one is too unlike it to help."""
+    kernel, X = matrix.kernel, matrix.X
     if old.X.shape[1] != X.shape[1]:
         return None
     before, after = _match_rows(old, X, y)
     if len(after) < 0.8 * len(y):
         return None
-
-    # Coefficients at the bound follow C. If there are none, C had no effect, and they all stay.
-    largest = float(np.abs(old.beta).max())
-    bound = old.C if largest == old.C else max(largest, C)
+    if C != old.C:
+        old = _change_cost(old, C)
     beta = np.zeros(len(y))
-    beta[after] = old.beta[before] if bound == C else old.beta[before] / bound * C
-    _balance(beta, C)
+    beta[after] = old.beta[before]
+    _balance(beta)
+
+    # A custom function that looks the same may have been given new values to work with.
+    if kernel != old.kernel or isinstance(kernel, Custom):
+        return beta, (yield from _sums(kernel, X, beta, X))
+    stayed = (old.X.T[:, before] == X.T[:, after]).all(axis=0)
+    before, after = before[stayed], after[stayed]
+    changes = np.concatenate([-old.beta, beta])
+    changes[len(old.y) + after] -= old.beta[before]
+    changes[before] = 0
+    if np.abs(changes).sum() >= np.abs(beta).sum():
+        return beta, (yield from _sums(kernel, X, beta, X))
 
     # Where a point stayed, its score changes only by the terms that came, went or changed.
-    stayed = (old.X[before] == X[after]).all(axis=1)
-    before, after = before[stayed], after[stayed]
-    old_changes, new_changes = old.beta / bound * C if bound != C else old.beta.copy(), beta.copy()
-    same = old_changes[before] == beta[after]
-    old_changes[before[same]] = new_changes[after[same]] = 0
-    points = np.concatenate([old.X[old_changes != 0], X[new_changes != 0]])
-    changes = np.concatenate([-old_changes[old_changes != 0], new_changes[new_changes != 0]])
+    scores = yield from _sums(kernel, np.concatenate([old.X, X]), changes, X)
+    scores[after] += old.scores[before]
+    moved = np.ones(len(y), dtype=bool)
+    moved[after] = False
+    scores[moved] = yield from _sums(kernel, X, beta, X[moved])
 
-    scores = np.zeros(len(y))
-    stale = np.ones(len(y), dtype=bool)
-    # A function that looks the same may have been given new values to work with.
-    same_kernel = kernel == old.kernel and not isinstance(kernel, Custom)
-    if same_kernel and np.abs(changes).sum() < np.abs(beta).sum():
-        scores = yield from _sums(kernel, points, changes, X)
-        scores[after] += old.scores[before] * (C / bound)
-        stale[after] = False
-    support = beta != 0
-    scores[stale] = yield from _sums(kernel, X[support], beta[support], X[stale])
+    if len(y) == len(old.y):  # Likewise, a row of K changes only where points moved.
+        usable = ~moved[old.free_rows.indices]
+        indices, values = old.free_rows.indices[usable], old.free_rows.values[usable]
+        values[:, moved] = kernel(X[indices], X[moved])
+        matrix.keep(indices, values)
     return beta, scores
 
 
@@ -64,18 +78,25 @@ def _match_rows(old: DualState, X: Floats, y: Floats) -> tuple[Indices, Indices]
         return kept, kept
     # Rows were added or removed in one place: match those before it, and those after it.
     shared = np.arange(min(len(y), len(old.y)))
-    differs: Mask = (old.X[shared] != X[shared]).any(axis=1)
-    shifted = np.logical_or.accumulate(differs)
+    shifted = np.logical_or.accumulate((old.X[shared] != X[shared]).any(axis=1))
     before = shared + shifted * (len(old.y) - len(shared))
     after = shared + shifted * (len(y) - len(shared))
     kept = (old.y[before] == y[after]).nonzero()[0]
     return before[kept], after[kept]
 
 
-def _balance(beta: Floats, C: float) -> None:
+def _change_cost(old: DualState, C: float) -> DualState:
+    """Scale β so that coefficients at the bound follow it. If C never binds, β stays."""
+    largest = float(np.abs(old.beta).max())
+    if largest < min(old.C, C):
+        return old
+    return old._replace(beta=old.beta / largest * C, scores=old.scores / largest * C)
+
+
+def _balance(beta: Floats) -> None:
     """Make Σβ zero again, by shrinking the smallest coefficients on the heavier side."""
     excess = float(beta.sum())
-    if abs(excess) <= 1e-14 * min(C, np.abs(beta).max()) * len(beta) ** 0.5:
+    if abs(excess) <= 1e-15 * np.abs(beta).sum():
         return
     heavy = (beta * excess > 0).nonzero()[0]
     heavy = heavy[np.abs(beta[heavy]).argsort()]
@@ -84,8 +105,10 @@ def _balance(beta: Floats, C: float) -> None:
 
 
 def _sums(kernel: Kernel, points: Floats, coefficients: Floats, X: Floats) -> Steps[Floats]:
+    """Σᵢ coefficientsᵢ k(pointsᵢ, x) for each row x of X, skipping the zeros."""
+    used = coefficients.nonzero()[0]
     total = np.zeros(len(X))
-    for some in batches(len(points), len(X)):
-        total += coefficients[some] @ kernel(points[some], X)
+    for some in batches(len(used), X.size // 2):
+        total += coefficients[used[some]] @ kernel(points[used[some]], X)
         yield 0.0
     return total
