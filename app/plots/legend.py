@@ -10,7 +10,7 @@ class Key(NamedTuple):
     """One entry. A "shade" swatch fades from class 0's colour through nothing to class 1's."""
 
     label: str
-    kind: Literal["marker", "hollow", "line", "fill", "shade"]
+    kind: Literal["marker", "hollow", "line", "curve", "fill", "shade"]
     color: int = look.INK
     shape: int = look.CIRCLE
     dash: tuple[int, ...] = look.SOLID

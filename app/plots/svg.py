@@ -70,6 +70,10 @@ class Pen:
         color = self.color(key.color)
         if key.kind == "line":
             return f'<path d="M1 8H23" style="{self._stroke(key.color, 1, 2, key.dash)}"/>'
+        if key.kind == "curve":
+            marker = _marker(key.shape, 7, 0, f"fill:{color}")
+            line = self.swatch(key._replace(kind="line"))
+            return f'{line}<g transform="translate(12 8)">{marker}</g>'
         if key.kind == "fill":
             return f'<path d="M2 2H22V14H2Z" style="fill:{color};fill-opacity:.25"/>'
         if key.kind == "shade":
