@@ -2,14 +2,14 @@
 
     minimise  ½ βᵀKβ − yᵀβ   subject to   Σ βᵢ = 0  and  0 ≤ yᵢβᵢ ≤ C
 
-A point's *residual* yᵢ − (Kβ)ᵢ is the intercept that would put it on the margin. β is optimal
-when no coefficient that can rise has a larger residual than one that can fall.
+(Boser, Guyon and Vapnik 1992, "A training algorithm for optimal margin classifiers"). A point's
+*residual* yᵢ − (Kβ)ᵢ is the intercept that would put it on the margin. β is optimal when no
+coefficient that can rise has a larger residual than one that can fall.
 
-Two kinds of step lead there. SMO moves the best pair of coefficients: it is cheap and quickly
-gets close, but then crawls (Fan, Chen and Lin 2005, "Working set selection using second order
-information for training support vector machines"). An active-set step moves all the *free*
-coefficients, those strictly between their bounds, at once: it costs more, and lands exactly
-(Scheinberg 2006, "An efficient implementation of an active set method for SVMs").
+Two kinds of step lead there. SMO is cheap and quickly gets close, but then crawls, and leaves
+too many coefficients *free*, strictly between their bounds. An active-set step on the free ones
+costs more, but sends the needless ones to their bounds and puts the rest exactly in place.
+So SMO leads while the solution is rough, and active-set steps tidy up after it and finish.
 """
 
 import math
@@ -18,15 +18,21 @@ from typing import NamedTuple
 import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices
+from boundarylab.core.solvers.dual_moves import Dual
 from boundarylab.core.solvers.kernel_rows import KernelRows
 from boundarylab.core.steps import Steps
 
 TOLERANCE = 1e-9
-ROUGH_TOLERANCE = 0.05  # From here on, active-set steps are the quicker kind.
-MAX_FREE = 400  # An active-set step costs the cube of the number of free coefficients.
-NEWCOMERS = 4  # How many coefficients an active-set step takes off their bounds, each way.
-STEPS_PER_ROW = 30
-MIN_STEPS = 20_000
+ROUGH = 0.05  # SMO leads until the KKT conditions hold to within this.
+NEWCOMERS = 4  # How many coefficients an active-set step takes off their bounds.
+
+# An active-set step costs the cube of its size. With more free coefficients than MAX_FREE, SMO
+# has to finish, helped by steps on one neighbourhood at a time, and less can be asked of it.
+MAX_FREE = 400
+NEIGHBOURHOOD = 100
+SMO_TOLERANCE = 1e-5
+
+BASE_STEPS, STEPS_PER_ROW = 100_000, 10
 
 
 class DualSolution(NamedTuple):
@@ -47,28 +53,37 @@ def solve_dual(
 
     It gives up on proving that the SVM's objective is above `enough`.
     """
-    dual = _Dual(kernel, y, C, start)
-    rough_steps = 2 * len(y) if start is None else 0
-    budget = max(MIN_STEPS, STEPS_PER_ROW * len(y))
+    dual = Dual(kernel, y, C, start)
+    rough = start is None
+    tidy_size = pair_steps = 0  # How many the last active-set step left free, and SMO's steps since
     while True:
         rising, falling = dual.movable_residuals()
         violation = float(rising.max() - falling.min())
+        free = (rising == falling).nonzero()[0]
+        crowded = len(free) > MAX_FREE
         # Residuals are sums of large terms that cancel, so rounding limits what can be asked.
-        tolerance = TOLERANCE + 2e-16 * kernel.largest * float(dual.beta @ y)
+        rounding = 2e-16 * kernel.largest * float(dual.beta @ y)
+        tolerance = (SMO_TOLERANCE if crowded else TOLERANCE) + rounding
         hopeless = enough < math.inf and dual.beta @ (y + dual.residuals) / 2 > enough
-        if violation <= tolerance or hopeless or dual.n_steps >= budget:
+        out_of_steps = dual.n_steps >= BASE_STEPS + STEPS_PER_ROW * len(y)
+        if violation <= tolerance or hopeless or out_of_steps:
             converged = violation <= tolerance < 1e-3
             return DualSolution(dual.settled_beta(), y - dual.residuals, dual.n_steps, converged)
         yield dual.progress
 
-        if violation < ROUGH_TOLERANCE:
-            rough_steps = 0
+        rough = rough and violation > ROUGH
+        untidy = len(free) > max(40, 1.3 * tidy_size) or pair_steps > 100 + tidy_size**2 / 100
         moved = False
-        free = (rising == falling).nonzero()[0]
-        if dual.n_steps >= rough_steps and 0 < len(free) <= MAX_FREE:
-            moved = yield from dual.move_free(free, _newcomers(free, rising, falling, tolerance))
+        if crowded and pair_steps >= NEIGHBOURHOOD:
+            moved = yield from dual.move_together(_worst_neighbourhood(dual, free))
+            pair_steps = 0
+        elif not crowded and len(free) and (untidy or not rough):
+            newcomers = _newcomers(free, rising, falling, tolerance)
+            moved = yield from dual.move_together(np.concatenate([free, newcomers]))
+            tidy_size, pair_steps = len(dual.free()), 0
         if not moved:
             dual.move_pair(rising, falling)
+            pair_steps += 1
 
 
 def _newcomers(free: Indices, rising: Floats, falling: Floats, tolerance: float) -> Indices:
@@ -80,97 +95,8 @@ def _newcomers(free: Indices, rising: Floats, falling: Floats, tolerance: float)
     return eager[urge[eager].argsort()[-NEWCOMERS:]]
 
 
-class _Dual:
-    """A feasible β with its residuals, and the two ways to improve it."""
-
-    def __init__(
-        self, kernel: KernelRows, y: Floats, C: float, start: tuple[Floats, Floats] | None
-    ) -> None:
-        self.kernel = kernel
-        self.lower, self.upper = np.minimum(C * y, 0), np.maximum(C * y, 0)
-        self.beta = np.zeros(len(y)) if start is None else start[0].copy()
-        self.residuals = y.copy() if start is None else y - start[1]
-        self.least_curvature = 1e-13 * (kernel.largest or 1.0)
-        self.n_steps = 0
-
-    @property
-    def progress(self) -> float:
-        return self.n_steps / (self.n_steps + len(self.beta))
-
-    def settled_beta(self) -> Floats:
-        """β, with coefficients that only rounding keeps from a bound put on it."""
-        hair = 1e-13 * np.abs(self.beta).max()
-        beta = np.where(self.beta - self.lower < hair, self.lower, self.beta)
-        return np.where(self.upper - beta < hair, self.upper, beta)
-
-    def movable_residuals(self) -> tuple[Floats, Floats]:
-        """The residuals of the coefficients that can rise, and of those that can fall."""
-        return (
-            np.where(self.beta < self.upper, self.residuals, -np.inf),
-            np.where(self.beta > self.lower, self.residuals, np.inf),
-        )
-
-    def move_pair(self, rising: Floats, falling: Floats) -> None:
-        """SMO: raise the most eager coefficient, and lower the partner that gains the most."""
-        self.n_steps += 1
-        i = int(rising.argmax())
-        row = self.kernel.row(i)
-        slopes = np.maximum(rising[i] - falling, 0)
-        curvatures = np.maximum(row[i] + self.kernel.diagonal - 2 * row, self.least_curvature)
-        j = int((slopes * slopes / curvatures).argmax())
-        room_up, room_down = self.upper[i] - self.beta[i], self.beta[j] - self.lower[j]
-        amount = min(slopes[j] / curvatures[j], room_up, room_down)
-        self.beta[i] = self.upper[i] if amount == room_up else self.beta[i] + amount
-        self.beta[j] = self.lower[j] if amount == room_down else self.beta[j] - amount
-        self.residuals -= amount * (row - self.kernel.row(j))
-
-    def move_free(self, free: Indices, newcomers: Indices) -> Steps[bool]:
-        """Minimise over these coefficients, leaving behind each one that reaches a bound.
-
-        Returns whether any moved.
-        """
-        chosen = np.concatenate([free, newcomers])
-        rows = yield from self.kernel.rows(chosen, self.progress)
-        before, residuals = self.beta[chosen], self.residuals[chosen]
-        moving, gram = chosen, rows.take(chosen, axis=1)
-        while len(moving) > 1:
-            self.n_steps += 1 + len(moving) ** 2 // 2000  # About its cost in SMO steps.
-            residuals -= residuals[0]
-            direction = _newton(gram, residuals, self.least_curvature)
-            effect = gram @ direction
-            slope, curvature = residuals @ direction, effect @ direction
-            if slope <= 0:
-                break
-            beta = self.beta[moving]
-            bounds = np.where(direction > 0, self.upper[moving], self.lower[moving])
-            reach = np.full(len(moving), np.inf)
-            np.divide(bounds - beta, direction, out=reach, where=direction != 0)
-            length = min(reach.min(), slope / curvature if curvature > 0 else np.inf)
-            going = reach > length
-            self.beta[moving] = np.where(going, beta + length * direction, bounds)
-            left = going.nonzero()[0]
-            if len(left) == len(moving):
-                break
-            moving, residuals = moving[left], (residuals - length * effect)[left]
-            gram = gram.take(left, axis=0).take(left, axis=1)
-            yield self.progress
-
-        changes = self.beta[chosen] - before
-        self.residuals -= np.einsum("i,ij->j", changes, rows)  # Without BLAS, quicker than @.
-        return bool(changes.any())
-
-
-def _newton(gram: Floats, residuals: Floats, ridge: float) -> Floats:
-    """The change, summing to zero, that makes all the residuals equal.
-
-    Repeated points make the system singular. With the ridge, the step then runs far along the
-    flat direction, until a bound stops it.
-    """
-    size = len(gram)
-    system = np.empty((size + 1, size + 1))
-    system[:size, :size] = gram
-    system[size] = system[:, size] = 1
-    system.flat[:: size + 2] += ridge
-    system[size, size] = 0
-    direction: Floats = np.linalg.solve(system, np.concatenate([residuals, [0.0]]))[:size]
-    return direction - float(direction.sum()) / size
+def _worst_neighbourhood(dual: Dual, free: Indices) -> Indices:
+    """The free point that is furthest from the margin, with those most similar to it."""
+    residuals = dual.residuals[free]
+    worst = int(free[np.abs(residuals - residuals.mean()).argmax()])
+    return free[dual.kernel.row(worst)[free].argsort()[-NEIGHBOURHOOD:]]
