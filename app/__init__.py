@@ -32,7 +32,7 @@ _NAMES_BY_MODULE = {
     "core.selection": ["cross_val_proba", "cross_val_score", "validation_path"],
     "core.table": ["TableError", "read_table"],
     "core.validation": ["NotFittedError"],
-    "plotting": ["plot"],
+    "plotting": ["plot", "plot_curves"],
     "widgets.catalog": ["widget"],
 }
 _MODULE_BY_NAME = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
@@ -74,6 +74,7 @@ if TYPE_CHECKING:
     from boundarylab.core.table import read_table as read_table
     from boundarylab.core.validation import NotFittedError as NotFittedError
     from boundarylab.plotting import plot as plot
+    from boundarylab.plotting import plot_curves as plot_curves
     from boundarylab.widgets.catalog import widget as widget
 else:
     # `widget` needs Panel, which a code cell lacks, so `import *` leaves it out.

@@ -102,6 +102,11 @@ class Pipeline(Classifier):
         """`decision_function` at every (x, y): (len(ys), len(xs), ...)."""
         return self._on_grid("decision_function")
 
+    @property
+    def pair_scores_grid(self) -> Callable[[ArrayLike, ArrayLike], Floats]:
+        """An SVM's `pair_scores` at every (x, y): (len(ys), len(xs), pairs)."""
+        return self._on_grid("pair_scores")
+
     def _on_rows(self, name: str) -> Callable[[ArrayLike], Any]:
         method = getattr(self.model, name)
         return lambda X: method(self.model_input(X))

@@ -60,7 +60,7 @@ class NeighborSearch:
                 shares[np.minimum(settled, count - 1), leader[~mixed][:, None]] = 1.0
                 done += settled.size
                 undecided = mixed & exists
-                inherited = candidates[undecided.nonzero()[0]]
+                inherited = candidates.take(undecided.nonzero()[0], axis=0)
                 batches = self._batches(quarters[undecided], inherited, keep[undecided])
                 pending += [(level - 1, *batch) for batch in batches]
             yield min(done / count, 1.0)
@@ -72,19 +72,26 @@ class NeighborSearch:
         Let c be the box's centre and r the candidate nearest to it. As a query q roams the box,
         ‖q − p‖² − ‖q − r‖² is linear in q, so it stays within Σ width × |p − r| of its value at c.
         """
-        positions = self.points.take(candidates, axis=1)
+        positions = self._positions(candidates)
         centre = (low + high) / 2
         widths = 2 * np.maximum(high - centre, centre - low)
         squared = _squared_distances(centre, positions)
-        nearest = self.points[:, np.take_along_axis(candidates, squared.argmin(axis=2), axis=1)]
-        leeway = ROUND_OFF * (squared + (widths**2).sum(axis=0)[..., None])
+        nearest = self._positions(np.take_along_axis(candidates, squared.argmin(axis=2), axis=1))
+        leeway = 0.0
         for p, r, width in zip(positions, nearest, widths, strict=True):
-            leeway += width[..., None] * np.abs(p[:, None] - r[..., None])
-        return squared - leeway <= self._kth_smallest(squared + leeway)
+            swing = p[:, None] - r[..., None]
+            swing = np.abs(swing, out=swing)
+            swing *= width[..., None]
+            leeway += swing
+        limit = self._kth_smallest(squared + leeway)
+        limit += ROUND_OFF * (limit + (widths**2).sum(axis=0)[..., None])
+        squared -= leeway
+        keep: Mask = squared <= limit
+        return keep
 
     def _vote(self, queries: Floats, candidates: Indices) -> Floats:
         """The shares for four queries a tile: (tiles × 4, classes)."""
-        squared = _squared_distances(queries, self.points.take(candidates, axis=1))
+        squared = _squared_distances(queries, self._positions(candidates))
         count = 4 * len(candidates)
         limit = self._kth_smallest(squared)
         chosen = squared <= limit
@@ -92,12 +99,15 @@ class NeighborSearch:
             tied = squared == limit
             places = self.k - (squared < limit).sum(axis=2, keepdims=True)
             chosen &= ~tied | (tied.cumsum(axis=2) <= places)
-        ballots = np.repeat(self.codes[candidates], 4, axis=0).ravel()[chosen.ravel()]
-        ballots += np.repeat(np.arange(count) * self.n_classes, self.k)
+        codes = np.repeat(self.codes[candidates], 4, axis=0).compress(chosen.ravel())
+        ballots = codes + np.repeat(np.arange(count) * self.n_classes, self.k)
         weights = _inverse_distances(squared[chosen], self.k) if self.by_distance else None
         votes = np.bincount(ballots, weights, count * self.n_classes).reshape(count, -1)
         shares: Floats = votes / (votes.sum(axis=1, keepdims=True) if self.by_distance else self.k)
         return shares
+
+    def _positions(self, points: Indices) -> list[Floats]:
+        return [feature[points] for feature in self.points]
 
     def _kth_smallest(self, values: Floats) -> Floats:
         return np.partition(values, self.k - 1)[..., self.k - 1, None]
@@ -112,14 +122,15 @@ class NeighborSearch:
             width = int(counts[order[0]])
             batch = order[: max(1, BATCH_SIZE // (4 * width * max(1, len(self.points) // 2)))]
             kept = np.full((len(batch), width), self.padding)
-            kept[np.arange(width) < counts[batch, None]] = candidates[batch][keep[batch]]
+            survivors = candidates.take(batch, axis=0).compress(keep.take(batch, axis=0).ravel())
+            kept[np.arange(width) < counts[batch, None]] = survivors
             yield tiles[batch], kept
             order = order[len(batch) :]
 
 
-def _squared_distances(queries: Floats, positions: Floats) -> Floats:
+def _squared_distances(queries: Floats, positions: list[Floats]) -> Floats:
     """From each tile's four queries to its candidates: (tiles, 4, candidates)."""
-    squared = (queries[0, ..., None] - positions[0, :, None]) ** 2
+    squared = (queries[0, ..., None] - positions[0][:, None]) ** 2
     for query, position in zip(queries[1:], positions[1:], strict=True):
         squared += (query[..., None] - position[:, None]) ** 2
     return squared
@@ -143,7 +154,7 @@ def _bounding_boxes(queries: Floats) -> list[tuple[Floats, Floats]]:
     return boxes
 
 
-def scattered_order(queries: Floats) -> Indices:
+def scattered_order(queries: Floats) -> Steps[Indices]:
     """Put near queries next to each other: halve them along their widest feature, and repeat."""
     features, count = queries.shape
     size = 1 << (count - 1).bit_length()
@@ -156,6 +167,7 @@ def scattered_order(queries: Floats) -> Indices:
         widest = blocks[extent.argmax(axis=0), np.arange(len(order))]
         size //= 2
         order = np.take_along_axis(order, widest.argsort(axis=1), axis=1).reshape(-1, size)
+        yield 0.0
     return order.ravel()[:count]
 
 

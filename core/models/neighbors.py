@@ -19,7 +19,7 @@ from boundarylab.core.validation import (
 
 MAX_ROWS = 100_000
 WEIGHTS = ("uniform", "distance")
-QUERIES_AT_ONCE = 4096
+QUERIES_AT_ONCE = 16_384
 
 
 class KNeighborsClassifier(ProbabilisticClassifier):
@@ -43,8 +43,9 @@ class KNeighborsClassifier(ProbabilisticClassifier):
                 f"n_neighbors is {k}, but there are only {len(table)} points to train on. "
                 "Lower it, or add points."
             )
+        search = NeighborSearch(table, codes, k, by_distance)
         yield 1.0
-        self._search = NeighborSearch(table, codes, k, by_distance)
+        self._search: NeighborSearch = search
         self.classes_, self.n_features_in_, self.converged_ = classes, table.shape[1], True
         return self
 
@@ -59,7 +60,8 @@ class KNeighborsClassifier(ProbabilisticClassifier):
         shares = np.empty((len(table), search.n_classes))
         starts = range(0, len(table), QUERIES_AT_ONCE)
         for part, start in enumerate(starts):
-            rows = start + scattered_order(table[start : start + QUERIES_AT_ONCE].T)
+            ordering = scattered_order(table[start : start + QUERIES_AT_ONCE].T)
+            rows = start + (yield from as_part(ordering, part, len(starts)))
             shares[rows] = yield from as_part(search.vote_shares(table[rows].T), part, len(starts))
         return shares
 
@@ -69,9 +71,15 @@ class KNeighborsClassifier(ProbabilisticClassifier):
 
     def predict_proba_grid(self, xs: ArrayLike, ys: ArrayLike) -> Floats:
         """`predict_proba` at every (x, y), only sooner: (len(ys), len(xs), classes)."""
+        return finish(self.predict_proba_grid_steps(xs, ys))
+
+    def predict_proba_grid_steps(self, xs: ArrayLike, ys: ArrayLike) -> Steps[Floats]:
+        """`predict_proba_grid` in short pieces."""
         self._check_fitted()
         across, up = check_axes(xs, ys, self.n_features_in_)
         row, column = grid_order(len(up), len(across))
         shares = np.empty((len(up), len(across), len(self.classes_)))
-        shares[row, column] = finish(self._search.vote_shares(np.array([across[column], up[row]])))
+        shares[row, column] = yield from self._search.vote_shares(
+            np.array([across[column], up[row]])
+        )
         return shares

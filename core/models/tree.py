@@ -30,6 +30,7 @@ class DecisionTreeClassifier(ProbabilisticClassifier):
         check_limit(len(table), MAX_ROWS, "rows", "A tree")
         check_limit(len(table) * len(classes), MAX_ROWS_TIMES_CLASSES, "rows × classes", "A tree")
         depth = len(table) if self.max_depth is None else self.max_depth
+        table = table.copy()  # the caller may move a point while this fit is paused
         self.tree_ = yield from grow_tree(
             table, codes, check_integer("max_depth", depth, at_least=1)
         )

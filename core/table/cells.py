@@ -18,7 +18,7 @@ NO_NUMBER = MISSING | {"-", "--", "−", "–", "—", ".", "none", "missing"}
 
 OTHER_MARK = {".": ",", ",": "."}
 UNIT = r"\s?[$€£¥₹%]?\s?"
-PLAIN = str.maketrans({"−": "-", "–": "-", "\u00a0": " ", "\u202f": " ", "\u2009": " ", "’": "'"})
+PLAIN = str.maketrans("−–－＋．，’\u00a0\u202f\u2009", "---+.,'   ")
 
 
 def _pattern(mark: str) -> re.Pattern[str]:
@@ -26,7 +26,8 @@ def _pattern(mark: str) -> re.Pattern[str]:
     whole = rf"[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}(?!,)|\d+"
     return re.compile(
         rf"(?P<bracket>\()?{UNIT}(?P<sign>[-+]?){UNIT}(?P<whole>{whole}|(?=[{mark}]\d))"
-        rf"(?:[{mark}](?P<fraction>\d+))?(?P<exponent>[eE][-+]?\d+)?{UNIT}(?(bracket)\))"
+        rf"(?:[{mark}](?P<fraction>\d+))?(?P<exponent>[eE][-+]?\d+)?(?P<after>-)?{UNIT}"
+        r"(?(bracket)\))"
     )
 
 
@@ -39,7 +40,8 @@ def readings(cell: str) -> dict[str, float]:
     found = {}
     for mark, pattern in NUMBER.items():
         if match := pattern.fullmatch(text):
-            sign = "-" if match["bracket"] else match["sign"]  # accountants write −5 as (5)
+            # Accountants write −5 as (5) or 5-.
+            sign = "-" if match["bracket"] or match["after"] else match["sign"]
             whole = "".join(filter(str.isdecimal, match["whole"]))
             found[mark] = float(f"{sign}{whole}.{match['fraction'] or 0}{match['exponent'] or ''}")
     return found

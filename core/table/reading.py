@@ -26,7 +26,7 @@ def read_table(
     text = records.decode(_load(path_or_bytes))
     separator = records.find_separator(text)
     lines, rows = records.read_records(text, separator)
-    if not rows:
+    if not any(cell.strip(records.SEPARATORS + " ") for row in rows for cell in row):
         raise TableError("The file is empty.")
     layout = Layout(rows)
     header, start = layout.find_header()

@@ -42,8 +42,9 @@ def decode(data: bytes) -> str:
     for signature, kind in OTHER_FORMATS.items():
         if data.startswith(signature):
             raise TableError(f"This is {kind}, not a text file. {SAVE_AS_CSV}")
-    # A table is mostly digits and punctuation, which the default threshold takes for garbage.
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=100.0).best()
+    # A table is not prose. Left to judge how natural it looks, the library rejects sound files and
+    # reads some UTF-8 as Windows-1252; so it is told to ask only which encoding fits the bytes.
+    match = from_bytes(data, cp_isolation=ENCODINGS, steps=1, chunk_size=1, threshold=100).best()
     if match is None or "\0" in (text := str(match)):
         raise TableError(f"This is not text in UTF-8, UTF-16 or Windows-1252. {SAVE_AS_CSV}")
     if MARKUP.match(text):
@@ -59,7 +60,8 @@ def find_separator(text: str) -> str:
     start = text[:200_000]
     scores = {separator: _score(start, separator) for separator in SEPARATORS}
     best = max(scores, key=scores.__getitem__)
-    return " " if scores[best][0] == 0 and _score(start, " ") > scores[best] else best
+    numbers, rows = scores[best]
+    return " " if numbers == 0 and _score(start, " ")[1] > rows else best
 
 
 def read_records(text: str, separator: str) -> tuple[list[int], list[list[str]]]:
@@ -93,6 +95,7 @@ def usual_width(rows: list[list[str]]) -> int:
 
 
 def _score(text: str, separator: str) -> tuple[int, int]:
+    """How many numbers there are in the rows of the usual length, and how many such rows."""
     rows = []
     with suppress(TableError):  # a wrong separator can make quotes look unclosed
         for _, row in islice(_records(text, separator), SAMPLE_ROWS):

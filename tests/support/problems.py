@@ -1,0 +1,24 @@
+"""Random classification problems for property tests, the same ones on every run."""
+
+import numpy as np
+from hypothesis import settings
+from hypothesis import strategies as st
+
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=30)
+
+
+@st.composite
+def problems(draw, features=(1, 4), rows=(12, 120), classes=(2, 5)):
+    """X, y and more rows to ask about. Values are continuous, so distances do not tie."""
+    rng = np.random.default_rng(draw(st.integers(0, 2**32 - 1)))
+    d, n, k = (draw(st.integers(*bounds)) for bounds in (features, rows, classes))
+    y = rng.permutation(np.arange(n) % k)
+    X = rng.normal(size=(n, d)) + draw(st.sampled_from([0, 1, 4])) * rng.normal(size=(k, d))[y]
+    return X, y, X.mean(axis=0) + 2 * X.std(axis=0) * rng.normal(size=(90, d))
+
+
+def finite_differences(function, at, step=1e-6):
+    """The gradient of a function of an array, by central differences."""
+    nudges = step * np.eye(at.size).reshape(-1, *at.shape)
+    slopes = [(function(at + nudge) - function(at - nudge)) / (2 * step) for nudge in nudges]
+    return np.reshape(slopes, at.shape + np.shape(slopes[0]))
