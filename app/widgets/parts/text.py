@@ -49,12 +49,23 @@ def maths(template: str, *values: str) -> Markup:
     return _typeset(template).format(*values)
 
 
-def linear(weights: Iterable[float], terms: Sequence[str], bias: float, digits: int = 3) -> Markup:
-    """A sum such as 1.20 x₁ − 0.35 x₂ + 2.00. Lines break only between its terms."""
+def linear(
+    weights: Iterable[float],
+    terms: Sequence[str],
+    bias: float,
+    digits: int = 3,
+    *,
+    decimals: int | None = None,
+) -> Markup:
+    """A sum such as 1.20 x₁ − 0.35 x₂ + 2.00. Lines break only between its terms.
+
+    With `decimals` in place of significant `digits`, it keeps its width during a drag.
+    """
     parts: list[Markup] = []
     for weight, term in zip([*weights, bias], [*terms, ""], strict=True):
         sign = ("− " if weight < 0 else "+ ") if parts else ("−" if weight < 0 else "")
-        size, gap = number(abs(weight), digits), " " if term else ""
+        size = number(abs(weight), digits) if decimals is None else fixed(abs(weight), decimals)
+        gap = " " if term else ""
         parts.append(Markup('<span class="term">{}{}{}{}</span>').format(sign, size, gap, term))
     return Markup(" ").join(parts)
 

@@ -1,0 +1,215 @@
+"""Four kinds of model on the same points: the shapes they draw, and how they do on new points."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import param
+
+from boundarylab.core.arrays import Floats
+from boundarylab.core.datasets import RECIPES, Dataset, make_dataset
+from boundarylab.core.estimator import Classifier
+from boundarylab.core.models.logistic import LogisticRegression
+from boundarylab.core.models.neighbors import KNeighborsClassifier
+from boundarylab.core.models.network import MLPClassifier
+from boundarylab.core.models.tree import DecisionTreeClassifier
+from boundarylab.core.steps import Steps
+from boundarylab.plots import legend, look
+from boundarylab.plots.box import Box
+from boundarylab.plots.scene import Scene, point_size
+from boundarylab.widgets.parts import regions
+from boundarylab.widgets.parts.controls import Button, Control, Select, Slider, Toggle
+from boundarylab.widgets.parts.memo import Memo
+from boundarylab.widgets.parts.points import POINT, EditablePoints, dataset_choice
+from boundarylab.widgets.parts.text import maths, percent
+from boundarylab.widgets.parts.view import Drawing, Readout, View
+
+TEST_POINTS = 500
+TITLES = {"logistic": "Logistic regression", "knn": "Neighbours", "tree": "Tree", "mlp": "Network"}
+
+
+@dataclass(frozen=True)
+class Fit:
+    """One model's shaded regions and errors. An error of None is not measured yet."""
+
+    inputs: tuple[object, ...]
+    backdrop: Scene
+    train_error: float | None = None
+    test_error: float | None = None
+
+
+class Compare(EditablePoints):
+    title = "Four models, one data set"
+    summary = "Edit one data set under logistic regression, neighbours, a tree and a network."
+    plot_count = len(TITLES)
+    data_settings = EditablePoints.data_settings | {"noise"}
+    max_points = 500
+
+    dataset = dataset_choice("moons", "overlap", "ring", "xor", "spirals")
+    n = param.Integer(80, bounds=(12, max_points), label="Points", doc="How many points to make.")
+    noise = param.Number(
+        1.8, bounds=(0, 10), softbounds=(0, 3), step=0.1, label="Noise",
+        doc="The scatter of the points, as a multiple of the data set's usual scatter.",
+    )  # fmt: skip
+    k = param.Integer(
+        5, bounds=(1, max_points), softbounds=(1, 40), label="Neighbours k",
+        doc="How many neighbours vote. If there are fewer points, all do.",
+    )  # fmt: skip
+    max_depth = param.Integer(
+        4, bounds=(1, 50), softbounds=(1, 12), label="Tree depth",
+        doc="The most questions that the tree asks of a point.",
+    )  # fmt: skip
+    units = param.Integer(
+        12, bounds=(1, 64), softbounds=(1, 32), label="Network units",
+        doc="The size of the network's one hidden layer.",
+    )  # fmt: skip
+    show_test = param.Boolean(
+        False,
+        label="Show the test points",
+        doc="Draw the test points instead of the training ones.",
+    )
+
+    def prepare(self) -> None:
+        super().prepare()
+        self._test: Memo[Dataset] = Memo()
+        self._fits: dict[str, Fit] = {}
+
+    def make_source(self) -> Dataset:
+        return make_dataset(self.dataset, self.n, noise=self.noise, seed=self.seed)
+
+    def fit_box(self, X: Floats) -> Box:
+        box = Box.around(X, pad=0.12)
+        room = 0.05 * box.height  # for the errors, which are written under the points
+        return replace(box, bottom=box.bottom - room, top=box.top - room)
+
+    def controls(self) -> list[Control]:
+        return [
+            *(Slider(name) for name in ("k", "max_depth", "units")),
+            Toggle("show_test"),
+            Select("dataset"),
+            Slider("noise"),
+            *self.point_controls(),
+            Button(self.resample, "New sample"),
+        ]
+
+    def draw(self) -> Drawing:
+        sample = self.sample()
+        if advice := sample.advice():
+            scenes = [self._with_points(self._blank(name)) for name in TITLES]
+            return View(scenes, advice, {"n": len(sample.y)}, sample.keys(), message=advice)
+        data = sample.X.tobytes(), sample.y.tobytes(), self.box(), self.source()
+        for name, model in self._models().items():
+            inputs, last = (*data, repr(model)), self._fits.get(name)
+            if last and last.inputs == inputs and (self.draft or last.test_error is not None):
+                continue
+            if name == "mlp":
+                # Training is too slow for a drag, so the other three are shown first.
+                same_box = last and last.backdrop.box == self.box()
+                self._fits[name] = Fit(
+                    (), last.backdrop if last and same_box else self._blank(name)
+                )
+                if self.draft:
+                    break
+                yield self._view()
+            self._fits[name] = yield from self._fit(name, model, inputs)
+        return self._view()
+
+    def _models(self) -> dict[str, Classifier]:
+        return {
+            "logistic": LogisticRegression(),
+            "knn": KNeighborsClassifier(min(self.k, len(self.sample().y))),
+            "tree": DecisionTreeClassifier(self.max_depth),
+            "mlp": MLPClassifier(
+                self.units, "tanh", alpha=0.01, learning_rate_init=0.1, max_iter=150, random_state=0
+            ),
+        }
+
+    def _test_set(self) -> Dataset:
+        seed = self.seed + 10**9 + 1  # one that no training sample has
+        return self._test.get(
+            (self.source(),),
+            lambda: make_dataset(self.dataset, TEST_POINTS, noise=self.noise, seed=seed),
+        )
+
+    def _blank(self, name: str) -> Scene:
+        return Scene(self.box(), None, None, TITLES[name])
+
+    def _fit(self, name: str, model: Classifier, inputs: tuple[object, ...]) -> Steps[Fit]:
+        def error(X: Floats, y: Any) -> float:
+            return float(np.mean(model.predict(X) != y))
+
+        sample, scene, test = self.sample(), self._blank(name), self._test_set()
+        yield from model.fit_steps(sample.X, sample.y)
+        yield from regions.shade(scene, model, draft=self.draft)
+        test_error = None if self.draft else error(test.X, test.y)
+        return Fit(inputs, scene, error(sample.X, sample.y), test_error)
+
+    def _with_points(self, backdrop: Scene) -> Scene:
+        scene, sample = replace(backdrop, marks=[], labels=[], handles=[]), self.sample()
+        if self.show_test:
+            scene.points(self._test_set().X, self._test_set().y, size=4, hollow=True, alpha=0.7)
+        else:
+            scene.points(sample.X, sample.y, size=0.7 * point_size(len(sample.y)))
+            scene.handle(POINT, sample.X, "Point")
+        return scene
+
+    def _view(self) -> View:
+        fits, scenes, sentences = {name: self._fits[name] for name in TITLES}, [], []
+        for name, fit in fits.items():
+            train, test = _percent(fit.train_error), _percent(fit.test_error)
+            scenes.append(self._with_points(fit.backdrop))
+            caption = f"train {train} · test {test}"
+            scenes[-1].text(self.box().from_unit((0.5, 0)), caption, offset=(0, 11))
+            sentences.append(f"{TITLES[name]}: training error {train}, test error {test}.")
+        train_errors = {name: fit.train_error for name, fit in fits.items()}
+        test_errors = {name: fit.test_error for name, fit in fits.items()}
+        known = [error for error in test_errors.values() if error is not None]
+        lowest = min(known) if len(known) == len(fits) else None
+        return View(
+            scenes,
+            " ".join(sentences),
+            {"n": len(self.sample().y), "train_errors": train_errors, "test_errors": test_errors},
+            legend=[
+                *self.sample().keys(),
+                legend.Key("test point", "hollow", look.MUTED),
+                legend.BOUNDARY,
+                legend.PROBABILITY,
+            ],
+            readouts=[
+                Readout("Lowest training error", _winner(train_errors)),
+                Readout("Lowest test error", _winner(test_errors)),
+            ],
+            formulas=[
+                maths(
+                    "lowest test error = {} wrong ÷ {} = {}",
+                    "…" if lowest is None else str(round(lowest * TEST_POINTS)),
+                    str(TEST_POINTS),
+                    _percent(lowest),
+                )
+            ],
+            message=self._message(),
+        )
+
+    def _message(self) -> str:
+        if self._fits["mlp"].train_error is None:
+            return "The network is catching up: it has to train again from the start."
+        if self.points is not None:
+            return (
+                f"Edits change the training points only. The test points still come from "
+                f"“{RECIPES[self.dataset].title}”."
+            )
+        if self.show_test:
+            return f"These {TEST_POINTS} points come from the same source, but no model saw them."
+        return "Drag a point in any panel, and all four models learn again."
+
+
+def _percent(error: float | None) -> str:
+    return "…" if error is None else percent(error)
+
+
+def _winner(errors: dict[str, float | None]) -> str:
+    known = {name: error for name, error in errors.items() if error is not None}
+    if len(known) < len(errors):
+        return "…"
+    winners = [TITLES[name].split()[0] for name in known if known[name] == min(known.values())]
+    return winners[0] if len(winners) == 1 else f"{len(winners)} models tie"

@@ -1,0 +1,192 @@
+"""A straight boundary, placed by hand: the score wᵀx + b, its sigmoid, and the loss."""
+
+import math
+
+import numpy as np
+import param
+
+from boundarylab.core.activations import sigmoid
+from boundarylab.core.arrays import Floats
+from boundarylab.core.models.logistic import LogisticRegression
+from boundarylab.core.steps import Steps, finish
+from boundarylab.plots import legend, look
+from boundarylab.plots.box import Box
+from boundarylab.plots.scene import Scene, joined
+from boundarylab.widgets.parts import mistakes, regions
+from boundarylab.widgets.parts.controls import Button, Control, Row, Select, Slider, Toggle
+from boundarylab.widgets.parts.events import Pointer
+from boundarylab.widgets.parts.memo import Memo
+from boundarylab.widgets.parts.points import dataset_choice
+from boundarylab.widgets.parts.probe import PROBE, ProbedPoints
+from boundarylab.widgets.parts.settings import Rejected
+from boundarylab.widgets.parts.text import fixed, linear, maths, number
+from boundarylab.widgets.parts.view import Drawing, Readout, View
+from boundarylab.widgets.parts.widget import action
+
+ARROW_SCALE = 0.5  # at full length, a steep w would leave the plot
+CLOSE_ENOUGH = 0.005  # in loss
+KEYS = (
+    legend.Key("boundary, p = 0.5", "line"),
+    legend.Key("p = 0.1 and 0.9", "line", look.MUTED, dash=look.DOTTED),
+    legend.Key("best fit", "line", look.ACCENT, dash=look.DASHED),
+    mistakes.MISTAKE,
+    PROBE,
+    legend.PROBABILITY,
+)
+
+
+class Line(ProbedPoints):
+    title = "A straight boundary"
+    summary = "Turn, shift and steepen a line to lower its loss, then reveal the best fit."
+
+    dataset = dataset_choice("overlap", "blobs", "moons", "ring")
+    angle = param.Number(
+        100, bounds=(-360, 360), softbounds=(-180, 180), step=1, label="Turn",
+        doc="The direction of w, in degrees anticlockwise from the first axis.",
+    )  # fmt: skip
+    offset = param.Number(
+        0.4, bounds=(-1e31, 1e31), softbounds=(-3, 3), step=0.02, label="Shift",
+        doc="The line's distance from the origin, in the direction of w: −b/‖w‖.",
+    )  # fmt: skip
+    steepness = param.Number(
+        2, bounds=(0, 1e9), softbounds=(0, 8), step=0.05, label="Steepness ‖w‖",
+        doc="The length of w: how fast the probability changes across the line.",
+    )  # fmt: skip
+    grip = param.Number(
+        0, bounds=(-1e31, 1e31), doc="How far along the line its handles sit. It changes no result."
+    )
+    reveal = param.Boolean(False, label="Reveal the best fit", doc="Show the line of lowest loss.")
+
+    def prepare(self) -> None:
+        super().prepare()
+        self._best: Memo[LogisticRegression] = Memo()
+
+    def fit_box(self, X: Floats) -> Box:
+        return Box.around(np.vstack([X, -X]))  # the sliders turn the line about the origin
+
+    def controls(self) -> list[Control]:
+        return [
+            Slider("angle", unit="°"),
+            Slider("offset"),
+            Slider("steepness"),
+            Toggle("reveal"),
+            Select("dataset"),
+            *self.point_controls(),
+            Row(Button(self.fit, "Fit it for me"), Button(self.resample, "New sample")),
+        ]
+
+    @action
+    def fit(self) -> None:
+        """Move the line to the best fit."""
+        if advice := self.sample().advice():
+            raise Rejected(advice)
+        best = finish(self._fitted())
+        (across, up), length = best.coef_[0].tolist(), math.hypot(*best.coef_[0])
+        offset = -float(best.intercept_[0]) / length if length else 0
+        angle = math.degrees(math.atan2(up, across))
+        self.set(angle=angle, offset=offset, steepness=length, grip=0, reveal=True)
+
+    def pointer(self, event: Pointer) -> None:
+        if event.handle not in ("shift", "turn", "w"):
+            super().pointer(event)
+        elif event.phase in ("drag", "drop"):
+            pivot, angle, steepness = self._pivot(), self.angle, self.steepness
+            across, up = event.x - pivot[0], event.y - pivot[1]
+            bearing = math.degrees(math.atan2(up, across))
+            if event.handle == "shift":
+                pivot = np.array([event.x, event.y])
+            elif event.handle == "turn":
+                angle = bearing + (90 if event.item else -90)
+            else:
+                angle, steepness = bearing, round(math.hypot(across, up) / ARROW_SCALE, 3)
+            angle = round((angle + 180) % 360 - 180, 2)
+            offset, grip = (_axes(angle) @ pivot).round(4).tolist()
+            self.set(angle=angle, offset=offset, grip=grip, steepness=steepness)
+
+    def draw(self) -> Drawing:
+        sample = self.sample()
+        scene, keys = sample.scene(self.box()), [*sample.keys(), *KEYS]
+        if advice := sample.advice():
+            self.draw_points(scene)
+            return View([scene], advice, {"n": len(sample.y)}, keys, message=advice)
+
+        w, b = self.steepness * _axes(self.angle)[0], -self.steepness * self.offset
+        scores = sample.X @ w + b
+        wrong = (scores > 0) != sample.y
+        loss = float(np.logaddexp(0, np.where(sample.y, -scores, scores)).mean())
+        best = (yield from self._fitted()) if self.reveal else None
+        lowest = None if best is None or best.separable_ else best.objective_ / len(scores)
+        score = float(self.probe_place() @ w + b)
+        p = float(sigmoid(score))
+
+        regions.shade_linear(scene, w, b, draft=self.draft)
+        tenths = joined([scene.level_line(w, b, side * math.log(9)) for side in (-1, 1)])
+        scene.line(tenths, look.MUTED, width=1.3, dash=look.DOTTED)
+        if best:
+            best_line = scene.level_line(best.coef_[0], best.intercept_[0])
+            scene.line(best_line, look.ACCENT, width=2.5, dash=look.DASHED)
+        self.draw_points(scene)
+        mistakes.ring_mistakes(scene, sample.X, wrong)
+        self.draw_probe(scene)
+        self._draw_handles(scene, w)
+
+        positive, message = sample.class_names[1], self._message(loss, best, lowest)
+        lowest_text = "?" if best is None else "none" if lowest is None else number(lowest)
+        return View(
+            [scene],
+            f"w = ({fixed(w[0])}, {fixed(w[1])}) and b = {fixed(b)}. Loss: {number(loss)}. "
+            f"{mistakes.mistakes_sentence(wrong)} At the probe, p({positive}) = {fixed(p)}.",
+            results=mistakes.mistakes_results(wrong)
+            | {"w": w, "b": b, "loss": loss, "lowest_loss": lowest, "score": score}
+            | {"probability": p, "separable": best.separable_ if best else None},
+            legend=keys,
+            readouts=[
+                Readout("Your loss", number(loss)),
+                Readout("Lowest loss", lowest_text),
+                mistakes.mistakes_readout(wrong),
+            ],
+            formulas=[
+                maths("*z* = {}", linear(w, [maths("*x*₁"), maths("*x*₂")], b, decimals=2)),
+                maths("probe: *p*({}) = *σ*({}) = {}", positive, number(score), fixed(p)),
+            ],
+            message=message,
+        )
+
+    def _fitted(self) -> Steps[LogisticRegression]:
+        X, y = self.sample().X, self.sample().y
+        return self._best.steps((X, y), lambda: LogisticRegression(C=math.inf).fit_steps(X, y))
+
+    def _pivot(self) -> Floats:
+        return np.array([self.offset, self.grip]) @ _axes(self.angle)
+
+    def _draw_handles(self, scene: Scene, w: Floats) -> None:
+        pivot, (normal, along) = self._pivot(), _axes(self.angle)
+        if self.steepness:
+            reach = 0.3 * scene.box.height * along
+            scene.knobs("turn", [pivot + reach, pivot - reach], "Turn the line")
+            scene.knobs("shift", pivot, "Shift the line")
+        tip = pivot + ARROW_SCALE * w
+        scene.arrow(pivot, tip, look.ACCENT)
+        scene.markers(tip, look.ACCENT, size=28, alpha=0.2)
+        scene.text(tip, "w", look.ACCENT, offset=(22 * normal[0], 22 * normal[1]))
+        scene.handle("w", tip, "Tip of w")
+
+    def _message(self, loss: float, best: LogisticRegression | None, lowest: float | None) -> str:
+        if not self.steepness:
+            return "With w = 0 there is no line: every point scores 0, and p is 0.5 everywhere."
+        if best is None:
+            return "Drag the line's handles or the tip of w. How low can you get the loss?"
+        if lowest is None:
+            return (
+                "A line can part these classes, so no loss is the lowest: making that line "
+                "steeper always lowers it. The dashed line is one of many."
+            )
+        if loss - lowest < CLOSE_ENOUGH:
+            return f"You are within {CLOSE_ENOUGH} of the lowest loss that any line can reach."
+        return f"You are {number(loss - lowest, 2)} above the lowest loss. Steepness counts too."
+
+
+def _axes(angle: float) -> Floats:
+    """Unit vectors across the line, as w points, and along it."""
+    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    return np.array([(cos, sin), (-sin, cos)])

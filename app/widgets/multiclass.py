@@ -1,0 +1,173 @@
+"""Softmax regression: one weight vector for each class, and a straight tie line for each pair."""
+
+from itertools import combinations
+
+import numpy as np
+import param
+
+from boundarylab.core.activations import softmax
+from boundarylab.core.arrays import Floats
+from boundarylab.core.datasets import Dataset, make_dataset
+from boundarylab.core.geometry import clip_polygon
+from boundarylab.core.models.logistic import LogisticRegression
+from boundarylab.core.steps import Steps
+from boundarylab.plots import legend, look
+from boundarylab.plots.scene import Scene, joined
+from boundarylab.widgets.parts import mistakes, regions
+from boundarylab.widgets.parts.controls import Button, Control, Segments, Select, Toggle
+from boundarylab.widgets.parts.memo import Memo
+from boundarylab.widgets.parts.points import dataset_choice
+from boundarylab.widgets.parts.probe import PROBE, ProbedPoints
+from boundarylab.widgets.parts.settings import Rejected
+from boundarylab.widgets.parts.text import count, fixed, linear, maths
+from boundarylab.widgets.parts.view import Drawing, Readout, View
+
+LONGEST_ARROW = 0.15  # as a fraction of the plot's height
+NO_CHANGE = 1e-9  # in a logit, across the whole plot
+TIE = legend.Key("two classes tie", "line", look.MUTED, dash=look.DASHED)
+PICKED = legend.Key("picked pair", "line", look.ACCENT)
+
+
+class Multiclass(ProbedPoints):
+    title = "Many classes"
+    summary = "Edit three to six classes, and see each one's weights and where each pair ties."
+    data_settings = ProbedPoints.data_settings | {"classes"}
+    probe_start = 0.68, 0.62
+
+    dataset = dataset_choice("clusters")
+    n = param.Integer(60, bounds=(12, 2000), label="Points", doc="How many points to make.")
+    classes = param.Integer(3, bounds=(3, 6), label="Classes", doc="How many classes to make.")
+    show_weights = param.Boolean(True, label="Weight vectors", doc="Draw each class's weights.")
+    show_ties = param.Boolean(True, label="Tie lines", doc="Draw the line where each pair ties.")
+    pair = param.List(None, label="Pick a pair", doc="Two classes to pick out, such as [0, 2].")
+
+    def prepare(self) -> None:
+        super().prepare()
+        self._model = LogisticRegression(warm_start=True)
+        self._fit: Memo[LogisticRegression] = Memo()
+
+    def make_source(self) -> Dataset:
+        return make_dataset(self.dataset, self.n, seed=self.seed, classes=self.classes)
+
+    def controls(self) -> list[Control]:
+        names = self.sample().class_names
+        pairs = {
+            f"{names[i]} and {names[j]}": [i, j] for i, j in combinations(range(len(names)), 2)
+        }
+        return [
+            Segments("classes", options={str(k): k for k in range(3, 7)}),
+            Toggle("show_weights"),
+            Toggle("show_ties"),
+            Select("pair", options={"None": None} | pairs),
+            *self.point_controls(),
+            Button(self.resample, "New sample"),
+        ]
+
+    def changed(self, names: frozenset[str], given: frozenset[str]) -> None:
+        super().changed(names, given)
+        if self.pair is None:
+            return
+        known = all(type(k) is int and 0 <= k < self.classes for k in self.pair)
+        if known and len(self.pair) == len(set(self.pair)) == 2:
+            self.set(pair=sorted(self.pair))
+        elif "pair" in given:
+            raise Rejected(f"pair must be two different classes, from 0 to {self.classes - 1}.")
+        else:
+            self.set(pair=None)
+
+    def draw(self) -> Drawing:
+        sample = self.sample()
+        scene, names = sample.scene(self.box()), sample.class_names
+        keys = [*sample.keys(), legend.BOUNDARY, TIE, PICKED, PROBE, legend.PROBABILITY]
+        self.draw_points(scene)
+        if advice := sample.advice():
+            return View([scene], advice, {"n": len(sample.y)}, keys, message=advice)
+
+        present, W, b = yield from self._weights()
+        xs, ys = scene.box.grid(regions.columns(self.draft))
+        regions.shade_logits(
+            scene, xs[:, None] * W[:, 0] + ys[:, None, None] * W[:, 1] + b, present
+        )
+        ties = {
+            (present[i], present[j]): scene.level_line(W[i] - W[j], b[i] - b[j])
+            for i, j in combinations(range(len(present)), 2)
+        }
+        if self.show_ties:
+            scene.line(joined(list(ties.values())), look.MUTED, width=1, dash=look.DASHED)
+        if self.show_weights and W.any():
+            self._draw_weights(scene, present, W)
+        border = None
+        if self.pair and (tie := ties.get((self.pair[0], self.pair[1]))) is not None:
+            border = _where_it_leads(tie, W, b, *map(present.index, self.pair))
+            scene.line(tie, look.ACCENT, width=2, dash=look.DASHED)
+            scene.line(border, look.ACCENT, width=4)
+        self.draw_probe(scene)
+
+        logits = W @ self.probe_place() + b
+        p, terms = softmax(logits), [maths("*x*₁"), maths("*x*₂")]
+        wrong = np.take(present, (sample.X @ W.T + b).argmax(axis=1)) != sample.y
+        shares = dict(zip(present, map(fixed, p), strict=True))
+        leader = int(logits.argmax())
+        shown = self.pair if border is not None else [present[k] for k in (-logits).argsort()[:2]]
+        return View(
+            [scene],
+            f"{count(len(present), 'class', 'classes')} in regions with straight borders. "
+            f"{mistakes.mistakes_sentence(wrong)} At the probe, {names[present[leader]]} leads "
+            f"with a probability of {fixed(p[leader])}.",
+            results=mistakes.mistakes_results(wrong)
+            | {"classes": present, "w": W, "b": b, "logits": logits, "probabilities": p},
+            legend=keys,
+            readouts=[
+                Readout(f"Probe: p({name})", shares.get(k, "–")) for k, name in enumerate(names)
+            ],
+            formulas=[
+                maths(
+                    "*z*_[{}] = {} = {}",
+                    names[present[row]],
+                    linear(W[row], terms, b[row], decimals=2),
+                    fixed(logits[row]),
+                )
+                for row in sorted(map(present.index, shown))
+            ],
+            message=self._message(present, W, border),
+        )
+
+    def _weights(self) -> Steps[tuple[list[int], Floats, Floats]]:
+        """The classes that have points, and a row of weights and a bias for each."""
+        X, y = self.sample().X, self.sample().y
+        model = yield from self._fit.steps((X, y), lambda: self._model.fit_steps(X, y))
+        W, b = model.coef_, model.intercept_
+        if len(W) == 1:  # two classes are fitted as one difference, which they share out
+            W, b = np.vstack([-W, W]) / 2, np.concatenate([-b, b]) / 2
+        return model.classes_.tolist(), W * (abs(W).max() * self.box().width > NO_CHANGE), b
+
+    def _draw_weights(self, scene: Scene, present: list[int], W: Floats) -> None:
+        tail, lengths = self.sample().X.mean(axis=0), np.hypot(*W.T)
+        tips = tail + W / lengths.max() * LONGEST_ARROW * scene.box.height
+        for k, tip, w, length in zip(present, tips, W, lengths, strict=True):
+            scene.arrow(tail, tip, k)
+            across, up = 14 * w / (length or 1)
+            scene.text(tip, f"w({self.sample().class_names[k]})", offset=(1.5 * across, up))
+        if self.pair and set(self.pair) <= set(present):
+            ends = tips[[present.index(k) for k in self.pair]]
+            scene.line(ends, look.ACCENT, width=2, dash=look.DOTTED)
+
+    def _message(self, present: list[int], W: Floats, border: Floats | None) -> str:
+        names = self.sample().class_names
+        if not W.any():
+            return "Every weight is 0: position says nothing about class, so there is no border."
+        if absent := [name for k, name in enumerate(names) if k not in present]:
+            return f"With no points, a class gets no weights and no region: {', '.join(absent)}."
+        if border is None:
+            return "Drag the probe over a border. The two logits below, its leaders, tie there."
+        pair = " and ".join(names[k] for k in self.pair)
+        if len(border):
+            return f"{pair} tie along the purple line. It is a border only where they lead (solid)."
+        return f"{pair} share no border here: wherever they tie, another class beats both."
+
+
+def _where_it_leads(tie: Floats, W: Floats, b: Floats, first: int, second: int) -> Floats:
+    """The part of a pair's tie line on which no third class has a larger logit."""
+    for rival in set(range(len(W))) - {first, second}:
+        tie = clip_polygon(tie, W[first] - W[rival], b[first] - b[rival])
+    return tie

@@ -1,0 +1,224 @@
+"""Softmax step by step: logits, exponentials, probabilities, and the gradient of the loss."""
+
+import math
+
+import numpy as np
+import param
+
+from boundarylab.core.activations import cross_entropy, cross_entropy_gradient, sigmoid, softmax
+from boundarylab.core.arrays import Floats
+from boundarylab.plots import legend, look
+from boundarylab.plots.scene import Scene
+from boundarylab.widgets.parts.bars import bar_chart, row_at
+from boundarylab.widgets.parts.controls import Button, Control, Row, Select, Slider, Toggle
+from boundarylab.widgets.parts.events import Pointer
+from boundarylab.widgets.parts.settings import Rejected, is_number
+from boundarylab.widgets.parts.text import fixed, fraction, maths, number, percent
+from boundarylab.widgets.parts.view import Readout, View
+from boundarylab.widgets.parts.widget import Widget, action
+
+NAMES = ("cat", "dog", "fox", "owl", "bee", "elk", "ant", "yak")
+LARGEST_LOGIT, USUAL_REACH = 1e9, 4.0
+TRUE_CLASS = legend.Key("true class", "fill", look.ACCENT)
+
+
+class Softmax(Widget):
+    title = "Softmax, step by step"
+    summary = "Drag the logits, and follow them to probabilities, the loss and its gradient."
+    plot_count = 4
+
+    logits = param.List([2.0, 1.0, 0.2, -1.0], doc="The scores of 2 to 8 classes.")
+    shift = param.Number(
+        0, bounds=(-1e6, 1e6), softbounds=(0, 1000), step=1, label="Add to every logit",
+        doc="A constant that is added to every logit.",
+    )  # fmt: skip
+    subtract_max = param.Boolean(
+        False,
+        label="Subtract the maximum",
+        doc="Subtract the largest logit before the exponential.",
+    )
+    temperature = param.Number(
+        1, bounds=(1e-3, 1e6), softbounds=(0.1, 10), label="Temperature T",
+        doc="What every logit is divided by.",
+    )  # fmt: skip
+    true_class = param.Integer(
+        0,
+        bounds=(0, len(NAMES) - 1),
+        label="True class",
+        doc="The right answer's position, from 0.",
+    )
+
+    def prepare(self) -> None:
+        self._scale: tuple[float, float] | None = None
+        self._dragging = False
+
+    def controls(self) -> list[Control]:
+        names = NAMES[: len(self.logits)]
+        return [
+            Slider("shift"),
+            Toggle("subtract_max"),
+            Slider("temperature", log=True),
+            Select("true_class", options={name: k for k, name in enumerate(names)}),
+            Row(
+                Button(self.add_class, "Add class", enabled=len(names) < len(NAMES)),
+                Button(self.remove_class, "Remove class", enabled=len(names) > 2),
+            ),
+        ]
+
+    @action
+    def add_class(self) -> None:
+        """Add a class, with a logit in the middle of the scale."""
+        if len(self.logits) < len(NAMES):
+            self.set(logits=[*self.logits, self._logit_scale()[0]])
+
+    @action
+    def remove_class(self) -> None:
+        """Remove the last class."""
+        if len(self.logits) > 2:
+            self.set(logits=self.logits[:-1])
+
+    def changed(self, names: frozenset[str], given: frozenset[str]) -> None:
+        sound = all(is_number(z) and abs(z) <= LARGEST_LOGIT for z in self.logits)
+        if not (sound and 2 <= len(self.logits) <= len(NAMES)):
+            raise Rejected(
+                f"logits must be 2 to {len(NAMES)} numbers, none beyond ±{LARGEST_LOGIT:g}."
+            )
+        if self.true_class >= len(self.logits):
+            if "true_class" in given:
+                raise Rejected(
+                    f"true_class must be below the number of logits, {len(self.logits)}."
+                )
+            self.set(true_class=0)
+        if "logits" in names and not self._dragging:
+            self._scale = None
+
+    def pointer(self, event: Pointer) -> None:
+        if event.handle and event.phase in ("drag", "drop") and event.item < len(self.logits):
+            (middle, reach), logits = self._logit_scale(), list(self.logits)
+            logits[event.item] = round(min(middle + reach, max(middle - reach, event.x)), 2)
+            self._dragging = True
+            try:
+                self.set(logits=logits)
+            finally:
+                self._dragging = False
+        elif event.phase == "tap":
+            self.set(true_class=row_at(event.y, len(self.logits)))
+
+    def draw(self) -> View:
+        names, truth = NAMES[: len(self.logits)], self.true_class
+        scaled = (np.array(self.logits, dtype=float) + self.shift) / self.temperature
+        p, loss = softmax(scaled), cross_entropy(scaled, truth)
+        gradient = cross_entropy_gradient(scaled, truth) / self.temperature
+        # What a program that follows the formula to the letter gets, overflow and all.
+        powers = scaled - scaled.max() * self.subtract_max
+        with np.errstate(over="ignore"):
+            exponentials = np.exp(powers)
+            total = float(exponentials.sum())
+        failed = total in (0, math.inf)
+        quotients = [_quotient(top, total) for top in exponentials.tolist()]
+
+        plots = self._charts(exponentials, p, quotients, gradient, failed)
+        shares = ", ".join(f"{name} {percent(share)}" for name, share in zip(names, p, strict=True))
+        top, bottom = maths("*e*^[{}]", fixed(powers[truth])), number(total)
+        return View(
+            plots,
+            f"Probabilities: {shares}. The true class is {names[truth]}, so the loss is "
+            f"{number(loss)}.{' The plain formula cannot compute them.' * failed}",
+            results={
+                "probabilities": p,
+                "loss": loss,
+                "gradient": gradient,
+                "predicted": int(scaled.argmax()),
+                "overflow": total == math.inf,
+                "underflow": total == 0,
+            },
+            legend=[TRUE_CLASS, legend.Key("a logit's handle", "marker")],
+            readouts=[
+                Readout("Sum of exponentials", number(total)),
+                Readout("Sum of probabilities", "undefined" if failed else fixed(p.sum(), 3)),
+                Readout(f"Loss, −log p({names[truth]})", number(loss)),
+            ],
+            formulas=[
+                maths("*p*({}) = {} = {}", names[truth], fraction(top, bottom), quotients[truth]),
+                self._gap_formula(scaled),
+            ],
+            message=self._message(total),
+        )
+
+    def _logit_scale(self) -> tuple[float, float]:
+        """The middle of the logits' scale, and its reach each way. A drag leaves it alone."""
+        if self._scale is None:
+            low, high = min(self.logits), max(self.logits)
+            middle = round((low + high) / 2) if low > USUAL_REACH or high < -USUAL_REACH else 0
+            self._scale = middle, max(USUAL_REACH, high - middle, middle - low)
+        return self._scale
+
+    def _charts(
+        self, exponentials: Floats, p: Floats, quotients: list[str], gradient: Floats, failed: bool
+    ) -> list[Scene]:
+        z, names = np.array(self.logits, dtype=float), NAMES[: len(p)]
+        (middle, reach), heat = self._logit_scale(), " / T" * (self.temperature != 1)
+        exponent = "z − max" if self.subtract_max else "z"
+        finite = exponentials[np.isfinite(exponentials)]
+        tallest = float(finite.max(initial=1 if self.subtract_max else 10))
+        plots = [
+            bar_chart(
+                "1  Logits z", names, z, [_logit(value + self.shift) for value in z],
+                (middle - reach, middle + reach), base=middle,
+            ),
+            bar_chart(
+                f"2  Exponentials, exp({_over(exponent, heat)})", names,
+                np.minimum(exponentials, tallest) / tallest, list(map(number, exponentials)), (0, 1),
+            ),
+            bar_chart(
+                "3  Divided by their sum: p", names, p, quotients, (0, 1),
+                alpha=0.2 if failed else 0.8,
+            ),
+            bar_chart(
+                f"4  Gradient of the loss, {_over('p − y', heat)}", names,
+                gradient * self.temperature, [fixed(slope, 3) for slope in gradient], (-1, 1),
+            ),
+        ]  # fmt: skip
+        plots[0].knobs("logit", np.column_stack([z, -np.arange(len(z))]), "Logit")
+        for scene in plots:
+            row = scene.band((0, 1), self.true_class, -0.46, 0.46)
+            scene.fill(row, look.ACCENT, 0.1)
+        return plots
+
+    def _gap_formula(self, scaled: Floats) -> str:
+        """What the gap between the first two logits becomes."""
+        gap = float(scaled[0] - scaled[1])
+        if len(scaled) == 2:
+            difference = "*z*_[cat] − *z*_[dog]"
+            inside = _over(difference, " / *T*" * (self.temperature != 1))
+            template = f"*p*(cat) = *σ*({inside}) = *σ*({{}}) = {{}}"
+            return maths(template, fixed(gap), fixed(float(sigmoid(gap)), 3))
+        if abs(gap) > math.log(np.finfo(float).max):
+            return maths("*p*(cat) / *p*(dog) = *e*^[{}]", number(gap))
+        return maths("*p*(cat) / *p*(dog) = *e*^[{}] = {}", fixed(gap), number(math.exp(gap)))
+
+    def _message(self, total: float) -> str:
+        if total in (0, math.inf):
+            fault = "Overflow: the sum is too large" if total else "Underflow: the sum is too small"
+            return f"{fault} to store. Pale bars show the right answer: subtract the maximum."
+        if self.subtract_max:
+            return "The largest exponent is now 0, so nothing can overflow, and p is the same."
+        if self.shift:
+            return "Every exponential is multiplied by one factor, which the division cancels."
+        if len(self.logits) == 2:
+            return "With two classes only the gap matters, and softmax is its sigmoid."
+        return "Drag the end of a logit's bar. Tap a row to make it the true class."
+
+
+def _logit(value: float) -> str:
+    return fixed(value) if abs(value) < 1e5 else number(value)
+
+
+def _over(top: str, divisor: str) -> str:
+    return f"({top}){divisor}" if divisor and " " in top else top + divisor
+
+
+def _quotient(top: float, bottom: float) -> str:
+    if top == bottom and top in (0, math.inf):
+        return "∞ / ∞" if top else "0 / 0"
+    return fixed(top / bottom, 3)
