@@ -11,10 +11,9 @@ from boundarylab.widgets.parts import margins, regions
 from boundarylab.widgets.parts.controls import Button, Control, Select, Slider
 from boundarylab.widgets.parts.points import EditablePoints, Sample, dataset_choice
 from boundarylab.widgets.parts.settings import Rejected
-from boundarylab.widgets.parts.text import count, maths, number, percent, short
+from boundarylab.widgets.parts.text import count, fixed, maths, number, percent, short
 from boundarylab.widgets.parts.view import Drawing, Readout, View
 
-SLACK = legend.Key("slack ξ", "line", look.ACCENT)
 CASE_STORIES = {
     "clear": "is clear of the band, so it has no say in the line",
     "on the margin": "is on the margin, with no slack",
@@ -28,13 +27,7 @@ class SoftMargin(EditablePoints):
     summary = "Move the cost C, and see each point's slack and both terms of the objective."
 
     dataset = dataset_choice("overlap", "outlier", "blobs")
-    C = param.Number(
-        1.0,
-        bounds=(1e-6, 1e9),
-        softbounds=(0.01, 1000),
-        label="Cost C",
-        doc="The price of a unit of slack.",
-    )
+    C = margins.cost_setting(1.0)
     selected = param.Integer(
         None, bounds=(0, None), doc="The position of the picked point, from 0."
     )
@@ -71,7 +64,7 @@ class SoftMargin(EditablePoints):
             legend.BOUNDARY,
             legend.MARGIN,
             legend.SUPPORT_VECTOR,
-            SLACK,
+            margins.SLACK,
             legend.SCORE,
         ]
         if advice := sample.advice():
@@ -81,14 +74,12 @@ class SoftMargin(EditablePoints):
         self._model.C = self.C
         machine = (yield from self._model.fit_steps(sample.X, sample.y)).machines_[0, 1]
         self._draw_machine(scene, sample, machine)
-        support, error = (
-            len(machine.support_vectors),
-            float(np.mean(machine.cases == "misclassified")),
-        )
+        support = len(machine.support_vectors)
+        error = float(np.mean(machine.cases == "misclassified"))
         width = "none" if machine.flat else number(machine.margin_width)
         return View(
             [scene],
-            f"{count(len(sample.y), 'point')} under a soft margin with C = {short(self.C)}. Margin "
+            f"{count(len(sample.y), 'point')} under a soft margin with C = {short(self.C)}. Band "
             f"width: {width}. {count(support, 'support vector')}; {percent(error)} misclassified.",
             results={
                 "n": len(sample.y),
@@ -107,21 +98,12 @@ class SoftMargin(EditablePoints):
             },
             legend=keys,
             readouts=[
-                Readout("Margin width", width),
+                Readout("Band width", width),
                 Readout("Support vectors", str(support)),
                 Readout("Slack used, Σξ", number(machine.slack.sum())),
                 Readout("Training error", percent(error)),
             ],
-            formulas=[
-                maths("objective = margin term + slack term = ½‖*w*‖² + *C* Σ*ξ*_[*i*]"),
-                maths(
-                    "= {} + {} × {} = {}",
-                    number(machine.margin_term),
-                    short(self.C),
-                    number(machine.slack.sum()),
-                    number(machine.objective),
-                ),
-            ],
+            formulas=self._formulas(machine),
             message=self._message(machine),
         )
 
@@ -139,9 +121,22 @@ class SoftMargin(EditablePoints):
         self.draw_points(scene)
         margins.support_rings(scene, machine.support_vectors, len(sample.y))
 
+    def _formulas(self, machine: Machine) -> list[str]:
+        slack = maths("*ξ* = max(0, 1 − *y* *f*(*x*))")
+        if self.selected is not None:
+            lead = machine.margins[self.selected]
+            shortfall = f"1 {'+' if lead < 0 else '−'} {fixed(abs(lead))}"
+            slack = maths("*ξ* = max(0, {}) = {}", shortfall, fixed(machine.slack[self.selected]))
+        terms = number(machine.margin_term), short(self.C), number(machine.slack.sum())
+        return [
+            maths("margin term + slack term = ½‖*w*‖² + *C* Σ*ξ*"),
+            maths("= {} + {} × {} = {}", *terms, number(machine.objective)),
+            slack,
+        ]
+
     def _message(self, machine: Machine) -> str:
         if machine.flat:
-            return "There is no boundary: the best w is 0, since no line would pay for its slack."
+            return margins.NO_BOUNDARY
         if self.selected is None:
             return "Tap a point to see its α, its slack ξ and its case."
         alpha, slack = machine.alpha[self.selected], machine.slack[self.selected]

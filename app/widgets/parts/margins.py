@@ -1,6 +1,9 @@
-"""Draws what is particular to an SVM: margins, support vectors, slack and overlapping hulls."""
+"""What is particular to an SVM: its cost, margins, support vectors and overlapping hulls."""
+
+from typing import Any
 
 import numpy as np
+import param
 from numpy.typing import ArrayLike
 
 from boundarylab.core.arrays import Floats, Indices
@@ -11,6 +14,19 @@ from boundarylab.plots.scene import Scene, joined, point_size
 from boundarylab.plots.shading import contour
 
 HULL_KEYS = (Key("convex hull", "fill", 0), Key("inside both hulls", "marker", look.INK, look.STAR))
+SLACK = Key("slack ξ", "line", look.ACCENT)
+NO_BOUNDARY = "There is no boundary: the best w is 0, since no border would pay for its slack."
+
+
+def cost_setting(default: float, slider: tuple[float, float] = (0.01, 1000)) -> Any:
+    """The Parameter `C`."""
+    return param.Number(
+        default,
+        bounds=(1e-6, 1e9),
+        softbounds=slider,
+        label="Cost C",
+        doc="The price of a unit of slack.",
+    )
 
 
 def straight_margins(scene: Scene, w: ArrayLike, b: float, color: int = look.INK) -> None:

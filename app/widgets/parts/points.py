@@ -17,8 +17,8 @@ from boundarylab.plots.scene import Scene
 from boundarylab.widgets.parts.controls import Control, Segments, Select
 from boundarylab.widgets.parts.events import Pointer
 from boundarylab.widgets.parts.memo import Memo
+from boundarylab.widgets.parts.seeded import Seeded
 from boundarylab.widgets.parts.settings import Rejected, is_number
-from boundarylab.widgets.parts.widget import Widget, action
 
 POINT = "point"  # the name of the points' handles
 LARGEST_COORDINATE = 1e30
@@ -72,7 +72,7 @@ def check_points(points: list[Any], classes: int, limit: int) -> None:
             )
 
 
-class EditablePoints(Widget):
+class EditablePoints(Seeded):
     """A widget on a made-up data set, which the first edit turns into the setting `points`.
 
     A subclass declares `dataset` (see `dataset_choice`), and redeclares `n` for another default.
@@ -80,7 +80,6 @@ class EditablePoints(Widget):
 
     dataset = dataset_choice("blobs")
     n = param.Integer(40, bounds=(12, 2000), label="Points", doc="How many points to make.")
-    seed = param.Integer(0, bounds=(0, 10**9), label="Seed", doc="Which sample to make.")
     points = param.List(
         None, doc="Your own points, as [x, y, class] with classes from 0. Replaces the data set."
     )
@@ -147,11 +146,6 @@ class EditablePoints(Widget):
 
     def picked(self, item: int | None) -> None:
         """The reader tapped or grabbed this point, or nothing."""
-
-    @action
-    def resample(self) -> None:
-        """Draw a new sample."""
-        self.set(seed=(self.seed + 1) % 10**9)
 
     def changed(self, names: frozenset[str], given: frozenset[str]) -> None:
         if self._editing:

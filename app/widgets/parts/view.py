@@ -13,6 +13,11 @@ class Readout(NamedTuple):
     value: str
 
 
+def in_words(readouts: Sequence[Readout]) -> str:
+    """Readouts as sentences, for a description."""
+    return "".join(f"{label}: {value}. " for label, value in readouts)
+
+
 @dataclass
 class View:
     """Every text is escaped, unless it is a `Markup` such as `text.maths` gives."""

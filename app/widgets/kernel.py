@@ -1,0 +1,195 @@
+"""Kernels: a straight band among features that are never written out is a curved one here."""
+
+import math
+from typing import Any
+
+import numpy as np
+import param
+
+from boundarylab.core.arrays import Floats
+from boundarylab.core.datasets import Dataset, make_dataset
+from boundarylab.core.kernels import Polynomial
+from boundarylab.core.models.machine import Machine
+from boundarylab.core.models.svc import SVC
+from boundarylab.core.steps import Steps
+from boundarylab.plots import legend
+from boundarylab.plots.legend import Key
+from boundarylab.plots.scene import Scene
+from boundarylab.widgets.parts import margins, regions
+from boundarylab.widgets.parts.controls import Button, Control, Segments, Select, Slider
+from boundarylab.widgets.parts.memo import Memo
+from boundarylab.widgets.parts.new_point import NEW_KEY, WithNewPoint
+from boundarylab.widgets.parts.points import Sample, dataset_choice
+from boundarylab.widgets.parts.text import count, linear, maths, number, percent, short
+from boundarylab.widgets.parts.view import Drawing, Readout, View, in_words
+
+TEST_POINTS, MOST_VOTES = 500, 8
+VOTES = Key("strongest votes", "line", 0)
+SCORE = "*f*(*x*) = Σ *α*_[*i*] *y*_[*i*] *k*(*x*, *x*_[*i*]) + *b* = {} = {}: {}"
+STORIES = {
+    "linear": "The linear kernel makes no new features, so the band stays straight.",
+    "poly": "The features are all products of x₁ and x₂ up to this degree. One power of a dot "
+    "product gives the same number as writing them out.",
+    "rbf": "Each support vector's vote fades with distance, and a larger γ makes it fade sooner.",
+}
+
+
+class Kernel(WithNewPoint):
+    title = "Kernels"
+    summary = "Change the kernel, γ and the degree, and watch the margin curve."
+    max_points = 600
+
+    dataset = dataset_choice("moons", "ring", "xor", "spirals", "overlap")
+    n = param.Integer(80, bounds=(12, max_points), label="Points", doc="How many points to make.")
+    kernel: Any = param.Selector(
+        default="rbf",
+        objects={"Linear": "linear", "Polynomial": "poly", "RBF": "rbf"},
+        label="Kernel",
+        doc="How two points are compared.",
+    )
+    gamma = param.Number(
+        0.5, bounds=(1e-6, 1e6), softbounds=(0.01, 100), label="γ",
+        doc="The scale of the polynomial and RBF kernels.",
+    )  # fmt: skip
+    degree = param.Integer(
+        3, bounds=(1, 10), softbounds=(1, 6), label="Degree", doc="The polynomial kernel's power."
+    )
+    C = margins.cost_setting(10.0)
+
+    def prepare(self) -> None:
+        super().prepare()
+        self._model = SVC(coef0=1.0, warm_start=True)
+        self._fitted: Memo[SVC] = Memo()
+        self._scores: Memo[Floats] = Memo()
+        self._fresh: Memo[Dataset] = Memo()
+
+    def controls(self) -> list[Control]:
+        return [
+            Segments("kernel"),
+            *[Slider("gamma", log=True)] * (self.kernel != "linear"),
+            *[Slider("degree")] * (self.kernel == "poly"),
+            Slider("C", log=True),
+            self.new_point_boxes(),
+            Select("dataset"),
+            *self.point_controls(),
+            Button(self.resample, "New sample"),
+        ]
+
+    def draw(self) -> Drawing:
+        sample = self.sample()
+        if problem := sample.advice():
+            return self._without_fit(sample, problem)
+        try:
+            return (yield from self._with_fit(sample))
+        except ValueError as too_large:  # a high power of points far from 0
+            return self._without_fit(sample, str(too_large))
+
+    def _without_fit(self, sample: Sample, problem: str) -> View:
+        scene = sample.scene(self.box())
+        self.draw_points(scene)
+        self.draw_new_point(scene, None)
+        return View([scene], problem, {"n": len(sample.y)}, sample.keys(), message=problem)
+
+    def _with_fit(self, sample: Sample) -> Steps[View]:
+        scene = sample.scene(self.box())
+        settings = {name: getattr(self, name) for name in ("kernel", "gamma", "degree", "C")}
+        key = (sample.X, sample.y, *settings.values())
+        model = yield from self._fitted.steps(
+            key, lambda: self._model.set_params(**settings).fit_steps(sample.X, sample.y)
+        )
+        grid = scene.box.grid(regions.columns(self.draft))
+        scores = yield from self._scores.steps(
+            (*key, *grid), lambda: regions.pair_scores(model, *grid)
+        )
+        yield from regions.shade_votes(scene, model, scores, np.arange(2), draft=self.draft)
+        margins.curved_margins(scene, scores[..., 0])
+
+        machine, point = model.machines_[0, 1], self.new_point()
+        votes = machine.coefficients * machine.kernel(point[None], machine.support_vectors)[0]
+        score = float(machine.scores(point[None])[0])
+        self._draw_votes(scene, machine, votes)
+        self.draw_points(scene)
+        margins.support_rings(scene, machine.support_vectors, len(sample.y))
+        self.draw_new_point(scene, int(score > 0))
+        nearest = machine.support_vectors[np.hypot(*(machine.support_vectors - point).T).argmin()]
+        for name, place in (("x", point), ("z", nearest)):
+            scene.text(place, name, offset=(15, 13))
+
+        training, tested = float(np.mean(machine.cases == "misclassified")), self._test_error(model)
+        features = {"linear": 2, "poly": math.comb(self.degree + 2, 2)}.get(self.kernel)
+        readouts = [
+            Readout("Features in φ", str(features or "infinite")),
+            Readout("Support vectors", str(len(votes))),
+            Readout("Training error", percent(training)),
+            Readout("Test error", "–" if tested is None else percent(tested)),
+        ]
+        message = margins.NO_BOUNDARY if machine.flat else STORIES[self.kernel]
+        if not model.converged_:
+            message = "The solver stopped short of the optimum. Lower γ, the degree or C."
+        sides = votes[machine.coefficients > 0].sum(), votes[machine.coefficients < 0].sum()
+        verdict = sample.class_names[score > 0]
+        return View(
+            [scene],
+            f"{count(len(sample.y), 'point')} under the {self.kernel} kernel. "
+            + in_words(readouts)
+            + f"The new point is classed as {verdict}.",
+            results={
+                "n": len(sample.y),
+                "n_features": features,
+                "n_support": len(votes),
+                "train_error": training,
+                "test_error": tested,
+                "new_score": score,
+                "new_class": verdict,
+                "converged": model.converged_,
+            },
+            legend=[
+                *sample.keys(), legend.BOUNDARY, legend.MARGIN, legend.SUPPORT_VECTOR,
+                NEW_KEY, VOTES, legend.SCORE,
+            ],
+            readouts=readouts,
+            formulas=[
+                *self._kernel_formulas(machine, point, nearest, features),
+                maths(SCORE, linear(sides, ("", ""), machine.b), number(score), verdict),
+            ],
+            message=message,
+        )  # fmt: skip
+
+    def _draw_votes(self, scene: Scene, machine: Machine, votes: Floats) -> None:
+        strength = abs(votes) / (abs(votes).max() or 1)
+        for index in strength.argsort()[-MOST_VOTES:]:
+            ends = [self.new_point(), machine.support_vectors[index]]
+            share = float(strength[index])
+            side = int(votes[index] > 0)
+            scene.line(ends, side, width=0.6 + 2.6 * share, alpha=share**0.5)
+
+    def _test_error(self, model: SVC) -> float | None:
+        """On fresh points from the data set's source, which edited points no longer have."""
+        if self.points is not None:
+            return None
+        fresh = self._fresh.get(
+            (self.dataset, self.seed),
+            lambda: make_dataset(self.dataset, TEST_POINTS, seed=self.seed + 1),
+        )
+        return 1 - model.score(fresh.X, fresh.y)
+
+    def _kernel_formulas(
+        self, machine: Machine, x: Floats, z: Floats, features: int | None
+    ) -> list[str]:
+        """k for the new point x and its nearest support vector z, the short way and the long."""
+        squared, kernel = float(np.square(x - z).sum()), machine.kernel
+        value, gamma = number(kernel(x[None], z[None])[0, 0]), short(self.gamma)
+        if not isinstance(kernel, Polynomial):
+            return [
+                maths("*k*(*x*, *z*) = exp(−{} × {}) = {}", gamma, number(squared), value),
+                maths("= *φ*(*x*)ᵀ*φ*(*z*), a sum with no end"),
+            ]
+        short_way = maths("*x*ᵀ*z*")
+        if self.kernel == "poly":
+            short_way = maths("({} × {} + 1)^[{}]", gamma, number(x @ z), str(self.degree))
+        left, right = kernel.features(np.array([x, z]))
+        long_way = number(left @ right + kernel.coef0)  # `features` leaves out the constant
+        return [
+            maths("*k*(*x*, *z*) = {} = {}", short_way, value),
+            maths("*φ*(*x*)ᵀ*φ*(*z*) = {} products added = {}", str(features), long_way),
+        ]

@@ -1,0 +1,200 @@
+"""The widest band between two classes: placed by hand, then solved, then used on a new point."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import param
+
+from boundarylab.core.arrays import Floats
+from boundarylab.core.models.machine import Machine
+from boundarylab.core.models.svc import SVC, NotSeparableError
+from boundarylab.plots import legend, look
+from boundarylab.plots.legend import Key
+from boundarylab.plots.scene import Scene
+from boundarylab.widgets.parts import margins, regions
+from boundarylab.widgets.parts.controls import Button, Control, Select, Slider, Toggle
+from boundarylab.widgets.parts.events import Pointer
+from boundarylab.widgets.parts.memo import Memo
+from boundarylab.widgets.parts.new_point import NEW_KEY, WithNewPoint
+from boundarylab.widgets.parts.points import Sample, dataset_choice
+from boundarylab.widgets.parts.text import count, linear, maths, number, percent, short
+from boundarylab.widgets.parts.trial_band import TrialLine
+from boundarylab.widgets.parts.view import Drawing, Readout, View, in_words
+
+NEARLY_WIDEST = 0.97
+YOUR_BAND = Key("your band", "fill", look.ACCENT)
+MISTAKE = Key("on the wrong side", "hollow", look.ACCENT)
+
+
+class Rule(NamedTuple):
+    """f(x) = wᵀx + b, scaled so that the nearest points have f = ±1."""
+
+    w: Floats
+    b: float
+
+    @property
+    def margin(self) -> float:
+        return 1 / math.hypot(*self.w)
+
+
+class Margin(WithNewPoint):
+    title = "The widest band"
+    summary = "Place the widest band by hand, reveal the maximal margin, and classify a new point."
+
+    dataset = dataset_choice("body", "blobs", "outlier", "overlap")
+    n = param.Integer(24, bounds=(12, 2000), label="Points", doc="How many points to make.")
+    angle = param.Number(
+        -12, bounds=(-180, 180), step=1, label="Turn your line", doc="Your line's turn, in degrees."
+    )
+    shift = param.Number(
+        0, bounds=(-1, 1), step=0.01, label="Shift it (only β₀ changes)", doc="Your line's shift."
+    )
+    reveal = param.Boolean(
+        False, label="Reveal the widest band", doc="Show the maximal margin in place of your line."
+    )
+    classify = param.Boolean(True, label="Classify a new point", doc="Show the new point.")
+
+    def prepare(self) -> None:
+        super().prepare()
+        self._fit: Memo[SVC] = Memo()
+
+    def controls(self) -> list[Control]:
+        return [
+            Toggle("reveal"),
+            *[Slider("angle", unit="°"), Slider("shift")] * (not self.reveal),
+            Toggle("classify"),
+            *[self.new_point_boxes()] * self.classify,
+            Select("dataset"),
+            *self.point_controls(),
+            Button(self.resample, "New sample"),
+        ]
+
+    def new_point_start(self) -> Floats:
+        if self.dataset == "body" and self.box().left < 68 < self.box().right:
+            return np.array([68.0, 174.0])
+        return super().new_point_start()
+
+    def pointer(self, event: Pointer) -> None:
+        if event.handle not in ("turn", "shift"):
+            super().pointer(event)
+        elif event.phase in ("drag", "drop"):
+            self.set(**TrialLine(self.box(), self.angle, self.shift).moved(event))
+
+    def draw(self) -> Drawing:
+        sample = self.sample()
+        scene = sample.scene(self.box())
+        if advice := sample.advice():
+            return self._view(scene, None, None, [], advice)
+        try:
+            model = yield from self._fit.steps(
+                (sample.X, sample.y),
+                lambda: SVC(math.inf, kernel="linear").fit_steps(sample.X, sample.y),
+            )
+        except NotSeparableError as overlap:
+            margins.overlapping_hulls(scene, sample.X, sample.y, overlap.pair, None)
+            view = self._view(
+                scene, None, None, list(margins.HULL_KEYS),
+                "No hard margin exists. The star is inside both hulls, so any line that parted "
+                "the classes would need it on both sides.",
+            )  # fmt: skip
+            scene.markers(np.asarray(overlap.point), look.INK, shape=look.STAR, size=13)
+            return view
+        best = model.machines_[0, 1]
+        if self.reveal:
+            return self._revealed(scene, sample, best)
+        return self._tried(scene, sample, best)
+
+    def _tried(self, scene: Scene, sample: Sample, best: Machine) -> View:
+        line = TrialLine(self.box(), self.angle, self.shift)
+        beta, beta0, leads = line.measure(sample)
+        margin = float(leads.min())
+        line.draw(scene, margin)
+        if margin <= 1e-12 * self.box().height:
+            wrong = sample.X[leads <= max(margin, 0)]
+            scene.markers(wrong, look.ACCENT, size=20, hollow=True)
+            message = f"Your line has {count(len(wrong), 'point')} on it or on the wrong side."
+            return self._view(
+                scene, None, best, [YOUR_BAND, MISTAKE], message + " Turn or shift it."
+            )
+        nearest = sample.X[leads.argmin()]
+        foot = nearest - beta * float(beta @ nearest + beta0)
+        scene.line([nearest, foot], look.ACCENT, width=2.5)
+        message = "The band grows until it touches a point. Turn and shift the line to widen it."
+        if margin >= NEARLY_WIDEST * best.margin_width / 2:
+            message = "That is about as wide as a band can be. Reveal the widest to compare."
+        return self._view(scene, Rule(beta / margin, beta0 / margin), best, [YOUR_BAND], message)
+
+    def _revealed(self, scene: Scene, sample: Sample, best: Machine) -> View:
+        rule = Rule(np.asarray(best.w), best.b)
+        regions.shade_linear(scene, *rule, draft=self.draft)
+        margins.straight_margins(scene, *rule)
+        margins.support_rings(scene, best.support_vectors, len(sample.y))
+        # An arrow along w, of length M, from the part of the boundary nearest to the plot's top.
+        near, step = self.box().from_unit((0.4, 0.8))[0], rule.w * rule.margin**2
+        tail = near - step * float(rule.w @ near + rule.b)
+        scene.arrow(tail, tail + step)
+        scene.text(tail + step, "M", align="left", offset=(6, 6))
+        keys = [legend.BOUNDARY, legend.MARGIN, legend.SUPPORT_VECTOR, legend.SCORE]
+        message = (
+            f"{len(best.support_vectors)} support vectors hold the band. The other points have no "
+            "say while they stay outside it."
+        )
+        return self._view(scene, rule, best, keys, message)
+
+    def _view(
+        self, scene: Scene, rule: Rule | None, best: Machine | None, keys: list[Key], message: str
+    ) -> View:
+        """`rule` is the line on show, if it parts the classes."""
+        sample = self.sample()
+        self.draw_points(scene)
+        score = float(rule.w @ self.new_point() + rule.b) if rule else None
+        predicted = None if score is None else int(score > 0)
+        verdict = "–" if predicted is None else sample.class_names[predicted]
+        share = 2 * rule.margin / best.margin_width if rule and best else None
+        readouts = [
+            Readout("Margin M", number(rule.margin) if rule else "none"),
+            Readout("Band width 2M", number(2 * rule.margin) if rule else "none"),
+            Readout("Share of the widest", "–" if share is None else percent(share, 0)),
+        ]
+        if self.classify:
+            self.draw_new_point(scene, predicted)
+            readouts.append(Readout("New point", verdict))
+        whose = "no" if not best else "the widest" if self.reveal else "your"
+        return View(
+            [scene],
+            f"{count(len(sample.y), 'point')}, with {whose} band. " + in_words(readouts) + message,
+            results={
+                "n": len(sample.y),
+                "separable": best is not None,
+                "w": rule.w if rule else None,
+                "b": rule.b if rule else None,
+                "margin": rule.margin if rule else None,
+                "margin_width": 2 * rule.margin if rule else None,
+                "share_of_widest": share,
+                "support": np.flatnonzero(best.alpha) if best else None,
+                "new_score": score,
+                "new_class": None if predicted is None else verdict,
+            },
+            legend=[*sample.keys(), *keys, *[NEW_KEY] * self.classify],
+            readouts=readouts,
+            formulas=self._formulas(rule, score, verdict),
+            message=message,
+        )
+
+    def _formulas(self, rule: Rule | None, score: float | None, verdict: str) -> list[str]:
+        unit = scaled = size = worked = "…"
+        point = [short(value, 6) for value in self.new_point()]
+        if rule and score is not None:
+            unit = linear(rule.w * rule.margin, ("x₁", "x₂"), rule.b * rule.margin, 4)
+            scaled = linear(rule.w, ("x₁", "x₂"), rule.b, 4)
+            size = f"{number(1 / rule.margin)}, so width = 2/‖w‖ = {number(2 * rule.margin)}"
+            products = linear(rule.w, [f"× {value}" for value in point], rule.b, 4)
+            side = ">" if score > 0 else "<" if score else "="
+            worked = maths("{} = {} {} 0: {}", products, short(score, 2), side, verdict)
+        return [
+            maths("*β*ᵀ*x* + *β*₀ = {}", unit),
+            maths("÷ *M* gives *f*(*x*) = {}", scaled),
+            maths("‖*w*‖ = 1/*M* = {}", size),
+            *[maths("*f*({}, {}) = {}", *point, worked)] * self.classify,
+        ]

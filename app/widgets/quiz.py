@@ -1,0 +1,162 @@
+"""Which classifier does this data call for? The fits decide."""
+
+from typing import Any
+
+import param
+
+from boundarylab.core.steps import Steps, finish
+from boundarylab.plots import legend
+from boundarylab.plots.box import Box
+from boundarylab.plots.scene import Scene
+from boundarylab.widgets.parts import margins, regions
+from boundarylab.widgets.parts.controls import Button, Control, Note
+from boundarylab.widgets.parts.memo import Memo
+from boundarylab.widgets.parts.questions import (
+    COST,
+    GAMMA,
+    HELD_OUT_POINTS,
+    METHODS,
+    TOLERANCE,
+    Question,
+    pose,
+)
+from boundarylab.widgets.parts.seeded import Seeded
+from boundarylab.widgets.parts.settings import Rejected
+from boundarylab.widgets.parts.text import maths, percent, short
+from boundarylab.widgets.parts.view import Drawing, Readout, View, in_words
+from boundarylab.widgets.parts.widget import action
+
+NAMES = {
+    "maximal": "Maximal margin classifier",
+    "soft": "Support vector classifier",
+    "kernel": "Kernel SVM",
+}
+TITLES = {"maximal": "Maximal margin", "soft": "Support vector", "kernel": "Kernel SVM"}
+RULE = f"The simplest within {100 * TOLERANCE:g} percentage points of the lowest error wins."
+ASK = "Which is the simplest classifier that will do well on new points from this source?"
+
+
+class Quiz(Seeded):
+    title = "Which classifier?"
+    summary = "Choose a classifier for fresh data, then see all three fitted and judged."
+    plot_count = 4
+
+    answer: Any = param.Selector(
+        default=None, objects=list(METHODS), allow_None=True, doc="Your choice. Null until made."
+    )
+    right = param.Integer(0, bounds=(0, None), doc="Earlier questions answered rightly.")
+    wrong = param.Integer(0, bounds=(0, None), doc="Earlier questions answered wrongly.")
+
+    def prepare(self) -> None:
+        self._question: Memo[Question] = Memo()
+
+    def controls(self) -> list[Control]:
+        waiting = self.answer is None
+        return [
+            *(Button(self.choose, NAMES[name], name, enabled=waiting) for name in METHODS),
+            Button(self.next_question, "Next question", primary=not waiting),
+            Note(
+                f"Simplest first. Soft margins use C = {short(COST)}; the kernel is RBF, with "
+                f"γ = {short(GAMMA)}. Errors are on {HELD_OUT_POINTS:,} held-out points. {RULE}"
+            ),
+        ]
+
+    @action
+    def choose(self, method: str = "") -> None:
+        """Answer the question, once."""
+        if method not in METHODS:
+            raise Rejected(f"Choose one of {', '.join(METHODS)}.")
+        self.set(answer=self.answer or method)
+
+    @action
+    def next_question(self) -> None:
+        """Keep the score, and draw fresh data."""
+        if self.answer is not None:
+            self.set(**self._score(finish(self.question())))
+        self.resample()
+
+    def changed(self, names: frozenset[str], given: frozenset[str]) -> None:
+        if "seed" in names and "answer" not in given:
+            self.set(answer=None)
+
+    def question(self) -> Steps[Question]:
+        return self._question.steps((self.seed,), lambda: pose(self.seed))
+
+    def draw(self) -> Drawing:
+        question = yield from self.question()
+        box, score = Box.around(question.X, pad=0.1), self._score(question)
+        tally = Readout("Your score", f"{score['right']} of {sum(score.values())}")
+        if self.answer is None:
+            scene = Scene(box, None, None, "The training points")
+            scene.points(question.X, question.y)
+            return View(
+                [scene],
+                f"The data is {question.kind.looks}. {ASK}",
+                {"verdict": None, "correct": None, "errors": None, "score": score},
+                legend.class_keys("AB"),
+                [*(Readout(TITLES[name], "?") for name in METHODS), tally],
+                [maths("to win: error ≤ lowest + {}", percent(TOLERANCE, 0))],
+                ASK,
+            )
+
+        scenes = []
+        for name in METHODS:
+            scenes.append((yield from self._fit_scene(question, name, box)))
+        scenes.append(Scene(box, None, None, "Held-out points"))
+        scenes[-1].points(*question.held_out, size=4, alpha=0.8)
+        errors = {name: question.errors.get(name) for name in METHODS}
+        readouts = [
+            Readout(TITLES[name], "none exists" if error is None else percent(error))
+            for name, error in errors.items()
+        ]
+        correct = self.answer == question.verdict
+        chosen = NAMES[self.answer]
+        opening = "Right." if correct else f"Not the {chosen[0].lower()}{chosen[1:]}."
+        message = f"{opening} {_reason(question)}"
+        bar = map(percent, (question.lowest, TOLERANCE, question.lowest + TOLERANCE))
+        return View(
+            scenes,
+            f"The data is {question.kind.looks}. Held-out errors: " + in_words(readouts) + message,
+            {"verdict": question.verdict, "correct": correct, "errors": errors, "score": score},
+            [*legend.class_keys("AB"), legend.BOUNDARY, legend.MARGIN, legend.SCORE],
+            [*readouts, tally],
+            [maths("to win: error ≤ {} + {} = {}", *bar)],
+            message,
+        )
+
+    def _score(self, question: Question) -> dict[str, int]:
+        """With this question counted, if it has been answered."""
+        hit = self.answer == question.verdict
+        return {"right": self.right + hit, "wrong": self.wrong + (bool(self.answer) and not hit)}
+
+    def _fit_scene(self, question: Question, name: str, box: Box) -> Steps[Scene]:
+        scene = Scene(box, None, None, TITLES[name] + " ✓" * (name == question.verdict))
+        if model := question.models.get(name):
+            yield from regions.shade(scene, model)
+            margins.curved_margins(scene, model.pair_scores_grid(*box.grid(64))[..., 0])
+        else:
+            margins.overlapping_hulls(scene, question.X, question.y, (0, 1), None)
+            scene.text(box.from_unit((0.5, 1)), "the hulls overlap", offset=(0, -11))
+        scene.points(question.X, question.y, size=6.5)
+        return scene
+
+
+def _reason(question: Question) -> str:
+    errors = {name: percent(error) for name, error in question.errors.items()}
+    if question.verdict == "maximal":
+        return (
+            f"The classes are cleanly apart. The maximal margin classifier gets {errors['maximal']} "
+            "wrong, and neither slack nor a curve buys much."
+        )
+    if question.verdict == "kernel":
+        return (
+            f"The border is curved. A straight one gets {errors['soft']} wrong, and the kernel SVM "
+            f"{errors['kernel']}."
+        )
+    if "maximal" in errors:
+        cause = (
+            f"A stray point pulls the hard margin askew, so that it gets {errors['maximal']} wrong."
+        )
+    else:
+        cause = "The classes overlap, so there is no hard margin."
+    return f"{cause} The support vector classifier gets {errors['soft']}, and needs no curve."
