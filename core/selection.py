@@ -64,7 +64,7 @@ def cross_val_score_steps(
     model: Classifier, X: ArrayLike, y: ArrayLike, cv: Folds = 5
 ) -> Steps[Floats]:
     """`cross_val_score` in short pieces."""
-    table, labels, _, splits = _prepare(X, y, cv)
+    table, labels, _, splits = _prepare(model, X, y, cv)
     scores = np.empty(len(splits))
     for fold, (train, test) in enumerate(splits):
         fitting = _fit(clone(model), table[train], labels[train])
@@ -86,7 +86,7 @@ def cross_val_proba_steps(
     """`cross_val_proba` in short pieces."""
     if not hasattr(model, "predict_proba_steps"):
         raise ValueError(f"{model!r} gives no probabilities.")
-    table, labels, classes, splits = _prepare(X, y, cv)
+    table, labels, classes, splits = _prepare(model, X, y, cv)
     tested = np.sort(np.concatenate([test for _, test in splits]))
     if not np.array_equal(tested, np.arange(len(table))):
         raise ValueError("The folds must hold out every row exactly once.")
@@ -125,7 +125,7 @@ def validation_path_steps(
     cv: Folds = 5,
 ) -> Steps[ValidationPath]:
     """`validation_path` in short pieces."""
-    table, labels, _, splits = _prepare(X, y, cv)
+    table, labels, _, splits = _prepare(model, X, y, cv)
     values = tuple(values)
     if not values:
         raise ValueError(f"There are no values of {parameter} to try.")
@@ -167,9 +167,11 @@ def _fit(model: Classifier, X: Floats, y: Labels) -> Steps[Classifier]:
 
 
 def _prepare(
-    X: ArrayLike, y: ArrayLike, cv: Folds
+    model: object, X: ArrayLike, y: ArrayLike, cv: Folds
 ) -> tuple[Floats, Labels, Labels, Sequence[Split]]:
     """The rows, their labels, the classes and the splits."""
+    if not isinstance(model, Classifier):
+        raise ValueError(f"model must be one of boundarylab's, such as SVC(), not {model!r}.")
     table, classes, codes = check_training_data(X, y)
     labels = classes[codes]
     given: Any = cv

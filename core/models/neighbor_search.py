@@ -77,7 +77,7 @@ class NeighborSearch:
         widths = 2 * np.maximum(high - centre, centre - low)
         squared = _squared_distances(centre, positions)
         nearest = self._positions(np.take_along_axis(candidates, squared.argmin(axis=2), axis=1))
-        leeway = 0.0
+        leeway = np.zeros_like(squared)
         for p, r, width in zip(positions, nearest, widths, strict=True):
             swing = p[:, None] - r[..., None]
             swing = np.abs(swing, out=swing)

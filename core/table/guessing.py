@@ -16,7 +16,7 @@ ID_NAME = re.compile(r"(?i:(.*[ _.])?id|index|row|rownames|no\.?|#|unnamed: \d+)
 
 
 def guess_label(columns: Sequence[Column], max_classes: int) -> Column:
-    """Among columns of a few values: one named like a label, else of text, else the last."""
+    """Among columns of a few values: one so named, a last one of 0 and 1, one of text, the last."""
     numeric = [column for column in columns if column.is_numeric]
     # A sample that already shows too many values spares reading the whole column.
     few = [
@@ -36,6 +36,7 @@ def guess_label(columns: Sequence[Column], max_classes: int) -> Column:
         key=lambda column: (
             bool(LABEL_NAME.fullmatch(column.name)),
             len(column.classes) < len(column.cells),
+            column is columns[-1] and set(column.classes.values()) == {"0", "1"},
             not column.is_numeric,
         ),
     )

@@ -30,19 +30,22 @@ class Layout:
         """The header's cells (none, if there is no header), and where the rows start."""
         wide = [index for index, row in enumerate(self.sample) if self._is_wide(row)] or [0]
         first_whole = next((i for i in wide if self._is_whole_row(self.sample[i])), wide[0] + 1)
-        # The header is the line above the data that has the most words where numbers belong.
+        # The header is the line above the data with words where numbers belong, and the most names.
         ranked = [
-            (self._words(row), _filled(row), index)
+            (self._words(row) > 0, _names(row), self._words(row), index)
             for index, row in enumerate(self.sample[:first_whole])
             if index in wide and not self._shares_a_label(index)
         ]
-        if ranked and (max(ranked)[0] > 0 or not self.numeric):
-            index = max(ranked)[2]
+        if ranked and (max(ranked)[0] or not self.numeric):
+            index = max(ranked)[-1]
         elif self._has_numbers_as_names(first_whole):
             index = first_whole
         else:
             return [], wide[0]
-        return self.sample[index], index + 1
+        header = self.sample[index]
+        if header[0] == "#" and len(header) > self.width:  # NumPy's savetxt writes "# x y"
+            header = header[1:]
+        return header, index + 1
 
     def _is_wide(self, row: list[str]) -> bool:
         return _filled(row) >= max(2, self.usual_filled // 2)
@@ -80,7 +83,9 @@ class Layout:
         first = int(names[0])
         has_fractions = any(is_number(c) and not c.isdecimal() for row in self.body for c in row)
         has_text = len(names) < _filled(self.sample[index])
-        return counts_up and (first == 0 or first > 1800) and (has_fractions or has_text)
+        return counts_up and (
+            has_fractions if first == 0 else first > 1800 and (has_fractions or has_text)
+        )
 
 
 def column_names(header: list[str]) -> list[str]:
@@ -103,6 +108,11 @@ def ends_with_summary(rows: list[list[str]]) -> bool:
         and sum(row[column : column + 1] == [cell] for row in rows) == 1
         for column, cell in enumerate(rows[-1])
     )
+
+
+def _names(row: list[str]) -> int:
+    """How many different cells could name a column, as a rule of dashes or "(mm)" could not."""
+    return len({cell for cell in row if cell.strip("-:") and cell[0] not in "(["})
 
 
 def _filled(row: list[str]) -> int:

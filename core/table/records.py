@@ -107,12 +107,15 @@ def _score(text: str, separator: str) -> tuple[int, int]:
 
 def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     source = io.StringIO(text, newline=None)
+    end, ends_with_quote = len(source.getvalue()), text.rstrip().endswith('"')
     reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
     line, width = 1, 2
     try:
         for row in reader:
-            if reader.line_num > line and _swallows_a_row(row, separator, width):
-                break
+            if reader.line_num > line:
+                runs_to_end = "\n" in row[-1] and source.tell() == end and not ends_with_quote
+                if runs_to_end or _swallows_a_row(row, separator, width):
+                    break
             if "".join(row).strip():
                 width = len(row)
                 yield line, row

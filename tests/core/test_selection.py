@@ -127,6 +127,7 @@ def test_metrics_agree_with_scikit_learn(problem):
         (lambda: bl.leave_one_out(2001), "at most 2,000"),
         (lambda: bl.stratified_split([0, 1], 1), "less than 1"),
         (lambda: bl.cross_val_score(bl.SVC(), OVERLAP.X, OVERLAP.y, "five"), "cv must be"),
+        (lambda: bl.cross_val_score(bl.SVC, OVERLAP.X, OVERLAP.y), r"such as SVC\(\)"),
         (lambda: bl.cross_val_proba(bl.SVC(), OVERLAP.X, OVERLAP.y), "no probabilities"),
         (lambda: bl.validation_path(bl.SVC(), OVERLAP.X, OVERLAP.y, "k", [1]), "no parameter 'k'"),
         (lambda: bl.accuracy_score([0, 1], [0]), "2 labels but 1 predictions"),

@@ -32,6 +32,7 @@ FORMS = {
     "tabs and decimal commas": EUROPEAN.replace(";", "\t"),
     "bars": CLEAN.replace(",", "|"),
     "aligned with spaces": CLEAN.replace(",", "   "),
+    "NumPy's savetxt": "# " + CLEAN.replace(",", " "),
     "Excel's separator line": "sep=;\n" + EUROPEAN,
     "BOM": CLEAN.encode("utf-8-sig"),
     "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
@@ -110,6 +111,16 @@ def test_names_and_labels_stay_text():
     assert table.xy("x", "<b>$$y$$")[1].tolist() == ['=1+1, "ok"', "None", "-", "two lines"]
 
 
+@pytest.mark.parametrize("below", ["(g),(mm),(name)", "mm,mm,name", "---,---:,:---"])
+def test_units_or_a_rule_below_the_header_do_not_replace_it(below):
+    chosen = read(lines(HEADER, below, *ROWS)).select(["mass", "length"], "kind")
+    assert (chosen.X.tolist(), chosen.n_left_out) == (X, 1)
+
+
+def test_a_first_row_that_happens_to_count_up_is_a_row():
+    assert len(read("0,1,a\n2,3,b\n4,5,c\n")) == 3
+
+
 def test_numeric_labels_are_numbers():
     y = read("x,label\n1,10\n2,2\n3,2.0\n4,-3\n").xy("x", "label")[1]
     assert (y.tolist(), y.dtype.kind) == ([10, 2, 2, -3], "i")
@@ -154,6 +165,7 @@ def test_guesses_pass_over_ids_and_constants():
     rows = (f"{900 + 7 * i},{i % 2},1,{i * 0.37:.2f},name {i},{i * i}" for i in range(40))
     table = read(lines("PassengerId,Survived,one,fare,name,age", *rows))
     assert table.guess() == (["fare", "age"], "Survived")
+    assert read("x,sex,ill\n5,f,0\n6,m,1\n7,m,1\n").guess() == (["x"], "ill")
     assert read("x,k\n5,a\n6,b\n").guess() == (["x"], "k")
 
 
@@ -168,6 +180,7 @@ REFUSALS = {
     "only one column": lambda: read("x\n1\n2\n"),
     "No column holds numbers": lambda: read("a,b\n5 kg,x\n6 kg,y\n"),
     "Line 3 opens a quotation mark": lambda: read(CLEAN.replace("Gentoo", '"Gentoo', 1)),
+    "Line 6 opens": lambda: read(CLEAN + '1,2,"Gentoo\n3,4\n'),
     "3 names, but the rows have 4": lambda: read("x,y,k\n1,5,2,a\n2,5,3,b\n"),
     "300 different values": lambda: read(MANY).xy("x", "name"),
     "No column can be the label": lambda: read(MANY).guess(),
