@@ -1,0 +1,72 @@
+"""What a run sends to the page, and the caps on it.
+
+Code can get round these caps, so static/scripts/cell/sandbox.js holds a run to its own.
+"""
+
+import io
+from collections.abc import Callable
+
+from boundarylab.plots.picture import Picture
+
+# The kind of output, its text, and the learner's line that it is about, or 0.
+Send = Callable[[str, str, int], object]
+
+MAX_PRINTED = 50_000
+MAX_REPORT = 10_000
+MAX_PLOTS = 12
+MAX_PLOT_SIZE = 1_500_000
+
+
+class Output:
+    """Sends each piece at once: while Python is busy, nothing could flush a buffer."""
+
+    def __init__(self, send: Send) -> None:
+        self._send = send
+        self.begin()
+
+    def begin(self) -> None:
+        self._printed = self._plots = 0
+
+    def write(self, kind: str, text: str) -> None:
+        room = MAX_PRINTED - self._printed
+        self._printed += len(text)
+        if text and room > 0:
+            self._send(kind, text[:room], 0)
+        if 0 <= room < len(text):
+            self.report(
+                "note", f"Output is limited to {MAX_PRINTED:,} characters. The rest is left out."
+            )
+
+    def show(self, picture: Picture) -> None:
+        if len(picture.html) > MAX_PLOT_SIZE:
+            raise ValueError("This plot is too detailed for a cell. Draw fewer points.")
+        self._plots += 1
+        if self._plots <= MAX_PLOTS:
+            self._send("plot", picture.html, 0)
+        elif self._plots == MAX_PLOTS + 1:
+            self.report("note", f"Output is limited to {MAX_PLOTS} plots. The rest are left out.")
+
+    def report(self, kind: str, text: str, line: int = 0) -> None:
+        """Send a value, an error, a verdict or a note, even after printing has met its cap."""
+        if (extra := len(text) - MAX_REPORT) > 0:
+            half = MAX_REPORT // 2
+            text = f"{text[:half]}\n… {extra:,} characters left out …\n{text[-half:]}"
+        self._send(kind, text, line)
+
+
+class Stream(io.TextIOBase):
+    """Stands in for sys.stdout or sys.stderr."""
+
+    encoding = "utf-8"
+
+    def __init__(self, output: Output, kind: str) -> None:
+        self._output, self._kind = output, kind
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, text: str, /) -> int:
+        if not isinstance(text, str):
+            raise TypeError(f"write() argument must be str, not {type(text).__name__}")
+        self._output.write(self._kind, text)
+        return len(text)
