@@ -18,6 +18,7 @@ from boundarylab.widgets.parts import mistakes, regions
 from boundarylab.widgets.parts.controls import Button, Control, Segments, Slider
 from boundarylab.widgets.parts.events import Pointer
 from boundarylab.widgets.parts.memo import Memo
+from boundarylab.widgets.parts.seeded import Seeded
 from boundarylab.widgets.parts.text import count, linear, maths
 from boundarylab.widgets.parts.turning import Turnable
 from boundarylab.widgets.parts.view import Readout, View
@@ -36,7 +37,7 @@ STORIES = (
 )
 
 
-class Hyperplane(Turnable):
+class Hyperplane(Turnable, Seeded):
     title = "Point, line, plane"
     summary = (
         "Give a linear rule one, two or three features, and see its boundary gain a dimension."
@@ -50,7 +51,6 @@ class Hyperplane(Turnable):
         0, bounds=(-MAX_SHIFT, MAX_SHIFT), step=0.05, label="Shift the boundary",
         doc="How far the boundary is moved from the fitted one, in the direction of w.",
     )  # fmt: skip
-    seed = param.Integer(0, bounds=(0, 10**9), label="Seed", doc="Which sample to make.")
 
     def prepare(self) -> None:
         super().prepare()
@@ -58,7 +58,12 @@ class Hyperplane(Turnable):
 
     def controls(self) -> list[Control]:
         turning = [self.turn_controls(), Button(self.edge_on, "Look along the plane")]
-        return [Segments("features"), Slider("shift"), *(turning if self.features == 3 else [])]
+        return [
+            Segments("features"),
+            Slider("shift"),
+            *(turning if self.features == 3 else []),
+            Button(self.resample, "New sample"),
+        ]
 
     @action
     def edge_on(self) -> None:

@@ -16,8 +16,8 @@ from boundarylab.widgets.parts import mistakes, regions
 from boundarylab.widgets.parts.controls import Button, Control, Row, Select, Slider, Toggle
 from boundarylab.widgets.parts.events import Pointer
 from boundarylab.widgets.parts.memo import Memo
+from boundarylab.widgets.parts.new_point import NEW_KEY, WithNewPoint
 from boundarylab.widgets.parts.points import dataset_choice
-from boundarylab.widgets.parts.probe import PROBE, ProbedPoints
 from boundarylab.widgets.parts.settings import Rejected
 from boundarylab.widgets.parts.text import fixed, linear, maths, number
 from boundarylab.widgets.parts.view import Drawing, Readout, View
@@ -30,14 +30,15 @@ KEYS = (
     legend.Key("p = 0.1 and 0.9", "line", look.MUTED, dash=look.DOTTED),
     legend.Key("best fit", "line", look.ACCENT, dash=look.DASHED),
     mistakes.MISTAKE,
-    PROBE,
+    NEW_KEY,
     legend.PROBABILITY,
 )
 
 
-class Line(ProbedPoints):
+class Line(WithNewPoint):
     title = "A straight boundary"
     summary = "Turn, shift and steepen a line to lower its loss, then reveal the best fit."
+    new_point_spot = 0.8, 0.25
 
     dataset = dataset_choice("overlap", "blobs", "moons", "ring")
     angle = param.Number(
@@ -116,7 +117,7 @@ class Line(ProbedPoints):
         loss = float(np.logaddexp(0, np.where(sample.y, -scores, scores)).mean())
         best = (yield from self._fitted()) if self.reveal else None
         lowest = None if best is None or best.separable_ else best.objective_ / len(scores)
-        score = float(self.probe_place() @ w + b)
+        score = float(self.new_point() @ w + b)
         p = float(sigmoid(score))
 
         regions.shade_linear(scene, w, b, draft=self.draft)
@@ -127,7 +128,7 @@ class Line(ProbedPoints):
             scene.line(best_line, look.ACCENT, width=2.5, dash=look.DASHED)
         self.draw_points(scene)
         mistakes.ring_mistakes(scene, sample.X, wrong)
-        self.draw_probe(scene)
+        self.draw_new_point(scene, int(score > 0) if score else None)
         self._draw_handles(scene, w)
 
         positive, message = sample.class_names[1], self._message(loss, best, lowest)
@@ -135,7 +136,7 @@ class Line(ProbedPoints):
         return View(
             [scene],
             f"w = ({fixed(w[0])}, {fixed(w[1])}) and b = {fixed(b)}. Loss: {number(loss)}. "
-            f"{mistakes.mistakes_sentence(wrong)} At the probe, p({positive}) = {fixed(p)}.",
+            f"{mistakes.mistakes_sentence(wrong)} At the new point, p({positive}) = {fixed(p)}.",
             results=mistakes.mistakes_results(wrong)
             | {"w": w, "b": b, "loss": loss, "lowest_loss": lowest, "score": score}
             | {"probability": p, "separable": best.separable_ if best else None},
@@ -147,7 +148,7 @@ class Line(ProbedPoints):
             ],
             formulas=[
                 maths("*z* = {}", linear(w, [maths("*x*₁"), maths("*x*₂")], b, decimals=2)),
-                maths("probe: *p*({}) = *σ*({}) = {}", positive, number(score), fixed(p)),
+                maths("new point: *p*({}) = *σ*({}) = {}", positive, number(score), fixed(p)),
             ],
             message=message,
         )

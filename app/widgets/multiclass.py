@@ -16,8 +16,8 @@ from boundarylab.plots.scene import Scene, joined
 from boundarylab.widgets.parts import mistakes, regions
 from boundarylab.widgets.parts.controls import Button, Control, Segments, Select, Toggle
 from boundarylab.widgets.parts.memo import Memo
+from boundarylab.widgets.parts.new_point import NEW_KEY, WithNewPoint
 from boundarylab.widgets.parts.points import dataset_choice
-from boundarylab.widgets.parts.probe import PROBE, ProbedPoints
 from boundarylab.widgets.parts.settings import Rejected
 from boundarylab.widgets.parts.text import count, fixed, linear, maths
 from boundarylab.widgets.parts.view import Drawing, Readout, View
@@ -28,11 +28,11 @@ TIE = legend.Key("two classes tie", "line", look.MUTED, dash=look.DASHED)
 PICKED = legend.Key("picked pair", "line", look.ACCENT)
 
 
-class Multiclass(ProbedPoints):
+class Multiclass(WithNewPoint):
     title = "Many classes"
     summary = "Edit three to six classes, and see each one's weights and where each pair ties."
-    data_settings = ProbedPoints.data_settings | {"classes"}
-    probe_start = 0.68, 0.62
+    data_settings = WithNewPoint.data_settings | {"classes"}
+    new_point_spot = 0.76, 0.72
 
     dataset = dataset_choice("clusters")
     n = param.Integer(60, bounds=(12, 2000), label="Points", doc="How many points to make.")
@@ -78,7 +78,7 @@ class Multiclass(ProbedPoints):
     def draw(self) -> Drawing:
         sample = self.sample()
         scene, names = sample.scene(self.box()), sample.class_names
-        keys = [*sample.keys(), legend.BOUNDARY, TIE, PICKED, PROBE, legend.PROBABILITY]
+        keys = [*sample.keys(), legend.BOUNDARY, TIE, PICKED, NEW_KEY, legend.PROBABILITY]
         self.draw_points(scene)
         if advice := sample.advice():
             return View([scene], advice, {"n": len(sample.y)}, keys, message=advice)
@@ -101,25 +101,23 @@ class Multiclass(ProbedPoints):
             border = _where_it_leads(tie, W, b, *map(present.index, self.pair))
             scene.line(tie, look.ACCENT, width=2, dash=look.DASHED)
             scene.line(border, look.ACCENT, width=4)
-        self.draw_probe(scene)
 
-        logits = W @ self.probe_place() + b
+        logits = W @ self.new_point() + b
         p, terms = softmax(logits), [maths("*x*₁"), maths("*x*₂")]
         wrong = np.take(present, (sample.X @ W.T + b).argmax(axis=1)) != sample.y
         shares = dict(zip(present, map(fixed, p), strict=True))
         leader = int(logits.argmax())
+        self.draw_new_point(scene, present[leader])
         shown = self.pair if border is not None else [present[k] for k in (-logits).argsort()[:2]]
         return View(
             [scene],
             f"{count(len(present), 'class', 'classes')} in regions with straight borders. "
-            f"{mistakes.mistakes_sentence(wrong)} At the probe, {names[present[leader]]} leads "
+            f"{mistakes.mistakes_sentence(wrong)} At the new point, {names[present[leader]]} leads "
             f"with a probability of {fixed(p[leader])}.",
             results=mistakes.mistakes_results(wrong)
             | {"classes": present, "w": W, "b": b, "logits": logits, "probabilities": p},
             legend=keys,
-            readouts=[
-                Readout(f"Probe: p({name})", shares.get(k, "–")) for k, name in enumerate(names)
-            ],
+            readouts=[Readout(f"p({name})", shares.get(k, "–")) for k, name in enumerate(names)],
             formulas=[
                 maths(
                     "*z*_[{}] = {} = {}",
@@ -159,7 +157,9 @@ class Multiclass(ProbedPoints):
         if absent := [name for k, name in enumerate(names) if k not in present]:
             return f"With no points, a class gets no weights and no region: {', '.join(absent)}."
         if border is None:
-            return "Drag the probe over a border. The two logits below, its leaders, tie there."
+            return (
+                "Drag the new point over a border. Its two largest logits, shown below, tie there."
+            )
         pair = " and ".join(names[k] for k in self.pair)
         if len(border):
             return f"{pair} tie along the purple line. It is a border only where they lead (solid)."

@@ -18,13 +18,13 @@ from boundarylab.widgets.parts import mistakes, regions
 from boundarylab.widgets.parts.controls import Button, Control, Row, Select, Slider
 from boundarylab.widgets.parts.events import Pointer
 from boundarylab.widgets.parts.memo import Memo
+from boundarylab.widgets.parts.new_point import NEW_KEY, WithNewPoint, mark_new_point
 from boundarylab.widgets.parts.points import POINT, dataset_choice
-from boundarylab.widgets.parts.probe import PROBE, ProbedPoints, mark_probe
 from boundarylab.widgets.parts.text import fixed, linear, maths, number
 from boundarylab.widgets.parts.view import Drawing, Readout, View
 from boundarylab.widgets.parts.widget import action
 
-LAST_EPOCH, EPOCHS_PER_FRAME, PENALTY = 400, 2, 0.05
+LAST_EPOCH, EPOCHS_PER_FRAME = 400, 2
 RESTARTING = frozenset({"points", "units", "learning_rate", "weights_seed"})
 HIDDEN_BOX = Box.centred(2.2, aspect=1)  # tanh keeps each unit between −1 and 1
 GRID = legend.Key("grid, before and after", "line", look.MUTED)
@@ -43,9 +43,9 @@ class Run:
         """Train as far as this epoch, or until training diverges. Returns the epoch reached."""
         training = self.training
         if not training.losses:
-            yield from as_part(training.begin(PENALTY), 0, epoch + 1)
+            yield from as_part(training.begin(alpha=0), 0, epoch + 1)
         while len(self.weights) <= epoch and not training.diverged:
-            steps = training.epoch(self.learning_rate, PENALTY)
+            steps = training.epoch(self.learning_rate, alpha=0)
             yield from as_part(steps, len(self.weights), epoch + 1)
             if len(training.losses) > len(self.weights):  # an epoch that blows up is undone
                 self.weights.append(training.adam.parameters)
@@ -60,14 +60,14 @@ class Run:
         return self.training.diverged and epoch >= len(self.weights) - 1
 
 
-class Network(ProbedPoints):
+class Network(WithNewPoint):
     title = "A network learns its features"
     summary = "Train a network step by step, and watch it move the points until a line parts them."
     plot_count = 3
     max_points = 200  # one batch, so that an epoch is one step
-    probe_start = 0.85, 0.85
+    new_point_spot = 0.87, 0.87
 
-    dataset = dataset_choice("moons", "ring", "xor", "spirals")
+    dataset = dataset_choice("ring", "moons", "xor", "spirals")
     n = param.Integer(100, bounds=(12, max_points), label="Points", doc="How many points to make.")
     epoch = param.Integer(
         0,
@@ -81,10 +81,10 @@ class Network(ProbedPoints):
         doc="The size of each of the first two hidden layers. The last has two units.",
     )  # fmt: skip
     learning_rate = param.Number(
-        0.02, bounds=(1e-6, 1000), softbounds=(0.001, 10), label="Learning rate",
+        0.01, bounds=(1e-6, 1000), softbounds=(0.001, 10), label="Learning rate",
         doc="The size of a step.",
     )  # fmt: skip
-    weights_seed = param.Integer(0, bounds=(0, 10**9), doc="Which random weights to start from.")
+    weights_seed = param.Integer(2, bounds=(0, 10**9), doc="Which random weights to start from.")
 
     def prepare(self) -> None:
         super().prepare()
@@ -146,7 +146,7 @@ class Network(ProbedPoints):
         sample = self.sample()
         inputs = sample.scene(self.box(), "Inputs")
         hidden = Scene(HIDDEN_BOX, Axis("h₁"), Axis("h₂"), "Last hidden layer")
-        keys = [*sample.keys(), legend.BOUNDARY, GRID, PROBE, legend.PROBABILITY]
+        keys = [*sample.keys(), legend.BOUNDARY, GRID, NEW_KEY, legend.PROBABILITY]
         size = 0.8 * point_size(len(sample.y))
         inputs.points(sample.X, sample.y, size=size)
         inputs.handle(POINT, sample.X, "Point")
@@ -161,13 +161,13 @@ class Network(ProbedPoints):
         features, scores = run.forward(epoch, sample.X)
         weights, biases = run.training.layers.unpack(run.weights[epoch])[-1]
         w, b, wrong = weights[:, 0], float(biases[0]), (scores > 0) != sample.y
-        probe_features, probe_score = run.forward(epoch, self.probe_place()[None])
-        p, loss = float(sigmoid(probe_score[0])), run.training.losses[epoch]
+        new_features, new_score = run.forward(epoch, self.new_point()[None])
+        p, loss = float(sigmoid(new_score[0])), run.training.losses[epoch]
         self._draw_spaces(inputs, hidden, run, epoch)
         regions.shade_linear(hidden, w, b, draft=True)
         hidden.points(features, sample.y, size=size)
-        self.draw_probe(inputs)
-        mark_probe(hidden, probe_features)
+        self.draw_new_point(inputs, int(p > 0.5))
+        mark_new_point(hidden, new_features, int(p > 0.5))
 
         diverged = run.has_failed_by(epoch)
         message = _message(epoch, int(wrong.sum()), diverged)
@@ -182,7 +182,7 @@ class Network(ProbedPoints):
                 Readout("Epoch", str(epoch)),
                 Readout("Loss", number(loss)),
                 mistakes.mistakes_readout(wrong),
-                Readout(f"Probe: p({sample.class_names[1]})", fixed(p)),
+                Readout(f"New point: p({sample.class_names[1]})", fixed(p)),
             ],
             formulas=[
                 maths(

@@ -1,5 +1,7 @@
 """A point without a label, which the reader drags or types to see it classified."""
 
+from typing import ClassVar
+
 import numpy as np
 import param
 
@@ -16,13 +18,23 @@ NEW_KEY = Key("new point", "hollow", look.INK, look.DIAMOND)
 _REACH = (-1e12, 1e12)
 
 
+def mark_new_point(scene: Scene, place: Floats, predicted: int | None) -> None:
+    scene.markers(place, look.INK, size=28, alpha=0.14)
+    scene.markers(
+        place, look.PAPER if predicted is None else predicted, shape=look.DIAMOND, size=13
+    )
+    scene.markers(place, look.INK, shape=look.DIAMOND, size=13, hollow=True, width=1.8)
+
+
 class WithNewPoint(EditablePoints):
+    new_point_spot: ClassVar[tuple[float, float]] = 0.62, 0.68  # as fractions of the plot
+
     new_x = param.Number(None, bounds=_REACH, doc="The new point's first feature.")
     new_y = param.Number(None, bounds=_REACH, doc="The new point's second feature.")
 
     def new_point_start(self) -> Floats:
         """Where it is until the reader moves it."""
-        return self._to_pixel(self.box().from_unit((0.62, 0.68))[0])
+        return self._to_pixel(self.box().from_unit(self.new_point_spot)[0])
 
     def new_point(self) -> Floats:
         chosen = zip((self.new_x, self.new_y), self.new_point_start(), strict=True)
@@ -35,11 +47,7 @@ class WithNewPoint(EditablePoints):
     def draw_new_point(self, scene: Scene, predicted: int | None) -> None:
         """In the colour of its predicted class. Beyond the plot, it waits at the edge."""
         place = scene.box.from_unit(scene.box.to_unit(self.new_point()).clip(0.01, 0.99))
-        scene.markers(place, look.INK, size=28, alpha=0.14)
-        scene.markers(
-            place, look.PAPER if predicted is None else predicted, shape=look.DIAMOND, size=13
-        )
-        scene.markers(place, look.INK, shape=look.DIAMOND, size=13, hollow=True, width=1.8)
+        mark_new_point(scene, place, predicted)
         scene.handle(NEW, place, "New point")
 
     def changed(self, names: frozenset[str], given: frozenset[str]) -> None:
