@@ -1,0 +1,109 @@
+"""A fit in numbers: results for `get()`, readouts, the equation and the confusion matrix."""
+
+from typing import Any
+
+from markupsafe import Markup
+
+from boundarylab.widgets.parts import text
+from boundarylab.widgets.parts.view import Readout
+from boundarylab.widgets.playground.data import Data
+from boundarylab.widgets.playground.drawing import clipped
+from boundarylab.widgets.playground.fitting import Fit
+from boundarylab.widgets.playground.models import MODELS
+
+PARTS = {"train": "Training", "test": "Test"}
+_DIGITS = 4
+
+
+def data_results(data: Data) -> dict[str, Any]:
+    table = data.source.table
+    return {
+        "n": len(data.y),
+        "n_train": len(data.train),
+        "n_test": len(data.test),
+        "n_drawn": len(data.drawn),
+        "n_left_out": len(table) - len(data.source.y) if table else 0,
+        "classes": data.class_names,
+    }
+
+
+def fit_results(fit: Fit) -> dict[str, Any]:
+    results: dict[str, Any] = {"converged": bool(fit.pipeline and fit.pipeline.converged_)}
+    for part in PARTS:
+        score = (fit.scores or {}).get(part)
+        for measure in ("error", "log_loss", "confusion"):
+            results[f"{part}_{measure}"] = getattr(score, measure, None)
+    if fit.machines:
+        results["n_support"] = len(fit.estimator.support_)
+    if fit.equation:
+        results |= vars(fit.equation)
+    return results
+
+
+def readouts(fit: Fit, tag: str) -> list[Readout]:
+    """They keep their places while a score is still to come."""
+    found, missing = fit_results(fit), "…" if fit.pipeline else "–"
+    parts = ["train", "test"] if len(fit.data.test) else ["train"]
+    rows = [(f"{PARTS[part]} error", f"{part}_error", text.percent) for part in parts]
+    if hasattr(MODELS[fit.spec["model"]].estimator, "predict_proba"):
+        rows += [(f"{PARTS[part]} log loss", f"{part}_log_loss", _loss) for part in parts]
+    else:
+        rows.append(("Support vectors", "n_support", "{:,}".format))
+    return [
+        Readout(tag + label, missing if found.get(name) is None else write(found[name]))
+        for label, name, write in rows
+    ]
+
+
+def formulas(fit: Fit, pair: list[int], tag: str) -> list[str]:
+    """A linear model's scores, in the data's own units."""
+    if (equation := fit.equation) is None:
+        return []
+    names = [fit.data.class_names[index] for index in fit.estimator.classes_]
+
+    def line(left: Markup, row: int, sign: int = 1) -> Markup:
+        weights, bias = sign * equation.coef[row], sign * equation.intercept[row]
+        right = text.linear(weights, equation.terms, bias, _DIGITS)
+        return text.maths("{}{} = {}", tag, left, right)
+
+    if shown := fit.shown_pair(pair):
+        first, second = (fit.data.class_names[index] for index in shown)
+        # With more than two classes, coef_ has scikit-learn's reversed sign.
+        row, sign = list(fit.machines).index(shown), 1 if len(names) == 2 else -1
+        return [line(text.maths("*f*_[{} over {}]", second, first), row, sign)]
+    if len(names) == 2:
+        return [line(text.maths("log-odds of {}", names[1]), 0)]
+    return [line(text.maths("logit_[{}]", name), row) for row, name in enumerate(names)]
+
+
+def confusion_tables(fit: Fit, tag: str) -> list[str]:
+    names = [clipped(name, 16) for name in fit.data.class_names]
+    return [
+        text.table(
+            f"{tag}{PARTS[part]} confusion matrix",
+            ["true ↓  predicted →", *names],
+            [
+                [name, *map("{:,}".format, counts)]
+                for name, counts in zip(names, score.confusion.tolist(), strict=True)
+            ],
+        )
+        for part, score in (fit.scores or {}).items()
+    ]
+
+
+def note_lines(data: Data) -> list[str]:
+    """What the reader should know of the rows: which are not shown, and whose they are."""
+    sampled = (
+        f"The plot shows a sample of {len(data.drawn):,} of the {len(data.y):,} rows. "
+        "The fit and every number use them all."
+    )
+    return [sampled] * (len(data.drawn) < len(data.y)) + list(data.source.notes)
+
+
+def notes(data: Data) -> list[str]:
+    lines = note_lines(data)
+    return [Markup('<p class="note wide">{}</p>').format(" ".join(lines))] if lines else []
+
+
+def _loss(value: float) -> str:
+    return text.fixed(value, 3)
