@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.batches import batches
+from boundarylab.core.grid import grid_points
 from boundarylab.core.validation import MAX_MAGNITUDE
 
 
@@ -33,8 +34,7 @@ class Kernel(ABC):
 
     def sums_on_grid(self, xs: Floats, ys: Floats, points: Floats, coefficients: Floats) -> Floats:
         """`sums` at every (x, y): (len(ys), len(xs))."""
-        grid = np.stack(np.meshgrid(xs, ys), axis=-1)
-        return self.sums(grid.reshape(-1, 2), points, coefficients).reshape(grid.shape[:2])
+        return self.sums(grid_points(xs, ys), points, coefficients).reshape(len(ys), len(xs))
 
 
 @dataclass(frozen=True)

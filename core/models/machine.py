@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +16,27 @@ from boundarylab.core.validation import check_features
 
 CASES = ("clear", "on the margin", "inside", "misclassified")
 ON_MARGIN = 1e-6  # How near to 1 a point's y·f(x) must be to count as on the margin.
+
+
+class NotSeparableError(ValueError):
+    """No hard margin parts two classes.
+
+    `classes` are their labels and `pair` their positions among the sorted classes. With a linear
+    kernel, `point` lies inside both classes' convex hulls, which is the proof.
+    """
+
+    def __init__(
+        self, classes: tuple[Any, Any], pair: tuple[int, int], point: Floats | None = None
+    ) -> None:
+        super().__init__(classes, pair, point)
+        self.classes, self.pair, self.point = classes, pair, point
+
+    def __str__(self) -> str:
+        cause = "their convex hulls overlap"
+        if self.point is None:
+            cause = "with this kernel they overlap, or are too close to tell apart"
+        first, second = self.classes
+        return f"No hard margin parts {first!r} from {second!r}: {cause}. Use a finite C."
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,9 +10,10 @@ from numpy.typing import ArrayLike
 from boundarylab.core.arrays import Floats, Labels
 from boundarylab.core.batches import batches
 from boundarylab.core.estimator import Classifier
+from boundarylab.core.grid import check_axes
 from boundarylab.core.kernels import RBF, Custom, Kernel, Linear, Polynomial
 from boundarylab.core.models.cost import check_cost
-from boundarylab.core.models.machine import Machine
+from boundarylab.core.models.machine import Machine, NotSeparableError
 from boundarylab.core.models.support import gather_support
 from boundarylab.core.solvers.svm import HullsOverlap, Solution, has_few_features, solve_svm
 from boundarylab.core.steps import Steps, as_part, finish
@@ -25,31 +26,12 @@ from boundarylab.core.validation import (
     check_training_data,
 )
 
+__all__ = ["SVC", "NotSeparableError"]
+
 MAX_LINEAR_ROWS = 200_000
 MAX_KERNEL_ROWS = 20_000
 MAX_MACHINE_ROWS = 2_500_000  # Over all the machines: rows × (classes − 1).
 MAX_DEGREE = 20
-
-
-class NotSeparableError(ValueError):
-    """No hard margin parts two classes.
-
-    `classes` are their labels and `pair` their positions among the sorted classes. With a linear
-    kernel, `point` lies inside both classes' convex hulls, which is the proof.
-    """
-
-    def __init__(
-        self, classes: tuple[Any, Any], pair: tuple[int, int], point: Floats | None = None
-    ) -> None:
-        super().__init__(classes, pair, point)
-        self.classes, self.pair, self.point = classes, pair, point
-
-    def __str__(self) -> str:
-        cause = "their convex hulls overlap"
-        if self.point is None:
-            cause = "with this kernel they overlap, or are too close to tell apart"
-        first, second = self.classes
-        return f"No hard margin parts {first!r} from {second!r}: {cause}. Use a finite C."
 
 
 class SVC(Classifier):
@@ -125,10 +107,16 @@ class SVC(Classifier):
 
     def predict(self, X: ArrayLike) -> Labels:
         """The class with the most votes."""
+        return finish(self.predict_steps(X))
+
+    def predict_steps(self, X: ArrayLike) -> Steps[Labels]:
         table = self._check_query(X)
-        runs = batches(len(table), len(self.machines_))
-        winners = [self.class_scores(self.pair_scores(table[s])).argmax(axis=-1) for s in runs]
-        return self.classes_.take(np.concatenate(winners))
+        winners = np.empty(len(table), dtype=np.intp)
+        runs = list(batches(len(table), len(self.machines_)))
+        for index, some in enumerate(runs):
+            scores = yield from as_part(self.pair_scores_steps(table[some]), index, len(runs))
+            winners[some] = self.class_scores(scores).argmax(axis=1)
+        return self.classes_[winners]
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """For two classes f(x), positive for the second. For more, `class_scores`."""
@@ -143,7 +131,7 @@ class SVC(Classifier):
         """`pair_scores` in short pieces."""
         table = self._check_query(X)
         machines = list(self.machines_.values())
-        check_limit(len(table) * len(machines), MAX_CELLS, "scores (rows × pairs)", "SVC")
+        self._check_score_count(len(table))
         scores = np.zeros((len(table), len(machines)))
         if machines[0].solution.weights is not None:
             for column, machine in enumerate(machines):
@@ -166,9 +154,8 @@ class SVC(Classifier):
     def pair_scores_grid(self, xs: ArrayLike, ys: ArrayLike) -> Floats:
         """`pair_scores` at every (x, y), but much faster: (len(ys), len(xs), pairs)."""
         self._check_fitted()
-        if self.n_features_in_ != 2:
-            raise ValueError(f"A grid has 2 features, but this SVC has {self.n_features_in_}.")
-        across, up = np.asarray(xs, dtype=np.float64), np.asarray(ys, dtype=np.float64)
+        across, up = check_axes(xs, ys, self.n_features_in_)
+        self._check_score_count(len(across) * len(up))
         layers = [machine.scores_on_grid(across, up) for machine in self.machines_.values()]
         return np.moveaxis(np.array(layers), 0, -1)
 
@@ -192,6 +179,9 @@ class SVC(Classifier):
     @property
     def _sign(self) -> int:
         return 1 if len(self.classes_) == 2 else -1
+
+    def _check_score_count(self, n_rows: int) -> None:
+        check_limit(n_rows * len(self.machines_), MAX_CELLS, "scores (rows × pairs)", "SVC")
 
     def _choose_gamma(self, X: Floats) -> float:
         if not isinstance(self.gamma, str):

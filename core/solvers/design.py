@@ -17,7 +17,8 @@ class Design:
         columns = np.array(X.T, order="C")  # Sums along a contiguous axis are far quicker.
         low, high = columns.min(axis=1), columns.max(axis=1)
         self.varies = high - low > 1 / MAX_MAGNITUDE
-        self.centre: Floats = np.where(self.varies, columns.mean(axis=1), low)
+        # The median, because one far outlier would drag the mean away from all the other points.
+        self.centre: Floats = np.partition(columns, len(X) // 2, axis=1)[:, len(X) // 2].copy()
         self.scale = np.where(self.varies, np.maximum(high - self.centre, self.centre - low), 1.0)
         scaled = (columns - self.centre[:, None]) / self.scale[:, None]
         self.rows: Floats = np.concatenate([scaled, np.ones((1, len(X)))]).T

@@ -26,7 +26,9 @@ from boundarylab.core.steps import Steps
 
 MAX_STEPS = 200
 MAX_HALVINGS = 40
-NEGLIGIBLE_GAIN = 1e-8  # Without a penalty, a step that gains less than this is the last.
+NEGLIGIBLE_GAIN = 1e-8
+# Long steps that gain nothing show separable data, if they go on. An outlier can cause a couple.
+IDLE_STEPS = 3
 
 
 class LogisticSolution(NamedTuple):
@@ -47,25 +49,28 @@ def solve_logistic(
         warm = yield from problem.evaluate(start)
         here = warm if warm.objective < here.objective else here
 
+    idle_steps = 0
     for n_steps in range(1, MAX_STEPS + 1):
         problem.progress = n_steps / (n_steps + 4)
         gradient, hessian = yield from problem.derivatives(here)
         step = _newton(gradient, hessian)
         gain = float(-(gradient * step).sum())
-        if gain <= (NEGLIGIBLE_GAIN if math.isinf(C) else 1e-13 * here.objective):
-            if math.isinf(C) and problem.largest_move(step) > 0.5:
-                return LogisticSolution(here.theta, here.objective, n_steps, False, True)
-            return LogisticSolution(
-                here.theta + step, here.objective - gain / 2, n_steps, True, False
-            )
-        for halvings in range(MAX_HALVINGS):
-            there = yield from problem.evaluate(here.theta + step / 2**halvings)
-            if there.objective <= here.objective - 1e-4 * gain / 2**halvings:
-                here = there
+        if gain > (NEGLIGIBLE_GAIN if math.isinf(C) else 1e-13 * here.objective):
+            lower = yield from problem.descend(here, step, gain)
+            if lower is None:
                 break
+            here, idle_steps = lower, 0
+        elif math.isfinite(C) or problem.largest_move(step) < 0.5:
+            theta, objective = here.theta + step, here.objective - gain / 2
+            return LogisticSolution(theta, objective, n_steps, converged=True, separable=False)
+        elif idle_steps < IDLE_STEPS:
+            idle_steps += 1
+            here = yield from problem.evaluate(here.theta + step)
+        elif further := (yield from problem.look_ahead(here, step)):
+            here, idle_steps = further, 0
         else:
-            break
-    return LogisticSolution(here.theta, here.objective, n_steps, False, False)
+            return LogisticSolution(here.theta, here.objective, n_steps, False, separable=True)
+    return LogisticSolution(here.theta, here.objective, n_steps, converged=False, separable=False)
 
 
 def logit_basis(n_classes: int) -> Floats:
@@ -84,7 +89,8 @@ def logit_basis(n_classes: int) -> Floats:
 
 def _newton(gradient: Floats, hessian: Floats) -> Floats:
     """Solve H·step = −g. The ridge keeps a feature that repeats another from making H singular."""
-    scale = np.sqrt(hessian.diagonal()) + 1e-150
+    by_feature = hessian.diagonal().reshape(gradient.shape).sum(axis=0)
+    scale = np.tile(np.sqrt(by_feature) + 1e-150, len(gradient))
     system = hessian / scale / scale[:, None] + 1e-14 * np.eye(len(scale))
     step: Floats = np.linalg.solve(system, -gradient.ravel() / scale) / scale
     return step.reshape(gradient.shape)
@@ -120,6 +126,25 @@ class _Problem:
             objective += float(np.log1p(rest).sum() - (logits * self.is_true[:, some]).sum())
             yield self.progress
         return _Point(theta, objective, probabilities)
+
+    def descend(self, here: _Point, step: Floats, gain: float) -> Steps[_Point | None]:
+        """Take the step, or half of it, or a quarter…: the first that gains some of its promise."""
+        for halvings in range(MAX_HALVINGS):
+            there = yield from self.evaluate(here.theta + step / 2**halvings)
+            if there.objective <= here.objective - 1e-4 * gain / 2**halvings:
+                return there
+        return None
+
+    def look_ahead(self, here: _Point, step: Floats) -> Steps[_Point | None]:
+        """A place far along the step where there is more to gain, if there is one.
+
+        A very far outlier keeps the steps tiny until its probability has all but reached 1.
+        """
+        there = yield from self.evaluate(here.theta + 60 * step)
+        if there.objective > here.objective:
+            return None
+        gradient, hessian = yield from self.derivatives(there)
+        return there if -(gradient * _newton(gradient, hessian)).sum() > NEGLIGIBLE_GAIN else None
 
     def derivatives(self, at: _Point) -> Steps[tuple[Floats, Floats]]:
         """The gradient Σ (p − y) xᵀ, and the Hessian Σ (diag p − ppᵀ) ⊗ xxᵀ.

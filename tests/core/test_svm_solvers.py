@@ -1,0 +1,194 @@
+"""What must hold of an SVM's solution, with no other SVM to compare with."""
+
+import tracemalloc
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+
+import boundarylab as bl
+from boundarylab.core.kernels import Polynomial
+from boundarylab.core.solvers import svm_dual, svm_primal
+from boundarylab.core.solvers.hulls import nearest_points
+from boundarylab.core.steps import finish
+from support.problems import seeded
+from support.separability import awkward_problems, has_hard_margin, is_in_hull
+
+thorough = settings(seeded, max_examples=150)
+kernels = st.sampled_from(["linear", "poly", "rbf"])
+costs = st.sampled_from([1e-3, 0.1, 1, 100, 1e4])
+
+
+def assert_optimal(model, X, tolerance=1e-6):
+    """The KKT conditions, and a duality gap worked out afresh from α and the kernel."""
+    assert model.converged_
+    for machine in model.machines_.values():
+        points, alpha, y, C = X[machine.rows], machine.alpha, machine.y, machine.C
+        margins = y * machine.scores(points)
+        assert ((alpha >= 0) & (alpha <= C)).all()
+        assert abs(alpha @ y) <= 1e-9 * alpha.sum()
+        assert (margins[alpha < C] >= 1 - tolerance).all()
+        assert (margins[alpha > 0] <= 1 + tolerance).all()
+        assert_allclose(machine.slack, np.maximum(1 - margins, 0), atol=tolerance)
+        vectors, beta = machine.support_vectors, machine.coefficients
+        dual = alpha.sum() - beta @ machine.kernel.sums(vectors, vectors, beta) / 2
+        assert machine.objective == pytest.approx(dual, rel=tolerance)
+        assert machine.duality_gap <= tolerance * machine.objective
+
+
+@thorough
+@given(awkward_problems(), kernels, costs)
+def test_a_fit_is_optimal(problem, kernel, C):
+    X, y = problem
+    assert_optimal(bl.SVC(C, kernel=kernel, coef0=1).fit(X, y), X)
+
+
+@thorough
+@given(awkward_problems(), st.sampled_from([1, 1e-9, 1e9]))
+def test_a_hard_margin_has_a_certificate_either_way(problem, scale):
+    X, y = problem
+    model = bl.SVC(np.inf, kernel="linear")
+    if has_hard_margin(X, y):
+        assert_optimal(model.fit(X * scale, y), X * scale)
+        nearest = finish(nearest_points(X[y == 0], X[y == 1]))
+        gap = nearest.second_weights @ X[y == 1] - nearest.first_weights @ X[y == 0]
+        assert model.machines_[0, 1].margin_width == pytest.approx(np.linalg.norm(gap) * scale)
+    else:
+        with pytest.raises(bl.NotSeparableError) as caught:
+            model.fit(X * scale, y)
+        assert all(is_in_hull(caught.value.point / scale, X[y == label]) for label in (0, 1))
+
+
+@pytest.mark.parametrize("gap", [1e-4, 1e-9])
+def test_a_narrow_hard_margin_has_its_true_width(gap):
+    turn = np.array([[0.6, 0.8], [-0.8, 0.6]])
+    X = np.array([[0, -1], [0, 1], [-1, 0], [gap, 0.3], [1, 1], [1, -2]]) @ turn
+    machine = bl.SVC(np.inf, kernel="linear").fit(X, [0, 0, 0, 1, 1, 1]).machines_[0, 1]
+    assert machine.margin_width == pytest.approx(gap, rel=1e-5)
+    assert machine.slack_term == 0
+
+
+@pytest.mark.parametrize("kernel", ["poly", "rbf"])
+def test_a_kernel_gives_a_ring_a_hard_margin(kernel):
+    data = bl.make_dataset("ring", 80, noise=0.3)
+    assert_optimal(bl.SVC(np.inf, kernel=kernel, degree=2).fit(data.X, data.y), data.X)
+
+
+@seeded
+@given(awkward_problems(), st.sampled_from([0, 0.5]), st.integers(1, 4))
+def test_polynomial_features_give_the_kernel(problem, coef0, degree):
+    X, kernel = problem[0], Polynomial(0.3, degree, coef0)
+    features = kernel.features(X)
+    assert features.shape[1] == kernel.count_features(X.shape[1])
+    assert_allclose(features @ features.T + coef0**degree, kernel(X, X), atol=1e-9)
+
+
+def edit(kind, X, y, model, rng):
+    X, y, row = X.copy(), y.copy(), rng.integers(2, len(y) + 1)
+    if kind == "add" or row == len(y):
+        return np.insert(X, row, X[0] * rng.normal(), axis=0), np.insert(y, row, rng.integers(2))
+    if kind == "remove":
+        return np.delete(X, row, axis=0), np.delete(y, row)
+    if kind == "move":
+        X[row] += rng.normal(size=X.shape[1]) / 3
+    elif kind == "relabel":
+        y[row] = 1 - y[row]
+    else:
+        model.set_params(**{kind: rng.choice([0.03, 0.3, 3])})
+    return X, y
+
+
+@thorough
+@given(
+    awkward_problems(),
+    kernels,
+    costs,
+    st.lists(st.sampled_from(["move", "add", "remove", "relabel", "C", "gamma"]), min_size=1),
+)
+def test_a_warm_start_reaches_the_cold_answer(problem, kernel, C, edits):
+    (X, y), rng = problem, np.random.default_rng(0)
+    warm = bl.SVC(C, kernel=kernel, gamma=0.3, degree=2, coef0=1, warm_start=True).fit(X, y)
+    for kind in edits[:5]:
+        X, y = edit(kind, X, y, warm, rng)
+        ours, cold = (model.fit(X, y).machines_[0, 1] for model in (warm, bl.clone(warm)))
+        assert_optimal(warm, X)
+        assert ours.objective == pytest.approx(cold.objective, rel=1e-7)
+        assert_allclose(ours.scores(X), cold.scores(X), rtol=1e-5, atol=1e-5)
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+@pytest.mark.parametrize("kind", ["move", "add", "remove", "C"])
+def test_a_warm_start_saves_steps(kernel, kind):
+    data, rng = bl.make_dataset("overlap", 300), np.random.default_rng(0)
+    warm = bl.SVC(kernel=kernel, gamma=1, warm_start=True).fit(data.X, data.y)
+    X, y, steps = data.X, data.y, np.zeros(2)
+    for _ in range(10):
+        if kind == "C":
+            warm.C *= 1.2
+        else:
+            X, y = edit(kind, X, y, warm, rng)
+        steps += [model.fit(X, y).n_iter_[0] for model in (warm, bl.clone(warm))]
+    assert steps[0] < steps[1] / 3
+
+
+def test_a_warm_start_survives_a_change_of_everything():
+    model = bl.SVC(warm_start=True)
+    rng = np.random.default_rng(0)
+    for kernel, C, d, classes in [
+        ("rbf", 1, 2, 2),
+        ("rbf", np.inf, 3, 3),
+        ("linear", 1, 3, 2),
+        ("poly", 1, 3, 4),
+        ("rbf", 1e3, 1, 2),
+    ]:
+        X = rng.normal(size=(24, d))
+        assert_optimal(model.set_params(kernel=kernel, C=C).fit(X, np.arange(24) % classes), X)
+
+
+def test_a_huge_c_still_picks_the_shortest_of_the_ws_with_least_slack():
+    # Every w from 2/3 to 2, in units of 1e9, leaves a total slack of 2.
+    X = 1e9 * np.array([[-1.5], [0], [0], [1.5], [-4], [4]])
+    model = bl.SVC(1000, kernel="linear").fit(X, [0, 0, 1, 1, 0, 1])
+    assert model.coef_[0, 0] == pytest.approx(2 / 3e9, rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize(
+    ("n", "d", "parameters", "tolerance"),
+    [
+        (100_000, 2, {"kernel": "linear"}, 1e-6),
+        (10_000, 2, {"kernel": "poly", "coef0": 1}, 1e-6),
+        (5_000, 2, {"C": 10}, 1e-6),
+        (1_000, 10, {"C": 10}, 1e-4),  # more free vectors than one active-set step takes
+        (120, 400, {"kernel": "linear"}, 1e-6),  # too many features for the primal solver
+        (300, 12, {"kernel": "poly"}, 1e-6),
+    ],
+)
+def test_large_problems_are_solved_in_steps_and_in_little_memory(n, d, parameters, tolerance):
+    rng = np.random.default_rng(0)
+    y = rng.integers(2, size=n)
+    X = rng.normal(size=(n, d)) + y[:, None] * (3 if n > 2000 else 1) / d**0.5
+    model = bl.SVC(**parameters)
+    tracemalloc.start()
+    progress = list(model.fit_steps(X, y))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 120e6
+    assert len(progress) > 10
+    assert progress == sorted(progress)
+    assert_optimal(model, X, tolerance)
+
+
+@pytest.mark.parametrize("kernel", ["linear", "rbf"])
+def test_a_solver_out_of_steps_says_so_and_its_gap_is_still_a_bound(kernel, monkeypatch):
+    data = bl.make_dataset("overlap", 100)
+    best = bl.SVC(kernel=kernel).fit(data.X, data.y).machines_[0, 1].objective
+    monkeypatch.setattr(svm_primal, "STEPS_PER_FEATURE", 1)
+    monkeypatch.setattr(svm_dual, "BASE_STEPS", 5)
+    monkeypatch.setattr(svm_dual, "STEPS_PER_ROW", 0)
+    model = bl.SVC(kernel=kernel).fit(data.X, data.y)
+    machine = model.machines_[0, 1]
+    assert not model.converged_
+    assert machine.objective - machine.duality_gap <= best < machine.objective
+    assert np.isfinite(model.decision_function(data.X)).all()
