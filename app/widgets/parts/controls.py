@@ -91,7 +91,9 @@ class Select(Setting):
     options: Mapping[str, Any] | None = None  # label: value
 
     def choices(self, parameter: Any, value: Any) -> list[tuple[str, str, bool]]:
-        options = parameter.get_range() if self.options is None else self.options
+        options = self.options
+        if options is None:
+            options = parameter.names or parameter.get_range()  # which is slow, for a drag
         return [(escape(text), escape(json.dumps(v)), v == value) for text, v in options.items()]
 
     def inside(self, parameter: Any, value: Any, label: str) -> str:

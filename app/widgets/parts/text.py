@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 _NOTATION = {
     r"\*(.+?)\*": r"<i>\1</i>",
@@ -79,19 +79,18 @@ def fraction(top: str, bottom: str) -> Markup:
 def table(caption: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> Markup:
     """A table whose first column names its rows. It scrolls sideways if it must."""
 
-    def cells(template: str, texts: Sequence[str]) -> Markup:
-        return Markup().join(Markup(template).format(text) for text in texts)
+    def cells(template: str, texts: Sequence[str]) -> str:
+        return "".join(template.format(escape(text)) for text in texts)
 
-    body = Markup().join(
-        Markup('<tr><th scope="row">{}</th>{}</tr>').format(row[0], cells("<td>{}</td>", row[1:]))
+    head = Markup(cells('<th scope="col">{}</th>', header))
+    body = "".join(
+        f'<tr><th scope="row">{escape(row[0])}</th>{cells("<td>{}</td>", row[1:])}</tr>'
         for row in rows
     )
     return Markup(
         '<div class="table" tabindex="0" role="group" aria-label="{}"><table><caption>{}</caption>'
         "<thead><tr>{}</tr></thead><tbody>{}</tbody></table></div>"
-    ).format(
-        Markup.escape(caption).striptags(), caption, cells('<th scope="col">{}</th>', header), body
-    )
+    ).format(escape(caption).striptags(), caption, head, Markup(body))
 
 
 @lru_cache(maxsize=256)
