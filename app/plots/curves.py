@@ -88,7 +88,8 @@ def chart(
 
     keys = []
     for index, (curve, line, band) in enumerate(zip(curves, lines, bands, strict=True)):
-        color, dash, shape = (kind[index % len(kind)] for kind in (_COLORS, _DASHES, _SHAPES))
+        color, shape = _COLORS[index % len(_COLORS)], _SHAPES[index % len(_SHAPES)]
+        dash = _DASHES[index % len(_DASHES)]
         path = np.column_stack([places, line])
         known = np.isfinite(line)
         scene.line(np.where(known[:, None], path, np.nan), color, dash=dash)

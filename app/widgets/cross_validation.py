@@ -158,7 +158,7 @@ class CrossValidation(Seeded):
             legend=[*keys, *fit_keys],
             readouts=readouts,
             formulas=[
-                maths("cross-validation error = held-out mistakes / points"),
+                maths("CV error = held-out mistakes / points"),
                 maths("= ({}) / {} = {}", mistakes, str(size * len(paths)), percent(held_out)),
             ],
             message=message,

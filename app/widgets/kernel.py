@@ -26,10 +26,11 @@ from boundarylab.widgets.parts.view import Drawing, Readout, View, in_words
 TEST_POINTS, MOST_VOTES = 500, 8
 VOTES = Key("strongest votes", "line", 0)
 SCORE = "*f*(*x*) = Σ *α*_[*i*] *y*_[*i*] *k*(*x*, *x*_[*i*]) + *b* = {} = {}: {}"
+OVERFLOW = "These powers are too large to work with. Lower γ or the degree."
 STORIES = {
     "linear": "The linear kernel makes no new features, so the band stays straight.",
-    "poly": "The features are all products of x₁ and x₂ up to this degree. One power of a dot "
-    "product gives the same number as writing them out.",
+    "poly": "The features are the products of x₁ and x₂ up to this degree. The kernel gives "
+    "their dot product without them.",
     "rbf": "Each support vector's vote fades with distance, and a larger γ makes it fade sooner.",
 }
 
@@ -81,8 +82,10 @@ class Kernel(WithNewPoint):
             return self._without_fit(sample, problem)
         try:
             return (yield from self._with_fit(sample))
-        except ValueError as too_large:  # a high power of points far from 0
-            return self._without_fit(sample, str(too_large))
+        except ValueError:
+            if self.kernel != "poly":
+                raise
+            return self._without_fit(sample, OVERFLOW)
 
     def _without_fit(self, sample: Sample, problem: str) -> View:
         scene = sample.scene(self.box())
@@ -130,7 +133,7 @@ class Kernel(WithNewPoint):
         verdict = sample.class_names[score > 0]
         return View(
             [scene],
-            f"{count(len(sample.y), 'point')} under the {self.kernel} kernel. "
+            f"{count(len(sample.y), 'point')}. {message} "
             + in_words(readouts)
             + f"The new point is classed as {verdict}.",
             results={
@@ -186,9 +189,9 @@ class Kernel(WithNewPoint):
             ]
         short_way = maths("*x*ᵀ*z*")
         if self.kernel == "poly":
-            short_way = maths("({} × {} + 1)^[{}]", gamma, number(x @ z), str(self.degree))
-        left, right = kernel.features(np.array([x, z]))
-        long_way = number(left @ right + kernel.coef0)  # `features` leaves out the constant
+            short_way = maths("({} × {} + 1)^[{}]", gamma, number(float(x @ z)), str(self.degree))
+        products = kernel.features(np.array([x, z])).prod(axis=0)
+        long_way = number(float(products.sum()) + kernel.coef0)  # and the constant feature
         return [
             maths("*k*(*x*, *z*) = {} = {}", short_way, value),
             maths("*φ*(*x*)ᵀ*φ*(*z*) = {} products added = {}", str(features), long_way),

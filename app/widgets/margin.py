@@ -7,6 +7,7 @@ import numpy as np
 import param
 
 from boundarylab.core.arrays import Floats
+from boundarylab.core.datasets import Dataset, make_dataset
 from boundarylab.core.models.machine import Machine
 from boundarylab.core.models.svc import SVC, NotSeparableError
 from boundarylab.plots import legend, look
@@ -25,6 +26,11 @@ from boundarylab.widgets.parts.view import Drawing, Readout, View, in_words
 NEARLY_WIDEST = 0.97
 YOUR_BAND = Key("your band", "fill", look.ACCENT)
 MISTAKE = Key("on the wrong side", "hollow", look.ACCENT)
+
+NO_MARGIN = (
+    "No hard margin exists. The star is inside both hulls, so a line that parted the classes "
+    "would need it on both sides."
+)
 
 
 class Rule(NamedTuple):
@@ -70,6 +76,11 @@ class Margin(WithNewPoint):
             Button(self.resample, "New sample"),
         ]
 
+    def make_source(self) -> Dataset:
+        # So few points need more scatter, or the overlapping blobs would often be separable.
+        noise = 1.5 if self.dataset == "overlap" else 1.0
+        return make_dataset(self.dataset, self.n, noise=noise, seed=self.seed)
+
     def new_point_start(self) -> Floats:
         if self.dataset == "body" and self.box().left < 68 < self.box().right:
             return np.array([68.0, 174.0])
@@ -92,14 +103,8 @@ class Margin(WithNewPoint):
                 lambda: SVC(math.inf, kernel="linear").fit_steps(sample.X, sample.y),
             )
         except NotSeparableError as overlap:
-            margins.overlapping_hulls(scene, sample.X, sample.y, overlap.pair, None)
-            view = self._view(
-                scene, None, None, list(margins.HULL_KEYS),
-                "No hard margin exists. The star is inside both hulls, so any line that parted "
-                "the classes would need it on both sides.",
-            )  # fmt: skip
-            scene.markers(np.asarray(overlap.point), look.INK, shape=look.STAR, size=13)
-            return view
+            margins.overlapping_hulls(scene, sample.X, sample.y, overlap.pair, overlap.point)
+            return self._view(scene, None, None, list(margins.HULL_KEYS), NO_MARGIN)
         best = model.machines_[0, 1]
         if self.reveal:
             return self._revealed(scene, sample, best)
@@ -155,7 +160,7 @@ class Margin(WithNewPoint):
         readouts = [
             Readout("Margin M", number(rule.margin) if rule else "none"),
             Readout("Band width 2M", number(2 * rule.margin) if rule else "none"),
-            Readout("Share of the widest", "–" if share is None else percent(share, 0)),
+            Readout("Of the widest", "–" if share is None else percent(share, 0)),
         ]
         if self.classify:
             self.draw_new_point(scene, predicted)

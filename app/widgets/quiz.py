@@ -31,7 +31,7 @@ NAMES = {
     "soft": "Support vector classifier",
     "kernel": "Kernel SVM",
 }
-TITLES = {"maximal": "Maximal margin", "soft": "Support vector", "kernel": "Kernel SVM"}
+TITLES = {"maximal": "Maximal margin", "soft": "SV classifier", "kernel": "Kernel SVM"}
 RULE = f"The simplest within {100 * TOLERANCE:g} percentage points of the lowest error wins."
 ASK = "Which is the simplest classifier that will do well on new points from this source?"
 
@@ -145,8 +145,8 @@ def _reason(question: Question) -> str:
     errors = {name: percent(error) for name, error in question.errors.items()}
     if question.verdict == "maximal":
         return (
-            f"The classes are cleanly apart. The maximal margin classifier gets {errors['maximal']} "
-            "wrong, and neither slack nor a curve buys much."
+            f"The classes are cleanly apart. The hard margin gets {errors['maximal']} wrong, "
+            "and neither slack nor a curve buys much."
         )
     if question.verdict == "kernel":
         return (

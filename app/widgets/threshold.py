@@ -117,8 +117,8 @@ class Threshold(Widget):
             if not machine.flat:
                 at, margin = _threshold(machine), machine.margin_width / 2
         readouts = [
-            Readout("Threshold", "none" if at is None else number(at)),
-            Readout("Margin M", "none" if margin is None else number(margin)),
+            Readout("Best threshold", "none" if at is None else number(at)),
+            Readout("Its margin M", "none" if margin is None else number(margin)),
             Readout("Misclassified", "–" if wrong is None else str(wrong)),
         ]
         return View(
@@ -146,7 +146,7 @@ class Threshold(Widget):
         return float(abs(leads).min()) if parts else None
 
     def _draw_fit(self, scene: Scene, sample: Sample, machine: Machine) -> Account:
-        w = (float(np.ravel(machine.w)[0]), 0.0)
+        w = (float(np.asarray(machine.w)[0]), 0.0)
         regions.shade_linear(scene, w, machine.b, draft=self.draft)
         if machine.flat:
             return Account(margins.NO_BOUNDARY, maths("*w* = 0, so *f*(*x*) = *b*"), [])
@@ -189,7 +189,7 @@ class Threshold(Widget):
         scene.line([(self.guess, KNOB_HEIGHT), top], look.ACCENT, dash=look.DOTTED)
         scene.knobs("guess", (self.guess, KNOB_HEIGHT), "Your threshold", look.ACCENT)
         if yours is None:
-            return f"Your threshold, {fixed(self.guess)}, does not part the classes. Try the gap."
+            return f"Your threshold, {fixed(self.guess)}, does not part the classes: no margin."
         scene.markers(top, look.ACCENT, size=7)
         if abs(self.guess - best) <= NEAR_ENOUGH * reach:
             return f"Halfway: your margin is {fixed(yours)}, and none can beat {fixed(reach)}."
@@ -211,4 +211,4 @@ class Threshold(Widget):
 
 
 def _threshold(machine: Machine) -> float:
-    return -machine.b / float(np.ravel(machine.w)[0])
+    return -machine.b / float(np.asarray(machine.w)[0])

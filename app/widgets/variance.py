@@ -113,7 +113,7 @@ class Variance(Seeded):
     def pointer(self, event: Pointer) -> None:
         if event.phase == "tap" and event.plot < len(self._bundles):
             gaps = [
-                math.inf if line is None else abs(line @ (event.x, event.y, 1))
+                math.inf if line is None else abs(float(line @ (event.x, event.y, 1)))
                 for line in self._bundles[event.plot].lines
             ]
             self.set(shown=int(np.argmin(gaps)) + 1)
@@ -164,7 +164,7 @@ class Variance(Seeded):
         return View(
             [
                 self._scene(hard, "Hard margin"),
-                self._scene(soft, f"Soft margin, C = {short(self.C)}"),
+                self._scene(soft, f"Soft, C = {short(self.C)}"),
             ],
             f"The borders of {count(done, 'sample')} of {self.n} points, overlaid. "
             + in_words(readouts)

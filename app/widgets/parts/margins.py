@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-import param
 from numpy.typing import ArrayLike
 
 from boundarylab.core.arrays import Floats, Indices
@@ -20,6 +19,8 @@ NO_BOUNDARY = "There is no boundary: the best w is 0, since no border would pay 
 
 def cost_setting(default: float, slider: tuple[float, float] = (0.01, 1000)) -> Any:
     """The Parameter `C`."""
+    import param  # `plot` uses this module in a code cell, which has no param.
+
     return param.Number(
         default,
         bounds=(1e-6, 1e9),
@@ -56,7 +57,7 @@ def overlapping_hulls(
         scene.fill(hull, index, 0.16)
         scene.line(np.vstack([hull, hull[:1]]), index, width=1.5)
     if shared is not None:
-        scene.markers(shared, look.INK, shape=look.STAR, size=13)
+        scene.markers(shared, look.INK, shape=look.STAR, size=17)
 
 
 def _dashed(scene: Scene, path: Floats, color: int) -> None:

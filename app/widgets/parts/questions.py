@@ -8,6 +8,7 @@ import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.datasets import make_dataset
+from boundarylab.core.datasets.clouds import on_circle
 from boundarylab.core.models.svc import SVC, NotSeparableError
 from boundarylab.core.randomness import RandomStream
 from boundarylab.core.steps import Steps, as_part
@@ -37,6 +38,7 @@ KINDS = (
 @dataclass(frozen=True, eq=False)
 class Question:
     kind: Kind
+    turn: Floats  # the rotation that makes a familiar shape look new
     X: Floats
     y: Indices
     held_out: tuple[Floats, Indices]
@@ -74,12 +76,12 @@ def pose(seed: int) -> Steps[Question]:
 
 
 def _fit_sample(kind: Kind, stream: RandomStream) -> Steps[Question]:
-    first, second, turn = stream.uniform(3).tolist()
-    cos, sin = math.cos(2 * math.pi * turn), math.sin(2 * math.pi * turn)
+    first, second, third = stream.uniform(3).tolist()
+    turn = on_circle(2 * np.pi * (third + np.array([0, 0.25])))
 
     def draw(dataset: str, n: int, chance: float) -> tuple[Floats, Indices]:
         data = make_dataset(dataset, n, noise=kind.noise, seed=int(chance * 1e9))
-        return data.X @ np.array([[cos, sin], [-sin, cos]]), data.y
+        return data.X @ turn, data.y
 
     X, y = draw(kind.dataset, TRAINING_POINTS, first)
     # An outlier is a fluke of the one sample, so none is planted among the held-out points.
@@ -92,4 +94,4 @@ def _fit_sample(kind: Kind, stream: RandomStream) -> Steps[Question]:
         except NotSeparableError:
             continue
     errors = {name: 1 - model.score(*held_out) for name, model in models.items()}
-    return Question(kind, X, y, held_out, models, errors)
+    return Question(kind, turn, X, y, held_out, models, errors)
