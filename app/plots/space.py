@@ -111,7 +111,8 @@ class Space:
 
     def _in_cube(self, points: ArrayLike) -> Floats:
         rows = np.asarray(points, dtype=float).reshape(-1, 3)
-        return 2 * (rows - self.low) / (self.high - self.low) - 1
+        in_cube: Floats = 2 * (rows - self.low) / (self.high - self.low) - 1
+        return in_cube
 
     def _flat(self, in_cube: Floats) -> Floats:
         return in_cube @ self._camera[:2].T
@@ -123,4 +124,5 @@ def _rulings(outline: Floats, axis: int) -> Floats:
     ruling, edge = ((beyond[:, :-1] < 0) != (beyond[:, 1:] < 0)).nonzero()
     share = beyond[ruling, edge] / (beyond[ruling, edge] - beyond[ruling, edge + 1])
     ends = outline[edge] + share[:, None] * (outline[edge + 1] - outline[edge])
-    return np.insert(ends.reshape(-1, 2, 3), 2, np.nan, axis=1).reshape(-1, 3)
+    path: Floats = np.insert(ends.reshape(-1, 2, 3), 2, np.nan, axis=1).reshape(-1, 3)
+    return path

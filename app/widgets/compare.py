@@ -1,12 +1,11 @@
 """Four kinds of model on the same points: the shapes they draw, and how they do on new points."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import param
 
-from boundarylab.core.arrays import Floats
+from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.datasets import RECIPES, Dataset, make_dataset
 from boundarylab.core.estimator import Classifier
 from boundarylab.core.models.logistic import LogisticRegression
@@ -78,9 +77,7 @@ class Compare(EditablePoints):
         return make_dataset(self.dataset, self.n, noise=self.noise, seed=self.seed)
 
     def fit_box(self, X: Floats) -> Box:
-        box = Box.around(X, pad=0.12)
-        room = 0.05 * box.height  # for the errors, which are written under the points
-        return replace(box, bottom=box.bottom - room, top=box.top - room)
+        return Box.around(X, aspect=1.45)
 
     def controls(self) -> list[Control]:
         return [
@@ -135,7 +132,7 @@ class Compare(EditablePoints):
         return Scene(self.box(), None, None, TITLES[name])
 
     def _fit(self, name: str, model: Classifier, inputs: tuple[object, ...]) -> Steps[Fit]:
-        def error(X: Floats, y: Any) -> float:
+        def error(X: Floats, y: Indices) -> float:
             return float(np.mean(model.predict(X) != y))
 
         sample, scene, test = self.sample(), self._blank(name), self._test_set()
@@ -145,7 +142,7 @@ class Compare(EditablePoints):
         return Fit(inputs, scene, error(sample.X, sample.y), test_error)
 
     def _with_points(self, backdrop: Scene) -> Scene:
-        scene, sample = replace(backdrop, marks=[], labels=[], handles=[]), self.sample()
+        scene, sample = replace(backdrop, marks=[], handles=[]), self.sample()
         if self.show_test:
             scene.points(self._test_set().X, self._test_set().y, size=4, hollow=True, alpha=0.7)
         else:
@@ -158,8 +155,7 @@ class Compare(EditablePoints):
         for name, fit in fits.items():
             train, test = _percent(fit.train_error), _percent(fit.test_error)
             scenes.append(self._with_points(fit.backdrop))
-            caption = f"train {train} · test {test}"
-            scenes[-1].text(self.box().from_unit((0.5, 0)), caption, offset=(0, 11))
+            scenes[-1].title += f"\ntrain {train} · test {test}"
             sentences.append(f"{TITLES[name]}: training error {train}, test error {test}.")
         train_errors = {name: fit.train_error for name, fit in fits.items()}
         test_errors = {name: fit.test_error for name, fit in fits.items()}

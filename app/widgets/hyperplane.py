@@ -19,7 +19,7 @@ from boundarylab.widgets.parts.controls import Button, Control, Segments, Slider
 from boundarylab.widgets.parts.events import Pointer
 from boundarylab.widgets.parts.memo import Memo
 from boundarylab.widgets.parts.seeded import Seeded
-from boundarylab.widgets.parts.text import count, linear, maths
+from boundarylab.widgets.parts.text import count, fixed, linear, maths
 from boundarylab.widgets.parts.turning import Turnable
 from boundarylab.widgets.parts.view import Readout, View
 from boundarylab.widgets.parts.widget import action
@@ -145,7 +145,7 @@ def _on_a_line(X: Floats, y: Indices, w: Floats, b: float) -> Scene:
     scene.line([(BOX.left, level), (BOX.right, level)], look.MUTED, width=1)
     scene.points(np.insert(X, 1, level, axis=1), y, alpha=0.8)
     scene.knobs("boundary", (-b / w[0], level), "Boundary")
-    scene.text((-b / w[0], level + 0.5), "boundary", offset=(0, 12))
+    scene.text((-b / w[0], level + 0.5), f"x₁ = {fixed(-b / w[0])}", offset=(0, 12))
     return scene
 
 

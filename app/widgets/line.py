@@ -13,7 +13,7 @@ from boundarylab.plots import legend, look
 from boundarylab.plots.box import Box
 from boundarylab.plots.scene import Scene, joined
 from boundarylab.widgets.parts import mistakes, regions
-from boundarylab.widgets.parts.controls import Button, Control, Row, Select, Slider, Toggle
+from boundarylab.widgets.parts.controls import Button, Control, Select, Slider, Toggle
 from boundarylab.widgets.parts.events import Pointer
 from boundarylab.widgets.parts.memo import Memo
 from boundarylab.widgets.parts.new_point import NEW_KEY, WithNewPoint
@@ -25,10 +25,10 @@ from boundarylab.widgets.parts.widget import action
 
 ARROW_SCALE = 0.5  # at full length, a steep w would leave the plot
 CLOSE_ENOUGH = 0.005  # in loss
+BEST_FIT = legend.Key("best fit", "line", look.ACCENT, dash=look.DASHED)
 KEYS = (
     legend.Key("boundary, p = 0.5", "line"),
     legend.Key("p = 0.1 and 0.9", "line", look.MUTED, dash=look.DOTTED),
-    legend.Key("best fit", "line", look.ACCENT, dash=look.DASHED),
     mistakes.MISTAKE,
     NEW_KEY,
     legend.PROBABILITY,
@@ -56,6 +56,7 @@ class Line(WithNewPoint):
     grip = param.Number(
         0, bounds=(-1e31, 1e31), doc="How far along the line its handles sit. It changes no result."
     )
+    show_loss = param.Boolean(True, doc="Whether to show the loss, and offer the best fit.")
     reveal = param.Boolean(False, label="Reveal the best fit", doc="Show the line of lowest loss.")
 
     def prepare(self) -> None:
@@ -70,10 +71,10 @@ class Line(WithNewPoint):
             Slider("angle", unit="°"),
             Slider("offset"),
             Slider("steepness"),
-            Toggle("reveal"),
+            *([Toggle("reveal"), Button(self.fit, "Fit it for me")] if self.show_loss else []),
             Select("dataset"),
             *self.point_controls(),
-            Row(Button(self.fit, "Fit it for me"), Button(self.resample, "New sample")),
+            Button(self.resample, "New sample"),
         ]
 
     @action
@@ -106,7 +107,10 @@ class Line(WithNewPoint):
 
     def draw(self) -> Drawing:
         sample = self.sample()
-        scene, keys = sample.scene(self.box()), [*sample.keys(), *KEYS]
+        scene, keys = (
+            sample.scene(self.box()),
+            [*sample.keys(), *KEYS, *[BEST_FIT] * self.show_loss],
+        )
         if advice := sample.advice():
             self.draw_points(scene)
             return View([scene], advice, {"n": len(sample.y)}, keys, message=advice)
@@ -115,7 +119,7 @@ class Line(WithNewPoint):
         scores = sample.X @ w + b
         wrong = (scores > 0) != sample.y
         loss = float(np.logaddexp(0, np.where(sample.y, -scores, scores)).mean())
-        best = (yield from self._fitted()) if self.reveal else None
+        best = (yield from self._fitted()) if self.reveal and self.show_loss else None
         lowest = None if best is None or best.separable_ else best.objective_ / len(scores)
         score = float(self.new_point() @ w + b)
         p = float(sigmoid(score))
@@ -133,6 +137,8 @@ class Line(WithNewPoint):
 
         positive, message = sample.class_names[1], self._message(loss, best, lowest)
         lowest_text = "?" if best is None else "none" if lowest is None else number(lowest)
+        losses = [Readout("Your loss", number(loss)), Readout("Lowest loss", lowest_text)]
+        answers = [Readout("New point: z", fixed(score)), Readout(f"Its p({positive})", fixed(p))]
         return View(
             [scene],
             f"w = ({fixed(w[0])}, {fixed(w[1])}) and b = {fixed(b)}. Loss: {number(loss)}. "
@@ -141,14 +147,10 @@ class Line(WithNewPoint):
             | {"w": w, "b": b, "loss": loss, "lowest_loss": lowest, "score": score}
             | {"probability": p, "separable": best.separable_ if best else None},
             legend=keys,
-            readouts=[
-                Readout("Your loss", number(loss)),
-                Readout("Lowest loss", lowest_text),
-                mistakes.mistakes_readout(wrong),
-            ],
+            readouts=[*(losses if self.show_loss else answers), mistakes.mistakes_readout(wrong)],
             formulas=[
                 maths("*z* = {}", linear(w, [maths("*x*₁"), maths("*x*₂")], b, decimals=2)),
-                maths("new point: *p*({}) = *σ*({}) = {}", positive, number(score), fixed(p)),
+                maths("new point: *p*({}) = *σ*({}) = {}", positive, fixed(score), fixed(p)),
             ],
             message=message,
         )
@@ -158,7 +160,8 @@ class Line(WithNewPoint):
         return self._best.steps((X, y), lambda: LogisticRegression(C=math.inf).fit_steps(X, y))
 
     def _pivot(self) -> Floats:
-        return np.array([self.offset, self.grip]) @ _axes(self.angle)
+        pivot: Floats = np.array([self.offset, self.grip]) @ _axes(self.angle)
+        return pivot
 
     def _draw_handles(self, scene: Scene, w: Floats) -> None:
         pivot, (normal, along) = self._pivot(), _axes(self.angle)
@@ -175,6 +178,10 @@ class Line(WithNewPoint):
     def _message(self, loss: float, best: LogisticRegression | None, lowest: float | None) -> str:
         if not self.steepness:
             return "With w = 0 there is no line: every point scores 0, and p is 0.5 everywhere."
+        if abs(self.offset) > abs(_axes(self.angle)[0]) @ (self.box().right, self.box().top):
+            return "The line has left the plot, so every point gets one answer. Shift it back."
+        if not self.show_loss:
+            return "Drag the middle handle to shift the line, and an outer one to turn it."
         if best is None:
             return "Drag the line's handles or the tip of w. How low can you get the loss?"
         if lowest is None:

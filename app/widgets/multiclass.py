@@ -8,7 +8,7 @@ import param
 from boundarylab.core.activations import softmax
 from boundarylab.core.arrays import Floats
 from boundarylab.core.datasets import Dataset, make_dataset
-from boundarylab.core.geometry import clip_polygon
+from boundarylab.core.geometry import clip_hyperplane, clip_polygon
 from boundarylab.core.models.logistic import LogisticRegression
 from boundarylab.core.steps import Steps
 from boundarylab.plots import legend, look
@@ -88,19 +88,14 @@ class Multiclass(WithNewPoint):
         regions.shade_logits(
             scene, xs[:, None] * W[:, 0] + ys[:, None, None] * W[:, 1] + b, present
         )
-        ties = {
-            (present[i], present[j]): scene.level_line(W[i] - W[j], b[i] - b[j])
-            for i, j in combinations(range(len(present)), 2)
-        }
         if self.show_ties:
-            scene.line(joined(list(ties.values())), look.MUTED, width=1, dash=look.DASHED)
+            pairs = combinations(range(len(present)), 2)
+            ties = [scene.level_line(W[i] - W[j], b[i] - b[j]) for i, j in pairs]
+            scene.line(joined(ties), look.MUTED, width=1, dash=look.DASHED)
+        rows = [present.index(k) for k in self.pair or () if k in present]
+        border = _draw_pair(scene, W, b, *rows) if len(rows) == 2 else None
         if self.show_weights and W.any():
             self._draw_weights(scene, present, W)
-        border = None
-        if self.pair and (tie := ties.get((self.pair[0], self.pair[1]))) is not None:
-            border = _where_it_leads(tie, W, b, *map(present.index, self.pair))
-            scene.line(tie, look.ACCENT, width=2, dash=look.DASHED)
-            scene.line(border, look.ACCENT, width=4)
 
         logits = W @ self.new_point() + b
         p, terms = softmax(logits), [maths("*x*₁"), maths("*x*₂")]
@@ -108,14 +103,15 @@ class Multiclass(WithNewPoint):
         shares = dict(zip(present, map(fixed, p), strict=True))
         leader = int(logits.argmax())
         self.draw_new_point(scene, present[leader])
-        shown = self.pair if border is not None else [present[k] for k in (-logits).argsort()[:2]]
+        shown = rows if len(rows) == 2 else sorted((-logits).argsort()[:2].tolist())
         return View(
             [scene],
             f"{count(len(present), 'class', 'classes')} in regions with straight borders. "
             f"{mistakes.mistakes_sentence(wrong)} At the new point, {names[present[leader]]} leads "
             f"with a probability of {fixed(p[leader])}.",
             results=mistakes.mistakes_results(wrong)
-            | {"classes": present, "w": W, "b": b, "logits": logits, "probabilities": p},
+            | {"classes": present, "w": W, "b": b, "logits": logits, "probabilities": p}
+            | {"pair_shares_border": None if border is None else len(border) > 0},
             legend=keys,
             readouts=[Readout(f"p({name})", shares.get(k, "–")) for k, name in enumerate(names)],
             formulas=[
@@ -125,7 +121,7 @@ class Multiclass(WithNewPoint):
                     linear(W[row], terms, b[row], decimals=2),
                     fixed(logits[row]),
                 )
-                for row in sorted(map(present.index, shown))
+                for row in shown
             ],
             message=self._message(present, W, border),
         )
@@ -160,14 +156,18 @@ class Multiclass(WithNewPoint):
             return (
                 "Drag the new point over a border. Its two largest logits, shown below, tie there."
             )
-        pair = " and ".join(names[k] for k in self.pair)
+        pair = " and ".join(names[k] for k in self.pair or ())
         if len(border):
             return f"{pair} tie along the purple line. It is a border only where they lead (solid)."
-        return f"{pair} share no border here: wherever they tie, another class beats both."
+        return f"{pair} share no border in this plot: wherever they tie, another class beats both."
 
 
-def _where_it_leads(tie: Floats, W: Floats, b: Floats, first: int, second: int) -> Floats:
-    """The part of a pair's tie line on which no third class has a larger logit."""
+def _draw_pair(scene: Scene, W: Floats, b: Floats, first: int, second: int) -> Floats:
+    """Draw a pair's tie line, and return the part on which no third class has a larger logit."""
+    low, high = scene.box.from_unit([(0, 0), (1, 1)])
+    tie = clip_hyperplane(W[first] - W[second], b[first] - b[second], low, high)
+    scene.line(tie, look.ACCENT, width=2, dash=look.DASHED)
     for rival in set(range(len(W))) - {first, second}:
         tie = clip_polygon(tie, W[first] - W[rival], b[first] - b[rival])
+    scene.line(tie, look.ACCENT, width=4)
     return tie

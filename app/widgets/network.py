@@ -179,7 +179,6 @@ class Network(WithNewPoint):
             | {"w": w, "b": b, "probability": p},
             legend=keys,
             readouts=[
-                Readout("Epoch", str(epoch)),
                 Readout("Loss", number(loss)),
                 mistakes.mistakes_readout(wrong),
                 Readout(f"New point: p({sample.class_names[1]})", fixed(p)),

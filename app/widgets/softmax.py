@@ -85,9 +85,7 @@ class Softmax(Widget):
             )
         if self.true_class >= len(self.logits):
             if "true_class" in given:
-                raise Rejected(
-                    f"true_class must be below the number of logits, {len(self.logits)}."
-                )
+                raise Rejected(f"true_class must be from 0 to {len(self.logits) - 1}.")
             self.set(true_class=0)
         if "logits" in names and not self._dragging:
             self._scale = None
@@ -161,21 +159,22 @@ class Softmax(Widget):
         exponent = "z − max" if self.subtract_max else "z"
         finite = exponentials[np.isfinite(exponentials)]
         tallest = float(finite.max(initial=1 if self.subtract_max else 10))
+        lengths = np.minimum(exponentials, tallest) / tallest
         plots = [
             bar_chart(
-                "1  Logits z", names, z, [_logit(value + self.shift) for value in z],
+                "1. Logits z", names, z, [_logit(value + self.shift) for value in z],
                 (middle - reach, middle + reach), base=middle,
             ),
             bar_chart(
-                f"2  Exponentials, exp({_over(exponent, heat)})", names,
-                np.minimum(exponentials, tallest) / tallest, list(map(number, exponentials)), (0, 1),
+                f"2. Exponentials, exp({_over(exponent, heat)})", names,
+                lengths, list(map(number, exponentials)), (0, 1),
             ),
             bar_chart(
-                "3  Divided by their sum: p", names, p, quotients, (0, 1),
+                "3. Divided by their sum: p", names, p, quotients, (0, 1),
                 alpha=0.2 if failed else 0.8,
             ),
             bar_chart(
-                f"4  Gradient of the loss, {_over('p − y', heat)}", names,
+                f"4. Gradient of the loss, {_over('p − y', heat)}", names,
                 gradient * self.temperature, [fixed(slope, 3) for slope in gradient], (-1, 1),
             ),
         ]  # fmt: skip
@@ -204,7 +203,7 @@ class Softmax(Widget):
         if self.subtract_max:
             return "The largest exponent is now 0, so nothing can overflow, and p is the same."
         if self.shift:
-            return "Every exponential is multiplied by one factor, which the division cancels."
+            return "Every exponential is multiplied by one factor, which then cancels."
         if len(self.logits) == 2:
             return "With two classes only the gap matters, and softmax is its sigmoid."
         return "Drag the end of a logit's bar. Tap a row to make it the true class."
