@@ -124,7 +124,8 @@ class Line(WithNewPoint):
         score = float(self.new_point() @ w + b)
         p = float(sigmoid(score))
 
-        regions.shade_linear(scene, w, b, draft=self.draft)
+        if self.steepness:
+            regions.shade_linear(scene, w, b, draft=self.draft)
         tenths = joined([scene.level_line(w, b, side * math.log(9)) for side in (-1, 1)])
         scene.line(tenths, look.MUTED, width=1.3, dash=look.DOTTED)
         if best:

@@ -24,8 +24,14 @@ from boundarylab.widgets.parts.view import Drawing, Readout, View
 
 LONGEST_ARROW = 0.15  # as a fraction of the plot's height
 NO_CHANGE = 1e-9  # in a logit, across the whole plot
-TIE = legend.Key("two classes tie", "line", look.MUTED, dash=look.DASHED)
-PICKED = legend.Key("picked pair", "line", look.ACCENT)
+KEYS = (
+    legend.BOUNDARY,
+    legend.Key("two classes tie", "line", look.MUTED, dash=look.DASHED),
+    legend.Key("picked pair", "line", look.ACCENT),
+    legend.Key("its weights' difference", "line", look.ACCENT, dash=look.DOTTED),
+    NEW_KEY,
+    legend.PROBABILITY,
+)
 
 
 class Multiclass(WithNewPoint):
@@ -37,7 +43,9 @@ class Multiclass(WithNewPoint):
     dataset = dataset_choice("clusters")
     n = param.Integer(60, bounds=(12, 2000), label="Points", doc="How many points to make.")
     classes = param.Integer(3, bounds=(3, 6), label="Classes", doc="How many classes to make.")
-    show_weights = param.Boolean(True, label="Weight vectors", doc="Draw each class's weights.")
+    show_weights = param.Boolean(
+        True, label="Weight vectors (arrows)", doc="Draw each class's weights."
+    )
     show_ties = param.Boolean(True, label="Tie lines", doc="Draw the line where each pair ties.")
     pair = param.List(None, label="Pick a pair", doc="Two classes to pick out, such as [0, 2].")
 
@@ -78,7 +86,7 @@ class Multiclass(WithNewPoint):
     def draw(self) -> Drawing:
         sample = self.sample()
         scene, names = sample.scene(self.box()), sample.class_names
-        keys = [*sample.keys(), legend.BOUNDARY, TIE, PICKED, NEW_KEY, legend.PROBABILITY]
+        keys = [*sample.keys(), *KEYS]
         self.draw_points(scene)
         if advice := sample.advice():
             return View([scene], advice, {"n": len(sample.y)}, keys, message=advice)
@@ -138,10 +146,13 @@ class Multiclass(WithNewPoint):
     def _draw_weights(self, scene: Scene, present: list[int], W: Floats) -> None:
         tail, lengths = self.sample().X.mean(axis=0), np.hypot(*W.T)
         tips = tail + W / lengths.max() * LONGEST_ARROW * scene.box.height
-        for k, tip, w, length in zip(present, tips, W, lengths, strict=True):
+        names = self.sample().class_names
+        tags = tips + W / np.where(lengths, lengths, 1)[:, None] * 0.03 * scene.box.height
+        scene.markers(tags, look.PAPER, size=18, alpha=0.9)
+        scene.markers(tags, present, size=18, hollow=True)
+        for k, tip, tag in zip(present, tips, tags, strict=True):
             scene.arrow(tail, tip, k)
-            across, up = 14 * w / (length or 1)
-            scene.text(tip, f"w({self.sample().class_names[k]})", offset=(1.5 * across, up))
+            scene.text(tag, names[k][:1])
         if self.pair and set(self.pair) <= set(present):
             ends = tips[[present.index(k) for k in self.pair]]
             scene.line(ends, look.ACCENT, width=2, dash=look.DOTTED)

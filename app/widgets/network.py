@@ -231,7 +231,7 @@ def _loss_curve(losses: list[float]) -> Scene:
 
 def _message(epoch: int, errors: int, diverged: bool) -> str:
     if diverged:
-        return "Training diverged: the steps overshot, and the loss rose. Lower the learning rate."
+        return f"Training diverged at epoch {epoch}: its steps overshot. Lower the learning rate."
     if epoch == 0:
         return "The weights are random, so the two hidden features are of no use yet. Press Play."
     if not errors:
