@@ -85,7 +85,7 @@ def _tools(owner: "Playground") -> list[Control]:
 
 
 def _datasets(owner: "Playground") -> Control:
-    listed = owner.parameter("dataset").get_range()
+    listed = owner.parameter("dataset").names
     options = {title: name for title, name in listed.items() if name != "file"}
     if owner.table is not None:
         options[f"File: {clipped(owner.table_name)}"] = "file"

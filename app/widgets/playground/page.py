@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from boundarylab.plots.legend import Key
 from boundarylab.plots.scene import Scene
 from boundarylab.widgets.parts import text
-from boundarylab.widgets.parts.view import Readout, View
+from boundarylab.widgets.parts.view import View
 from boundarylab.widgets.playground import remarks, reports
 from boundarylab.widgets.playground.fitting import Fit
 from boundarylab.widgets.playground.models import MODELS
@@ -29,10 +30,11 @@ def compose(settings: Settings, panels: Sequence[Panel], curve: Tuning | str) ->
     data, pair = panels[0].fit.data, settings.pair
     picked = data.position(settings.selected)
     scenes, keys = [panel.scene for panel in panels], [k for panel in panels for k in panel.keys]
-    readouts = [Readout("Rows", f"{len(data.y):,}")]
-    formulas, tables, said, found = [], [], [], []
+    fits = [panel.fit for panel in panels]
+    readouts, tables = reports.readouts(fits), [reports.comparison(fits)] if fits[1:] else []
+    found: list[dict[str, Any]] = []
+    formulas, said = [], []
     for fit, tag in ((panel.fit, panel.tag) for panel in panels):
-        readouts += reports.readouts(fit, tag)
         formulas += reports.formulas(fit, pair, tag)
         tables += reports.confusion_tables(fit, tag)
         found.append(reports.fit_results(fit) | {"warning": remarks.warning(fit) or None})

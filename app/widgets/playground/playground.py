@@ -135,7 +135,7 @@ class Playground(Workbench):
         return Effect("open", f"embed/cell.html#{cell_link.fragment_for(code)}")
 
     def _panel(self, index: int, spec: Spec, data: Data) -> Steps[Panel]:
-        tag = "" if self.second_model == "none" else f"{index + 1}. "
+        tag = "" if self.second_model == "none" else f"({index + 1}) "
         title = tag and tag + MODELS[spec["model"]].title
         fit = yield from self._fitters[index].fit_steps(spec, data, self.draft)
         scene = drawing.empty_scene(data, self.box(), title)
@@ -147,6 +147,7 @@ class Playground(Workbench):
             fit, keys = Fit(spec, data, problem=problem), []
             scene = drawing.empty_scene(data, self.box(), title)
         scene.background = "paint" if self.tool in PAINTING else "scroll"
+        keys = [key._replace(label=tag + key.label) if key.kind == "shade" else key for key in keys]
         return Panel(fit, scene, drawing.draw_rows(scene, data, self.selected) + keys, tag)
 
     def _cross_validate(

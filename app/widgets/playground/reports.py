@@ -1,5 +1,6 @@
 """A fit in numbers: results for `get()`, readouts, the equation and the confusion matrix."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from markupsafe import Markup
@@ -40,19 +41,24 @@ def fit_results(fit: Fit) -> dict[str, Any]:
     return results
 
 
-def readouts(fit: Fit, tag: str) -> list[Readout]:
-    """They keep their places while a score is still to come."""
-    found, missing = fit_results(fit), "…" if fit.pipeline else "–"
-    parts = ["train", "test"] if len(fit.data.test) else ["train"]
-    rows = [(f"{PARTS[part]} error", f"{part}_error", text.percent) for part in parts]
-    if hasattr(MODELS[fit.spec["model"]].estimator, "predict_proba"):
-        rows += [(f"{PARTS[part]} log loss", f"{part}_log_loss", _loss) for part in parts]
-    else:
-        rows.append(("Support vectors", "n_support", "{:,}".format))
-    return [
-        Readout(tag + label, missing if found.get(name) is None else write(found[name]))
-        for label, name, write in rows
+def readouts(fits: Sequence[Fit]) -> list[Readout]:
+    """All of one model's measures, or the errors of two."""
+    rows = Readout("Rows", f"{len(fits[0].data.y):,}")
+    if len(fits) == 1:
+        return [rows, *(Readout(*measure) for measure in _measures(fits[0]).items())]
+    return [rows] + [
+        Readout(f"{label} ({number})", value)
+        for number, fit in enumerate(fits, start=1)
+        for label, value in _measures(fit).items()
+        if label.endswith("error")
     ]
+
+
+def comparison(fits: Sequence[Fit]) -> str:
+    columns = [_measures(fit) for fit in fits]
+    labels = dict.fromkeys(label for column in columns for label in column)
+    rows = [[label, *(column.get(label, "–") for column in columns)] for label in labels]
+    return text.table("Side by side", ["model", "(1)", "(2)"], rows)
 
 
 def formulas(fit: Fit, pair: list[int], tag: str) -> list[str]:
@@ -77,18 +83,19 @@ def formulas(fit: Fit, pair: list[int], tag: str) -> list[str]:
 
 
 def confusion_tables(fit: Fit, tag: str) -> list[str]:
+    """Like the readouts, they keep their places while a score is still to come."""
+    if fit.pipeline is None:
+        return []
     names = [clipped(name, 16) for name in fit.data.class_names]
-    return [
-        text.table(
-            f"{tag}{PARTS[part]} confusion matrix",
-            ["true ↓  predicted →", *names],
-            [
-                [name, *map("{:,}".format, counts)]
-                for name, counts in zip(names, score.confusion.tolist(), strict=True)
-            ],
-        )
-        for part, score in (fit.scores or {}).items()
-    ]
+    tables: list[str] = []
+    for part in PARTS if len(fit.data.test) else ["train"]:
+        cells = [["…"] * len(names)] * len(names)
+        if fit.scores:
+            cells = [[f"{n:,}" for n in row] for row in fit.scores[part].confusion.tolist()]
+        rows = [[name, *row] for name, row in zip(names, cells, strict=True)]
+        caption = f"{tag}{PARTS[part]} confusion matrix"
+        tables.append(text.table(caption, ["true ↓ predicted →", *names], rows))
+    return tables
 
 
 def note_lines(data: Data) -> list[str]:
@@ -105,5 +112,16 @@ def notes(data: Data) -> list[str]:
     return [Markup('<p class="note wide">{}</p>').format(" ".join(lines))] if lines else []
 
 
-def _loss(value: float) -> str:
-    return text.fixed(value, 3)
+def _measures(fit: Fit) -> dict[str, str]:
+    """They keep their places while a score is still to come."""
+    found, missing = fit_results(fit), "…" if fit.pipeline else "–"
+    parts = ["train", "test"] if len(fit.data.test) else ["train"]
+    rows = [(f"{PARTS[part]} error", f"{part}_error", "{:.1%}") for part in parts]
+    if hasattr(MODELS[fit.spec["model"]].estimator, "predict_proba"):
+        rows += [(f"{PARTS[part]} log loss", f"{part}_log_loss", "{:.3f}") for part in parts]
+    else:
+        rows.append(("Support vectors", "n_support", "{:,}"))
+    return {
+        label: missing if found.get(name) is None else form.format(found[name])
+        for label, name, form in rows
+    }
