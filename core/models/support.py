@@ -1,31 +1,41 @@
 """The support vectors of all an SVC's machines, laid out as scikit-learn and LIBSVM have them."""
 
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.models.machine import Machine
-from boundarylab.core.steps import Steps
 
 
-class Support(NamedTuple):
-    rows: Indices  # Positions in the training set, one class after another
-    counts: Indices  # How many each class has
-    coefficients: Floats  # αy against each other class in turn: (classes − 1, support vectors)
+class Support:
+    """The rows that have α > 0 in any machine. Each view is worked out when it is first needed."""
 
+    def __init__(self, machines: dict[tuple[int, int], Machine], X: Floats, codes: Indices) -> None:
+        self._machines, self._X, self._codes = machines, X, codes
+        self._n_classes = max(machines)[1] + 1
 
-def gather_support(
-    machines: dict[tuple[int, int], Machine], codes: Indices, n_classes: int
-) -> Steps[Support]:
-    """Collect the rows that have α > 0 in any machine."""
-    coefficients = np.zeros((n_classes - 1, len(codes)))
-    is_support = np.zeros(len(codes), dtype=bool)
-    for (i, j), machine in machines.items():
-        rows = machine.rows[machine.alpha > 0]
-        coefficients[np.where(codes[rows] == j, i, j - 1), rows] = machine.coefficients
-        is_support[rows] = True
-        yield 1.0
-    rows = is_support.nonzero()[0]
-    rows = rows[codes[rows].astype(np.uint8).argsort(kind="stable")]  # Bytes sort in linear time.
-    return Support(rows, np.bincount(codes[rows], minlength=n_classes), coefficients[:, rows])
+    @cached_property
+    def rows(self) -> Indices:
+        """Positions in the training set, one class after another."""
+        is_support = np.zeros(len(self._X), dtype=bool)
+        for machine in self._machines.values():
+            is_support[machine.rows[machine.alpha > 0]] = True
+        rows = is_support.nonzero()[0]
+        return rows[self._codes[rows].astype(np.uint8).argsort(kind="stable")]  # Bytes sort fast.
+
+    @cached_property
+    def vectors(self) -> Floats:
+        return self._X[self.rows]
+
+    @cached_property
+    def counts(self) -> Indices:
+        return np.bincount(self._codes[self.rows], minlength=self._n_classes)
+
+    @cached_property
+    def coefficients(self) -> Floats:
+        """αy against each other class in turn: (classes − 1, support vectors)."""
+        table = np.zeros((self._n_classes - 1, len(self._X)))
+        for (i, j), machine in self._machines.items():
+            table[np.where(machine.y > 0, i, j - 1), machine.rows] = machine.alpha * machine.y
+        return table[:, self.rows]

@@ -7,14 +7,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from boundarylab.core.arrays import Floats, Labels
+from boundarylab.core.arrays import Floats, Indices, Labels
 from boundarylab.core.batches import batches
 from boundarylab.core.estimator import Classifier
 from boundarylab.core.grid import check_axes
 from boundarylab.core.kernels import RBF, Custom, Kernel, Linear, Polynomial
 from boundarylab.core.models.cost import check_cost
 from boundarylab.core.models.machine import Machine, NotSeparableError
-from boundarylab.core.models.support import gather_support
+from boundarylab.core.models.support import Support
 from boundarylab.core.solvers.svm import HullsOverlap, Solution, has_few_features, solve_svm
 from boundarylab.core.steps import Steps, as_part, finish
 from boundarylab.core.validation import (
@@ -80,15 +80,35 @@ class SVC(Classifier):
                 point = overlap.point if isinstance(kernel, Linear) else None
                 raise NotSeparableError((names[i], names[j]), (i, j), point) from None
             machines[i, j] = Machine(kernel, C, rows, signs, points[solution.alpha > 0], solution)
-        support = yield from gather_support(machines, codes, len(classes))
 
         self.classes_, self.machines_, self.kernel_ = classes, machines, kernel
         self.converged_ = all(machine.solution.converged for machine in machines.values())
         self.n_iter_ = np.array([machine.solution.n_steps for machine in machines.values()])
-        self.support_, self.support_vectors_ = support.rows, table[support.rows]
-        self.n_support_, self.dual_coef_ = support.counts, self._sign * support.coefficients
+        self._support = Support(machines, table, codes)
         self.n_features_in_ = table.shape[1]
         return self
+
+    @property
+    def support_(self) -> Indices:
+        """The training rows that have α > 0, one class after another."""
+        self._check_fitted()
+        return self._support.rows
+
+    @property
+    def support_vectors_(self) -> Floats:
+        self._check_fitted()
+        return self._support.vectors
+
+    @property
+    def n_support_(self) -> Indices:
+        self._check_fitted()
+        return self._support.counts
+
+    @property
+    def dual_coef_(self) -> Floats:
+        """Each support vector's αy against each other class, with the sign of `intercept_`."""
+        self._check_fitted()
+        return self._sign * self._support.coefficients
 
     @property
     def coef_(self) -> Floats:
@@ -112,7 +132,7 @@ class SVC(Classifier):
     def predict_steps(self, X: ArrayLike) -> Steps[Labels]:
         table = self._check_query(X)
         winners = np.empty(len(table), dtype=np.intp)
-        runs = list(batches(len(table), len(self.machines_)))
+        runs = batches(len(table), len(self.machines_))
         for index, some in enumerate(runs):
             scores = yield from as_part(self.pair_scores_steps(table[some]), index, len(runs))
             winners[some] = self.class_scores(scores).argmax(axis=1)
@@ -144,7 +164,7 @@ class SVC(Classifier):
         for code, (start, end) in enumerate(zip(ends - self.n_support_, ends, strict=True)):
             columns = [column for column, pair in enumerate(self.machines_) if code in pair]
             vectors = np.asfortranarray(self.support_vectors_[start:end])
-            coefficients = self._sign * self.dual_coef_[:, start:end].T
+            coefficients = self._support.coefficients[:, start:end].T
             for some in batches(len(table), len(vectors)):
                 scores[some, columns] += self.kernel_(table[some], vectors) @ coefficients
                 yield (code + some.start / len(table)) / len(ends)

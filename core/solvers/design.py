@@ -14,18 +14,21 @@ class Design:
     """
 
     def __init__(self, X: Floats) -> None:
-        columns = np.array(X.T, order="C")  # Sums along a contiguous axis are far quicker.
-        low, high = columns.min(axis=1), columns.max(axis=1)
-        self.varies = high - low > 1 / MAX_MAGNITUDE
-        # The median, because one far outlier would drag the mean away from all the other points.
-        self.centre: Floats = np.partition(columns, len(X) // 2, axis=1)[:, len(X) // 2].copy()
-        self.scale = np.where(self.varies, np.maximum(high - self.centre, self.centre - low), 1.0)
-        scaled = (columns - self.centre[:, None]) / self.scale[:, None]
-        self.rows: Floats = np.concatenate([scaled, np.ones((1, len(X)))]).T
+        ordered = X.T.copy()
+        ordered.partition((0, len(X) // 2, -1))
+        # The centre is the median: one far outlier would drag the mean away from all the rest.
+        low, centre, high = ordered[:, 0], ordered[:, len(X) // 2], ordered[:, -1]
+        reach = np.maximum(high - centre, centre - low)
+        self.varies = reach > 1 / MAX_MAGNITUDE
+        self.centre: Floats = centre.copy()
+        self.scale: Floats = np.where(self.varies, reach, 1.0)
+        self.rows = np.empty((len(X), X.shape[1] + 1), order="F")  # Long columns are the quicker.
+        self.rows[:, :-1] = (X - centre) / self.scale
+        self.rows[:, -1] = 1
 
     def penalty(self, C: float) -> Floats:
         """The p for which Σ pⱼθⱼ² = ‖w‖² / C. It holds a constant feature's weight at zero."""
-        return np.append(np.where(self.varies, 1 / (C * self.scale**2), 1.0), 0.0)
+        return np.concatenate([np.where(self.varies, 1 / C / self.scale**2, 1.0), [0.0]])
 
     def to_theta(self, w: Floats, b: Floats | float) -> Floats:
         """Convert one model, or one for each row of `w`."""

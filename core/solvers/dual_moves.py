@@ -78,8 +78,7 @@ class Dual:
                 break
             beta = self.beta[moving]
             bounds = np.where(direction > 0, self.upper[moving], self.lower[moving])
-            reach = np.full(len(moving), np.inf)
-            np.divide(bounds - beta, direction, out=reach, where=direction != 0)
+            reach = np.abs(bounds - beta) / (np.abs(direction) + 1e-200)
             length = min(reach.min(), slope / curvature if curvature > 0 else np.inf)
             going = reach > length
             self.beta[moving] = np.where(going, beta + length * direction, bounds)
@@ -105,7 +104,7 @@ def _newton(gram: Floats, residuals: Floats, ridge: float) -> Floats:
     system = np.empty((size + 1, size + 1))
     system[:size, :size] = gram
     system[size] = system[:, size] = 1
-    system.flat[:: size + 2] += ridge
+    system.ravel()[:: size + 2] += ridge
     system[size, size] = 0
     direction: Floats = np.linalg.solve(system, np.concatenate([residuals, [0.0]]))[:size]
     return direction - float(direction.sum()) / size

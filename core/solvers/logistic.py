@@ -26,9 +26,9 @@ from boundarylab.core.steps import Steps
 
 MAX_STEPS = 200
 MAX_HALVINGS = 40
-NEGLIGIBLE_GAIN = 1e-8
-# Long steps that gain nothing show separable data, if they go on. An outlier can cause a couple.
-IDLE_STEPS = 3
+SMALL_GAIN, NEGLIGIBLE_GAIN = 1e-3, 1e-8
+LOOK_AHEAD = 60  # steps
+IDLE_STEPS = 3  # More long steps than this in a row, all for nothing, also show separable data.
 
 
 class LogisticSolution(NamedTuple):
@@ -52,24 +52,32 @@ def solve_logistic(
     idle_steps = 0
     for n_steps in range(1, MAX_STEPS + 1):
         problem.progress = n_steps / (n_steps + 4)
-        gradient, hessian = yield from problem.derivatives(here)
-        step = _newton(gradient, hessian)
-        gain = float(-(gradient * step).sum())
-        if gain > (NEGLIGIBLE_GAIN if math.isinf(C) else 1e-13 * here.objective):
-            lower = yield from problem.descend(here, step, gain)
-            if lower is None:
-                break
-            here, idle_steps = lower, 0
-        elif math.isfinite(C) or problem.largest_move(step) < 0.5:
+        step, gain = yield from problem.newton(here)
+        negligible = gain <= (NEGLIGIBLE_GAIN if math.isinf(C) else 1e-13 * here.objective)
+
+        if math.isinf(C) and gain < SMALL_GAIN and problem.largest_move(step) > 0.5:
+            # A long step for little gain. Is this a road that falls for ever, or does a far
+            # outlier only make it look so, until its probability has all but reached 1?
+            far = yield from problem.evaluate(here.theta + LOOK_AHEAD * step)
+            falls = far.objective <= here.objective
+            more_to_gain = falls and (yield from problem.newton(far))[1] > NEGLIGIBLE_GAIN
+            idle_steps = idle_steps + 1 if negligible else 0
+            if not more_to_gain and (falls or idle_steps > IDLE_STEPS):
+                return LogisticSolution(here.theta, here.objective, n_steps, False, separable=True)
+            if idle_steps > IDLE_STEPS:
+                here = far
+                continue
+        elif negligible:
             theta, objective = here.theta + step, here.objective - gain / 2
             return LogisticSolution(theta, objective, n_steps, converged=True, separable=False)
-        elif idle_steps < IDLE_STEPS:
-            idle_steps += 1
-            here = yield from problem.evaluate(here.theta + step)
-        elif further := (yield from problem.look_ahead(here, step)):
-            here, idle_steps = further, 0
+
+        for halvings in range(MAX_HALVINGS):
+            there = yield from problem.evaluate(here.theta + step / 2**halvings)
+            if negligible or there.objective <= here.objective - 1e-4 * gain / 2**halvings:
+                here = there
+                break
         else:
-            return LogisticSolution(here.theta, here.objective, n_steps, False, separable=True)
+            break
     return LogisticSolution(here.theta, here.objective, n_steps, converged=False, separable=False)
 
 
@@ -85,15 +93,6 @@ def logit_basis(n_classes: int) -> Floats:
     contrasts = np.triu(np.ones((n_classes, n_classes - 1))) - np.eye(n_classes)[:, 1:] * sizes
     basis: Floats = contrasts / np.sqrt(sizes * (sizes + 1))
     return basis
-
-
-def _newton(gradient: Floats, hessian: Floats) -> Floats:
-    """Solve H·step = −g. The ridge keeps a feature that repeats another from making H singular."""
-    by_feature = hessian.diagonal().reshape(gradient.shape).sum(axis=0)
-    scale = np.tile(np.sqrt(by_feature) + 1e-150, len(gradient))
-    system = hessian / scale / scale[:, None] + 1e-14 * np.eye(len(scale))
-    step: Floats = np.linalg.solve(system, -gradient.ravel() / scale) / scale
-    return step.reshape(gradient.shape)
 
 
 class _Point(NamedTuple):
@@ -127,24 +126,15 @@ class _Problem:
             yield self.progress
         return _Point(theta, objective, probabilities)
 
-    def descend(self, here: _Point, step: Floats, gain: float) -> Steps[_Point | None]:
-        """Take the step, or half of it, or a quarter…: the first that gains some of its promise."""
-        for halvings in range(MAX_HALVINGS):
-            there = yield from self.evaluate(here.theta + step / 2**halvings)
-            if there.objective <= here.objective - 1e-4 * gain / 2**halvings:
-                return there
-        return None
-
-    def look_ahead(self, here: _Point, step: Floats) -> Steps[_Point | None]:
-        """A place far along the step where there is more to gain, if there is one.
-
-        A very far outlier keeps the steps tiny until its probability has all but reached 1.
-        """
-        there = yield from self.evaluate(here.theta + 60 * step)
-        if there.objective > here.objective:
-            return None
-        gradient, hessian = yield from self.derivatives(there)
-        return there if -(gradient * _newton(gradient, hessian)).sum() > NEGLIGIBLE_GAIN else None
+    def newton(self, at: _Point) -> Steps[tuple[Floats, float]]:
+        """The step that solves H·step = −g, and its gain −g·step: twice the fall it promises."""
+        gradient, hessian = yield from self.derivatives(at)
+        by_feature = hessian.diagonal().reshape(gradient.shape).sum(axis=0)
+        scale = np.tile(np.sqrt(by_feature) + 1e-150, len(gradient))
+        # The ridge keeps a feature that repeats another from making H singular.
+        system = hessian / scale / scale[:, None] + 1e-14 * np.eye(len(scale))
+        step = np.linalg.solve(system, -gradient.ravel() / scale) / scale
+        return step.reshape(gradient.shape), float(-gradient.ravel() @ step)
 
     def derivatives(self, at: _Point) -> Steps[tuple[Floats, Floats]]:
         """The gradient Σ (p − y) xᵀ, and the Hessian Σ (diag p − ppᵀ) ⊗ xxᵀ.

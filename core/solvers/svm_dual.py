@@ -80,7 +80,7 @@ def solve_dual(
         elif not crowded and len(free) and (untidy or not rough):
             newcomers = _newcomers(free, rising, falling, tolerance)
             moved = yield from dual.move_together(np.concatenate([free, newcomers]))
-            tidy_size, pair_steps = len(dual.free()), 0
+            tidy_size, pair_steps = len(dual.free()) if rough else len(free), 0
         if not moved:
             dual.move_pair(rising, falling)
             pair_steps += 1
@@ -88,11 +88,10 @@ def solve_dual(
 
 def _newcomers(free: Indices, rising: Floats, falling: Floats, tolerance: float) -> Indices:
     """The coefficients at a bound that would most like to leave it."""
-    intercept = rising[free].sum() / len(free)
-    urge = np.maximum(rising - intercept, intercept - falling)
-    urge[free] = 0
+    low, high = rising[free].min(), rising[free].max()
+    urge = np.maximum(rising - high, low - falling)  # The intercept lies between these two.
     eager: Indices = (urge > tolerance / 4).nonzero()[0]
-    return eager[urge[eager].argsort()[-NEWCOMERS:]]
+    return eager.take(urge[eager].argsort()[-NEWCOMERS:])
 
 
 def _worst_neighbourhood(dual: Dual, free: Indices) -> Indices:

@@ -14,6 +14,7 @@ approximation", which cross many creases at once.
 """
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -45,11 +46,8 @@ def solve_primal(
     n, size = rows.shape
     theta, pinned = _choose_start(rows, penalty, start)
 
-    # Where many creases meet (repeated points, grids, w = 0) the walk could go in circles, so
-    # each point's margin is moved by a different hair's breadth until the end.
-    spread = np.arange(n, dtype=float) ** 2 * _GOLDEN_RATIO
-    targets = 1 + TOLERANCE * (spread - np.floor(spread))
-    targets[pinned] = rows[pinned] @ theta
+    targets = _nudged_margins(n).copy()
+    targets[pinned] = 1
     shortfall = targets - rows @ theta
     inside = shortfall > 0
     inside[pinned] = False
@@ -98,14 +96,27 @@ def solve_primal(
         elif penalty is not true_penalty:
             penalty = true_penalty
         else:
-            correction, extra = newton.solve(np.zeros(size), 1 - rows[pinned] @ theta)
-            if np.abs(extra).max() < 1e-7:  # Put the pins back on the true margin, if they will go.
-                theta, pulls = theta + correction, pulls + extra
+            gaps = 1 - newton.pins @ theta
+            if np.abs(gaps).max() > 1e-14:  # Put the pins back on the true margin, if they will go.
+                correction, extra = newton.solve(np.zeros(size), gaps)
+                if np.abs(extra).max() < 1e-7:
+                    theta, pulls = theta + correction, pulls + extra
             shares = inside.astype(float)
             # A pull that only rounding keeps from 0 or 1 must not pass for one in between.
             shares[pinned] = np.where(pulls > 1 - TOLERANCE, 1, pulls * (pulls > rounding / 100))
             return PrimalSolution(design.to_weights(theta)[0], C * shares, n_steps, True)
     return PrimalSolution(design.to_weights(theta)[0], C * inside.astype(float), n_steps, False)
+
+
+@lru_cache(maxsize=4)
+def _nudged_margins(n: int) -> Floats:
+    """Each point's margin, until the end: 1, plus a hair's breadth that differs for each.
+
+    Where many creases meet (repeated points, grids, w = 0) the walk could otherwise go in circles.
+    """
+    spread = np.arange(n, dtype=float) ** 2 * _GOLDEN_RATIO
+    margins: Floats = 1 + TOLERANCE * (spread - np.floor(spread))
+    return margins
 
 
 def _choose_start(rows: Floats, penalty: Floats, start: Floats | None) -> tuple[Floats, list[int]]:
@@ -114,7 +125,7 @@ def _choose_start(rows: Floats, penalty: Floats, start: Floats | None) -> tuple[
     if start is not None:
         shortfall = 1 - rows @ start
         if (penalty * start) @ start / 2 + np.maximum(shortfall, 0).sum() < n:
-            pinned = (np.abs(shortfall) < 10 * TOLERANCE).nonzero()[0]
+            pinned = (np.abs(shortfall) < TOLERANCE).nonzero()[0]
             pins = rows[pinned]
             can_pin = 0 < len(pins) <= size and np.linalg.eigvalsh(pins @ pins.T)[0] > 1e-12
             return start.copy(), pinned.tolist() if can_pin else []
@@ -125,9 +136,9 @@ class _Newton:
     """The conditions for the lowest place on the bowl that holds the pins at given margins."""
 
     def __init__(self, penalty: Floats, pins: Floats) -> None:
-        size = len(penalty)
+        self.pins, size = pins, len(penalty)
         self.system = np.zeros((size + len(pins),) * 2)
-        self.system[:size, :size] = np.diag(penalty)
+        self.system.ravel()[:: len(self.system) + 1][:size] = penalty  # The diagonal.
         self.system[:size, size:] = -pins.T
         self.system[size:, :size] = pins
         self.inverse = np.linalg.inv(self.system)

@@ -49,7 +49,7 @@ def compare(libsvm, kernel, C):
             "warm": timed_fit(warm, X, y),
         }
 
-    return in_rounds(measure, 3 if C == 10_000 else 21)
+    return in_rounds(measure, 1 if C == 10_000 else 21)
 
 
 def scale(model):
