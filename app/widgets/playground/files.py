@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from codecs import BOM_UTF8
 from typing import Any
 
 from boundarylab.core.table import MAX_BYTES, TableError
@@ -46,7 +47,7 @@ def project(settings: dict[str, Any]) -> str:
 
 
 def is_project(upload: Upload) -> bool:
-    return upload.content.removeprefix(b"\xef\xbb\xbf").lstrip().startswith(b"{") and (
+    return upload.content.removeprefix(BOM_UTF8).lstrip().startswith(b"{") and (
         upload.name.lower().endswith(".json") or FORMAT.encode() in upload.content
     )
 
@@ -69,9 +70,11 @@ def settings_in_project(upload: Upload) -> dict[str, Any]:
 def table_text(upload: Upload) -> str:
     """A table's text, without the apostrophes that `as_csv` puts before would-be formulas."""
     try:
-        return _GUARD.sub('"', decode(upload.content))
+        text = decode(upload.content)
     except TableError as error:
         raise Rejected(str(error)) from None
+    starts_like_ours = upload.content.startswith(BOM_UTF8 + b'"')
+    return _GUARD.sub('"', text) if starts_like_ours else text
 
 
 def as_csv(data: Data) -> str:

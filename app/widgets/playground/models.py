@@ -61,7 +61,7 @@ MODELS = {
         _svm_arguments,
         "svm",
         {"tol": 1e-6, "break_ties": True},
-        "A large C stands in for a hard margin. Support vectors that tie may be counted otherwise.",
+        "LIBSVM rounds its kernel to single precision, and a large C stands in for a hard margin.",
         is_linear=lambda spec: spec["kernel"] == "linear",
         minds_scale=lambda spec: spec["kernel"] != "linear",
     ),

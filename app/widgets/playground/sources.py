@@ -19,6 +19,7 @@ COLUMNS = ("x", "y", "label")
 RECIPE_SETTINGS = ("n", "noise", "seed", "classes")
 
 _BLANK_COLUMNS = ("x₁", "x₂", "class")
+_TOO_SMALL_TO_PLOT = 1e-100
 _published = cache(load_table)
 
 
@@ -40,7 +41,7 @@ class Source:
 
     def box_around(self, X: Floats) -> Box:
         """Made-up points have one unit on both axes. A table's columns need not."""
-        return Box.around(X, equal=self.table is None)
+        return Box.around(np.where(abs(X) < _TOO_SMALL_TO_PLOT, 0, X), equal=self.table is None)
 
 
 class Sources:

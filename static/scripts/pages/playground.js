@@ -9,9 +9,9 @@ import { forgetAll, latestChanged, load, prune, save } from "./saved-work.js";
 /** @import {Settings} from "./saved-work.js" */
 
 const element = /** @type {BoundaryLab} */ (document.querySelector("boundary-lab"));
-const bar = Object.assign(document.createElement("p"), { className: "saved-work", hidden: true });
+const bar = Object.assign(document.createElement("p"), { className: "actions widest" });
 bar.role = "status";
-element.before(bar);
+bar.style.cssText = "align-items: center; font: 14px var(--sans)";
 
 /** @type {{id: string, restores: boolean, last?: Settings, stored?: Settings}} */
 let work;
@@ -95,7 +95,8 @@ function say(text, choices = {}) {
     return Object.assign(document.createElement("button"), { textContent, onclick });
   });
   bar.replaceChildren(text, ...buttons);
-  bar.hidden = !text;
+  if (text) element.before(bar);
+  else bar.remove();
 }
 
 /** @param {unknown} error */
