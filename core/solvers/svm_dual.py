@@ -91,7 +91,8 @@ def _newcomers(free: Indices, rising: Floats, falling: Floats, tolerance: float)
     low, high = rising[free].min(), rising[free].max()
     urge = np.maximum(rising - high, low - falling)  # The intercept lies between these two.
     eager: Indices = (urge > tolerance / 4).nonzero()[0]
-    return eager.take(urge[eager].argsort()[-NEWCOMERS:])
+    keenest: Indices = urge[eager].argsort()[-NEWCOMERS:]
+    return eager[keenest]
 
 
 def _worst_neighbourhood(dual: Dual, free: Indices) -> Indices:
