@@ -39,7 +39,8 @@ class Box:
         if equal:
             size = max(size[0] / aspect, size[1]) * np.array([aspect, 1])
         if not size.all():
-            around_one_point = max(2.0, float(abs(middle).max()) * 1e-3) * np.array([aspect, 1])
+            distance = abs(middle).max() if equal else abs(middle)
+            around_one_point = np.maximum(2.0, distance * 1e-3) * np.array([aspect, 1])
             size = np.where(size > 0, size, around_one_point)
         (left, bottom), (right, top) = (middle - size / 2).tolist(), (middle + size / 2).tolist()
         return cls(left, right, bottom, top, aspect)
