@@ -36,8 +36,8 @@ class Frame(JSComponent):
         self._player = Player(widget)
         self._responding = False
 
-    def respond(self, inputs: list[Message], batch: int | None = None) -> None:
-        """Answer some inputs. The state names the `batch`, so that the page can send the next."""
+    def respond(self, inputs: list[Message], batch: int | None = None) -> str:
+        """Update the plots, and return the new state, which names the `batch` that it answers."""
         shown = self._player.view
         self._responding = True
         try:
@@ -50,18 +50,18 @@ class Frame(JSComponent):
             if view and view is not shown:
                 for index, canvas in enumerate(self._canvases):
                     canvas.show(view.plots[index] if index < len(view.plots) else None)
-            self.state = state
+        return state
 
     def refresh(self) -> None:
         """Redraw after Python code changed a setting."""
         if not self._responding:
             with hold():
-                self.respond([{"kind": "redraw"}])
+                self.state = self.respond([{"kind": "redraw"}])
 
     def _handle_msg(self, data: Any) -> None:
         with hold():
             try:
-                self.respond(data["inputs"], data["batch"])
+                self.state = self.respond(data["inputs"], data["batch"])
             except Exception as error:
                 self.state = to_json({"batch": data["batch"], "failure": repr(error)})
                 raise

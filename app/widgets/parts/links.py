@@ -30,6 +30,8 @@ def settings_in(fragment: str, kind: type[Widget]) -> dict[str, Any]:
     packed: dict[str, Any] = {}
     if "v" in fields or "state" in fields:
         packed = _unpacked(fields.pop("v", ""), fields.pop("state", ""))
+    for name in packed:
+        kind.parameter(name)
     return packed | {
         name: from_text(kind.parameter(name), text)
         for name, text in fields.items()

@@ -1,14 +1,13 @@
 // Places Bokeh's plots in a figure. It uses private parts of BokehJS, whose version is pinned.
 
 export class Canvases {
-  #views;
+  /** @type {any[]} */ #views;
   #root;
   #dark = false;
 
   /** @param {HTMLElement} root @param {any} model Panel's proxy @param {any} view Panel's view */
   constructor(root, model, view) {
     this.#root = root;
-    /** @type {any[]} */
     this.#views = model.plots.map((/** @type {unknown} */ plot) => view.get_child_view(plot));
     const places = root.querySelectorAll(".canvas");
     model.get_child("plots").forEach((/** @type {Element} */ plot, /** @type {number} */ index) => {

@@ -20,7 +20,7 @@ import { Tip } from "./tip.js";
 const NOTICE_MS = 2500;
 const PROGRESS_AFTER_MS = 150;
 
-/** Sends "drawn" after each redraw, and "failure" with the text of an exception. */
+/** Sends "drawn" after each redraw. */
 export class Frame extends EventTarget {
   /** @type {Record<string, unknown>} */ settings = {};
   /** @type {Record<string, unknown>} */ results = {};
@@ -28,7 +28,7 @@ export class Frame extends EventTarget {
   /** @type {Canvases | null} */ #canvases = null;
   /** @type {PackedHandles[][]} */ #packed = [];
   /** @type {Handle[][]} */ #handles = [];
-  #hidden = document.createElement("style");
+  #hidden;
   #workingSince = 0;
   #noticeTimer = 0;
   #answers = 0;
@@ -44,6 +44,7 @@ export class Frame extends EventTarget {
     this.site = site;
     this.body = /** @type {HTMLElement} */ (root.querySelector(".body"));
     const banners = Object.assign(document.createElement("div"), { className: "banners" });
+    this.#hidden = root.querySelector("style#hidden") ?? document.createElement("style");
     root.prepend(this.#hidden, banners);
     this.activity = new Banner(banners);
     this.notices = new Banner(banners);
@@ -93,9 +94,8 @@ export class Frame extends EventTarget {
     this.#canvases = canvases;
     addEventListener("beforeprint", () => canvases.paintForPrint(), { signal });
     addEventListener("afterprint", () => canvases.followTheme(), { signal });
-    model.on("state", () => signal.aborted || this.#receive(JSON.parse(model.state)));
     this.queue.connect(send);
-    await this.#receive(first);
+    await this.receive(first);
   }
 
   /** Send an input that the reader made. @param {Input} input @param {string} [gesture] */
@@ -120,12 +120,8 @@ export class Frame extends EventTarget {
     return this.queue.settled && this.#answersPainted === this.#answers;
   }
 
-  /** @param {State} state */
-  async #receive(state) {
-    if (state.failure) {
-      this.dispatchEvent(new CustomEvent("failure", { detail: state.failure }));
-      return;
-    }
+  /** Show an answer, whose glyph data Bokeh has been given. @param {State} state */
+  async receive(state) {
     const answer = state.markup ? ++this.#answers : this.#answers;
     this.queue.receive(state);
     Object.assign(this.settings, state.settings);

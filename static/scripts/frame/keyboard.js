@@ -31,7 +31,9 @@ export class Keyboard {
    * @param {(input: Input) => void} send
    */
   constructor(root, handlesOf, send) {
-    [this.#root, this.#handlesOf, this.#send] = [root, handlesOf, send];
+    this.#root = root;
+    this.#handlesOf = handlesOf;
+    this.#send = send;
     this.#help.role = "status";
     root.append(this.#ring, this.#help);
     root.addEventListener("focusin", ({ target }) => {

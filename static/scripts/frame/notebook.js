@@ -10,8 +10,10 @@ export function render({ model, view, el }) {
   const frame = new Frame(/** @type {HTMLElement} */ (el.lastElementChild), null);
   /** @param {number} batch @param {unknown} inputs */
   const send = (batch, inputs) => model.send_msg({ batch, inputs });
-  frame.addEventListener("failure", (event) => {
-    frame.queue.disconnect(`Python failed: ${/** @type {CustomEvent} */ (event).detail}`);
+  model.on("state", () => {
+    const state = JSON.parse(model.state);
+    if (!state.failure) return frame.receive(state);
+    frame.queue.disconnect(`Python failed: ${state.failure}`);
     frame.queue.connect(send);
   });
   const removal = new AbortController();

@@ -11,7 +11,8 @@ export class Tip {
 
   /** @param {HTMLElement} root @param {InputQueue} queue */
   constructor(root, queue) {
-    [this.#root, this.#queue] = [root, queue];
+    this.#root = root;
+    this.#queue = queue;
     root.append(this.#element);
   }
 

@@ -26,7 +26,6 @@
  * @property {Record<string, unknown>} [results]
  * @property {string} [markup]
  * @property {PackedHandles[][]} [handles]  for each plot
- * @property {string} [failure]  an exception, in place of everything else
  */
 
 export {};

@@ -1,0 +1,56 @@
+"""Keeps a Bokeh document in the page in step with a Panel component in the worker.
+
+All use of Panel's and Bokeh's private parts for this is here. Panel's own link sends a message
+for each property that changes; this one sends one patch for each answer.
+"""
+
+from typing import Any, NamedTuple
+
+from bokeh.core.json_encoder import serialize_json
+from bokeh.core.serialization import Serialized, Serializer
+from bokeh.document import Document
+from bokeh.document.events import DocumentChangedEvent, DocumentPatchedEvent
+from panel.io.state import state
+from panel.viewable import Viewable
+
+
+class Packet(NamedTuple):
+    """JSON, and by their ids the arrays that it refers to."""
+
+    json: str
+    buffers: dict[str, bytes]
+
+
+class LinkedDocument:
+    def __init__(self, component: Viewable) -> None:
+        self._component = component
+        self._document = Document()
+        self._root: Any = component.get_root(self._document, preprocess=False)
+        self._root.stylesheets = []  # Panel's are on a CDN, and the frame needs none of them
+        self._document.add_root(self._root)
+        self._events: list[DocumentPatchedEvent] = []
+        self._document.on_change(self._record)
+
+    def whole(self) -> Packet:
+        self._events.clear()
+        return _packet(self._document.to_json(deferred=True))
+
+    def patch(self) -> Packet:
+        """What changed since the last packet."""
+        events, self._events = self._events, []
+        serializer = Serializer(references=self._document.models.synced_references, deferred=True)
+        return _packet(serializer.serialize(events))
+
+    def close(self) -> None:
+        self._component._cleanup(self._root)
+        state._views.pop(self._root.ref["id"], None)
+        self._document.clear()
+
+    def _record(self, event: DocumentChangedEvent) -> None:
+        if isinstance(event, DocumentPatchedEvent):
+            self._events.append(event)
+
+
+def _packet(serialized: Serialized[Any]) -> Packet:
+    buffers = {str(buffer.id): buffer.to_bytes() for buffer in serialized.buffers}
+    return Packet(serialize_json(serialized, pretty=False), buffers)

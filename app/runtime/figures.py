@@ -1,0 +1,58 @@
+"""The figures that one worker runs. static/scripts/worker/figures.js calls these functions."""
+
+import gc
+import json
+from typing import Any
+
+from boundarylab.runtime.documents import LinkedDocument
+from boundarylab.widgets.catalog import widget_class
+from boundarylab.widgets.parts import links
+from boundarylab.widgets.parts.frame import Frame
+from boundarylab.widgets.parts.settings import Rejected
+
+Frame.carries_script = False
+_open: dict[int, tuple[Frame, LinkedDocument]] = {}
+
+
+def open_figure(key: int, request: str) -> dict[str, Any]:
+    """Make a figure from `widget`, `settings`, `hide`, `fragment` and, on a retry, `resume`.
+
+    The answer has its `document`, or says why it was `rejected`. A bad fragment, which a reader
+    rather than an author is likely to meet, gives a `notice` and is left out.
+    """
+    asked, notice = json.loads(request), ""
+    try:
+        kind = widget_class(asked["widget"])
+        for name in asked["settings"]:
+            kind.parameter(name)
+        try:
+            linked = links.settings_in(asked["fragment"], kind)
+            widget = kind(hide=asked["hide"], **(asked["settings"] | linked))
+        except Rejected as refusal:
+            widget = kind(hide=asked["hide"], **asked["settings"])
+            notice = f"{refusal} The figure opened without the link's settings."
+        widget.set(**asked["resume"])
+    except Rejected as refusal:
+        return {"rejected": str(refusal)}
+    frame = widget.__panel__()
+    _open[key] = frame, LinkedDocument(frame)
+    return {"document": _open[key][1].whole()._asdict(), "notice": notice}
+
+
+def respond(key: int, batch: int, inputs: str) -> dict[str, Any]:
+    frame, document = _open[key]
+    state = frame.respond(json.loads(inputs), batch)
+    return {"state": state, "patch": document.patch()._asdict()}
+
+
+def close_figure(key: int) -> None:
+    if key in _open:
+        _open.pop(key)[1].close()
+        gc.collect()  # a widget and its frame refer to each other, and may hold a large table
+
+
+def census() -> dict[str, int]:
+    """What this Python holds, for tests and benchmarks."""
+    gc.collect()
+    frames = sum(isinstance(thing, Frame) for thing in gc.get_objects())
+    return {"figures": frames, "objects": len(gc.get_objects())}

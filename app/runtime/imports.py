@@ -1,0 +1,53 @@
+"""How the bundle keeps its start short: names and modules that load when they are first used."""
+
+import json
+import sys
+from collections.abc import Callable, Sequence
+from importlib import import_module, invalidate_caches
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
+from typing import Any
+
+
+class Imports:
+    """A module's pending imports, as attributes. See `boundarylab.site.lazy_imports`."""
+
+    def __init__(self, namespace: dict[str, Any], sources: dict[str, tuple[str, str | None]]) -> None:
+        self.__namespace, self.__sources = namespace, sources
+        namespace["__getattr__"] = self.__getattr__
+
+    def __getattr__(self, name: str) -> Any:
+        importer = self.__namespace["__name__"]
+        if name not in self.__sources:
+            raise AttributeError(f"module {importer!r} has no attribute {name!r}")
+        module, attribute = self.__sources[name]
+        if attribute is None:
+            value = import_module(module)
+        elif module == importer:
+            value = import_module(f"{module}.{attribute}")
+        else:
+            value = getattr(__import__(module, fromlist=[attribute]), attribute)
+        self.__dict__[name] = self.__namespace[name] = value
+        return value
+
+
+class SpareModules:
+    """Finds the modules that the build did not see in use, in archives that are fetched on demand.
+
+    `unpack(archive, path)` puts one file in place, and says whether it could.
+    """
+
+    def __init__(self, index: str, unpack: Callable[[str, str], bool]) -> None:
+        self._index_path, self._unpack = Path(index), unpack
+        self._index: dict[str, tuple[str, str]] | None = None
+
+    def install(self) -> None:
+        sys.meta_path.append(self)
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        if self._index is None:
+            self._index = json.loads(self._index_path.read_bytes())
+        if name not in self._index or not self._unpack(*self._index[name]):
+            return None
+        invalidate_caches()
+        return PathFinder.find_spec(name, path)

@@ -1,0 +1,88 @@
+"""The files under assets/. Each has a hash in its name, so two releases never mix."""
+
+import json
+import re
+import tempfile
+from pathlib import Path, PurePosixPath
+
+from boundarylab.site import downloads
+from boundarylab.site.tools import STATIC, Files, digest, files_in, program, run
+
+SCRIPTS = STATIC / "scripts"
+_BOKEH_SCRIPTS = (
+    "bokeh/server/static/js/bokeh.min.js",
+    "bokeh/server/static/js/bokeh-widgets.min.js",  # Panel's script needs these two
+    "bokeh/server/static/js/bokeh-tables.min.js",
+    "panel/dist/panel.min.js",
+)
+
+
+class Assets:
+    def __init__(self) -> None:
+        self.files: Files = {}  # by path within the site
+        self._paths: dict[str, str] = {}  # by the name that the source uses
+
+    def path(self, name: str) -> str:
+        return self._paths[name]
+
+    def add(self, name: str, content: bytes) -> str:
+        plain = PurePosixPath(name)
+        path = self._paths[name] = f"assets/{plain.stem}-{digest(content)}{plain.suffix}"
+        self.files[path] = content
+        return path
+
+    def add_scripts(self, entries: dict[str, str], *, splitting: bool, **constants: object) -> None:
+        """Bundle scripts, which can then name every asset that was added before them."""
+        table = {
+            name: {"file": PurePosixPath(path).name, "size": len(self.files[path])}
+            for name, path in self._paths.items()
+        }
+        names, files = _esbuild(entries, splitting, constants | {"ASSETS": table})
+        self._paths |= {name: f"assets/{file}" for name, file in names.items()}
+        self.files |= {f"assets/{file}": content for file, content in files.items()}
+
+    def add_katex(self) -> None:
+        """KaTeX's styles, with its fonts in the one format that every current browser reads."""
+        folder = downloads.node_modules() / "katex" / "dist"
+
+        def own_font(match: re.Match[str]) -> str:
+            path = self.add(match[1], (folder / "fonts" / match[1]).read_bytes())
+            return f'src:url({PurePosixPath(path).name}) format("woff2")'
+
+        styles = (folder / "katex.min.css").read_text(encoding="utf-8")
+        self.add("katex.css", re.sub(r"src:url\(fonts/([\w-]+\.woff2)\)[^;}]*", own_font, styles).encode())
+
+
+def classic_script(entry: str, **constants: object) -> str:
+    """One script that works with or without type="module", and leaves no stray globals."""
+    names, files = _esbuild({"script": entry}, False, constants)
+    return f"(()=>{{{files[names['script.js']].decode()}}})();\n"
+
+
+def private_bokeh() -> bytes:
+    """BokehJS and Panel's models as a module. They attach to `this`, which here is not `window`."""
+    packages = downloads.wasm_packages()
+    scripts = [(packages / name).read_text(encoding="utf-8") for name in _BOKEH_SCRIPTS]
+    calls = "".join(f"(function(){{{script}\n}}).call(scope);\n" for script in scripts)
+    return f"const scope = {{}};\n{calls}export default scope.Bokeh;\n".encode()
+
+
+def styles(*names: str) -> str:
+    text = "".join((STATIC / "styles" / f"{name}.css").read_text(encoding="utf-8") for name in names)
+    return re.sub(r"(?s)/\*.*?\*/|\n\s*", " ", text)
+
+
+def _esbuild(
+    entries: dict[str, str], splitting: bool, constants: dict[str, object]
+) -> tuple[dict[str, str], Files]:
+    with tempfile.TemporaryDirectory() as out:
+        job = {
+            "modules": str(downloads.node_modules()),
+            "entries": {name: str(SCRIPTS / path) for name, path in entries.items()},
+            "out": out,
+            "splitting": splitting,
+            "constants": constants,
+        }
+        command = [program("node"), str(SCRIPTS / "build" / "bundle.js")]
+        names = run(command, "esbuild could not bundle the scripts.", cwd=STATIC, feed=json.dumps(job))
+        return json.loads(names), files_in(Path(out))

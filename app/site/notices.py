@@ -1,0 +1,49 @@
+"""The licence notices of everything that the site bundles."""
+
+import json
+import re
+from collections.abc import Iterator
+from importlib.metadata import distribution, distributions
+from pathlib import Path
+
+from boundarylab.core.datasets import TABLES
+from boundarylab.site import downloads
+from boundarylab.site.tools import STATIC
+
+_LICENCE_FILE = re.compile(r"(?i)licen[cs]e|copying|notice")
+_BUILD_ONLY = re.compile(r"esbuild|@types/|/ws$|commander")
+
+
+def notices() -> str:
+    own = distribution("boundarylab").read_text("licenses/LICENSE") or "MIT"
+    sections = [
+        ("Boundary Lab", own),
+        ("Data", "\n".join(table.credit for table in TABLES.values())),
+        # Pyodide's npm package has no licence file, so its notices are kept with our source.
+        ("Pyodide and CPython", (STATIC / "pyodide-notice.txt").read_text(encoding="utf-8")),
+        *_wheels(),
+        *_npm_packages(),
+    ]
+    return "\n\n".join(f"{title}\n{'=' * len(title)}\n\n{text.strip()}\n" for title, text in sections)
+
+
+def _wheels() -> Iterator[tuple[str, str]]:
+    packages = downloads.wasm_packages()
+    for wheel in sorted(distributions(path=[str(packages)]), key=lambda found: found.name.lower()):
+        files = [packages / file for file in wheel.files or [] if ".dist-info" in file.parts[0]]
+        named = wheel.metadata.get_all("License-Expression") or wheel.metadata.get_all("License")
+        yield f"{wheel.name} {wheel.version}", _texts(files) or f"Licence: {', '.join(named or [])}"
+
+
+def _npm_packages() -> Iterator[tuple[str, str]]:
+    lock = json.loads((STATIC / "package-lock.json").read_text(encoding="utf-8"))
+    for path, package in lock["packages"].items():
+        if path and not package.get("dev") and not _BUILD_ONLY.search(path):
+            files = list((downloads.node_modules().parent / path).iterdir())
+            title = f"{path.removeprefix('node_modules/')} {package['version']}"
+            yield title, _texts(files) or f"Licence: {package['license']}"
+
+
+def _texts(files: list[Path]) -> str:
+    licences = sorted(path for path in files if _LICENCE_FILE.search(path.name))
+    return "\n\n".join(path.read_text(encoding="utf-8", errors="replace") for path in licences)

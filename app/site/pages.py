@@ -1,0 +1,51 @@
+"""The site's HTML pages."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from boundarylab.site import posters
+from boundarylab.site.assets import Assets, styles
+from boundarylab.site.lessons import Lesson
+from boundarylab.site.reference import widget_entry
+from boundarylab.site.tools import STATIC, Files
+from boundarylab.widgets import catalog
+
+
+def pages(assets: Assets, course: Sequence[Lesson], extra: Sequence[Lesson], loader: str) -> Files:
+    """`loader` is embed.js, which each page carries inline so that it is of the page's release."""
+    templates = Environment(
+        loader=FileSystemLoader(STATIC / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    widgets = [widget_entry(name) for name in catalog.NAMES]
+    templates.globals.update(
+        asset=assets.path,
+        styles=lambda *names: Markup(styles(*names)),
+        figure=posters.element,
+        thumbnail=posters.thumbnail,
+        loader=Markup(loader),
+        course=course,
+        extra=extra,
+        widgets=widgets,
+    )
+    written: Files = {}
+
+    def write(path: str, template: str, **values: Any) -> None:
+        root = "../" * path.count("/") or "./"
+        written[path] = templates.get_template(template).render(root=root, path=path, **values).encode()
+
+    for name in ("index.html", "playground.html", "teach.html"):
+        write(name, name)
+    for series in (course, extra):
+        for lesson, following in zip(series, [*series[1:], None], strict=False):
+            write(f"lessons/{lesson.name}.html", "lesson.html", lesson=lesson, following=following)
+    for widget in widgets:
+        write(f"embed/{widget.name}.html", "embed.html", widget=widget)
+    write("embed/cell.html", "embed.html", widget=None)
+    return written

@@ -1,0 +1,67 @@
+"""Pictures of the figures' real starting states, drawn at build time."""
+
+import json
+from functools import cache
+from typing import Any
+
+from markupsafe import Markup
+
+from boundarylab.plots import html
+from boundarylab.site.assets import styles
+from boundarylab.widgets.catalog import widget_class
+from boundarylab.widgets.parts import markup
+from boundarylab.widgets.parts.player import final_view, handles
+from boundarylab.widgets.parts.settings import Rejected
+from boundarylab.widgets.parts.view import View
+from boundarylab.widgets.parts.widget import Widget
+
+_COLOR_SCHEMES = {"": "inherit", "light": "light", "dark": "dark", "auto": "light dark"}
+
+
+def poster(name: str, settings: str = "{}") -> dict[str, Any]:
+    """What a frame needs to show a figure, and take inputs for it, before Python is up."""
+    widget, view = _drawn(name, settings)
+    return {
+        "markup": markup.figure(widget, view, still=True),
+        "handles": [handles(scene) for scene in view.plots],
+    }
+
+
+def element(widget: str = "", **attributes: str) -> Markup:
+    """A <boundary-lab> that holds its poster, so that it shows and prints with no script."""
+    picture = poster(widget, attributes.get("settings") or "{}")
+    hidden = widget_class(widget).checked_hide(attributes.get("hide", ""))
+    hiding = "".join(f'[data-control="{name}"]{{display:none!important}}' for name in hidden)
+    theme = attributes.get("theme", "")
+    if theme not in _COLOR_SCHEMES:
+        raise Rejected(f"There is no theme called {theme!r}. The themes are: light, dark, auto.")
+    return Markup(
+        '<boundary-lab widget="{}" status="poster"{}><template shadowrootmode="open">'
+        '<style>{}</style><div class="root{}" style="color-scheme:{}"><style id="hidden">{}</style>'
+        '<div class="body" data-handles="{}">{}</div></div></template></boundary-lab>'
+    ).format(
+        widget,
+        Markup().join(Markup(' {}="{}"').format(*pair) for pair in attributes.items()),
+        Markup(styles("tokens", "controls", "plot", "figure")),
+        " bare" * ("controls" in hidden),
+        _COLOR_SCHEMES[theme],
+        Markup(hiding),
+        json.dumps(picture["handles"]),
+        Markup(picture["markup"]),
+    )
+
+
+def thumbnail(name: str, plot: int = 0, **settings: Any) -> Markup:
+    return Markup(html.still(_drawn(name, json.dumps(settings))[1].plots[plot]))
+
+
+@cache
+def _drawn(name: str, settings: str) -> tuple[Widget, View]:
+    try:
+        values = json.loads(settings)
+    except ValueError:
+        values = None
+    if not isinstance(values, dict):
+        raise Rejected('The settings attribute must be a JSON object, such as {"C": 10}.')
+    widget = widget_class(name)(**values)
+    return widget, final_view(widget)

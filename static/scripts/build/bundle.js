@@ -1,0 +1,37 @@
+// Bundles scripts and styles with esbuild. The job comes as JSON on standard input, and the
+// name of each entry's file goes out as JSON.
+
+import { createRequire } from "node:module";
+import { basename, join, resolve } from "node:path";
+import { json } from "node:stream/consumers";
+
+const job =
+  /** @type {{modules: string, entries: Record<string, string>, out: string, splitting: boolean, constants: Record<string, unknown>}} */ (
+    await json(process.stdin)
+  );
+/** @type {typeof import("esbuild")} */
+const esbuild = createRequire(join(job.modules, "index.js"))("esbuild");
+const constants = Object.entries(job.constants);
+const { metafile } = await esbuild.build({
+  entryPoints: job.entries,
+  outdir: job.out,
+  entryNames: "[name]-[hash]",
+  chunkNames: "[name]-[hash]",
+  bundle: true,
+  format: "esm",
+  splitting: job.splitting,
+  minify: true,
+  metafile: true,
+  nodePaths: [job.modules],
+  loader: { ".css": "text" },
+  external: ["node:*", "ws"], // Pyodide asks for these only under Node
+  define: Object.fromEntries(constants.map(([name, value]) => [name, JSON.stringify(value)])),
+  logLevel: "error",
+}).catch(() => process.exit(1));
+
+const outputs = Object.entries(metafile.outputs);
+const names = Object.entries(job.entries).map(([name, path]) => {
+  const [file] = outputs.find(([, { entryPoint }]) => resolve(entryPoint ?? "") === path) ?? [""];
+  return [`${name}.js`, basename(file)];
+});
+console.log(JSON.stringify(Object.fromEntries(names)));

@@ -1,0 +1,219 @@
+// <boundary-lab>: a still picture at once, and the live figure when it comes into view.
+
+import controls from "../../styles/controls.css";
+import figure from "../../styles/figure.css";
+import plot from "../../styles/plot.css";
+import tokens from "../../styles/tokens.css";
+import { SITE } from "../assets.js";
+import { Frame } from "../frame/frame.js";
+import { colorSchemeOf, fragmentOf, optionOf, settingsOf, widgetOf } from "./attributes.js";
+import { python } from "./python-link.js";
+import { Mistake, runSession } from "./session.js";
+
+const WAKING_DISTANCE = "500px";
+
+export class BoundaryLab extends HTMLElement {
+  static observedAttributes = ["widget", "settings", "hide", "theme"];
+
+  #frame = this.#makeFrame();
+  /** @type {AbortController | null} */ #presence = null;
+  /** @type {AbortController | null} */ #session = null;
+  /** @type {{resolve: () => void, reject: (error: Error) => void}[]} */ #waiters = [];
+  /** The last settings that were drawn in full, to come back to after a failure. */
+  #resume = {};
+  #failure = "";
+
+  get status() {
+    return this.getAttribute("status") ?? "poster";
+  }
+
+  /** Change settings. Resolves when the result is drawn. @param {Record<string, unknown>} settings */
+  async set(settings) {
+    if (settings?.constructor?.name !== "Object") throw new TypeError("set takes an object.");
+    const copy = JSON.stringify(settings, (name, value) => {
+      // JSON would turn these into null, or leave them out, without a word.
+      if (value === undefined || (typeof value === "number" && !Number.isFinite(value))) {
+        throw new TypeError(`${name} cannot be ${value}.`);
+      }
+      return value;
+    });
+    this.#wakeOrThrow();
+    const { rejected } = await this.#frame.queue.push({ kind: "set", settings: JSON.parse(copy) });
+    if (rejected) throw new Error(rejected);
+    await this.#settled();
+  }
+
+  /** The settings and results, once the picture has caught up with every input. */
+  async get() {
+    this.#wakeOrThrow();
+    await this.#settled();
+    return structuredClone(this.#snapshot());
+  }
+
+  connectedCallback() {
+    this.#presence = new AbortController();
+    const { signal } = this.#presence;
+    this.setAttribute("status", "poster");
+    this.#prepare();
+    const nearView = new IntersectionObserver(
+      (entries) => entries.some((entry) => entry.isIntersecting) && this.#wake(),
+      { rootMargin: WAKING_DISTANCE },
+    );
+    nearView.observe(this);
+    signal.addEventListener("abort", () => nearView.disconnect());
+    if (this.hasAttribute("address")) this.#wake();
+
+    addEventListener("hashchange", () => fragmentOf(this) && this.#restart(), { signal });
+    // A shared worker outlives this page, so it must be told to let go.
+    addEventListener("pagehide", () => this.#close("The page was closed."), { signal });
+    addEventListener("pageshow", (event) => event.persisted && this.#retry(), { signal });
+    python.addEventListener("lost", () => this.#session && this.#fail("Python stopped."), { signal });
+    python.addEventListener("stage", (event) => this.#showStage(/** @type {CustomEvent} */ (event).detail), { signal });
+    // With nothing in focus, a paste goes to the page's body.
+    const paste = (/** @type {ClipboardEvent} */ event) =>
+      event.target === document.body && this.hasAttribute("address") && this.#frame.paste(event);
+    document.addEventListener("paste", paste, { signal });
+  }
+
+  disconnectedCallback() {
+    this.#presence?.abort();
+    this.#presence = null;
+    this.#close("The figure was removed from the page.");
+  }
+
+  /** @param {string} name @param {string | null} before @param {string | null} now */
+  attributeChangedCallback(name, before, now) {
+    if (!this.#presence || before === now) return;
+    if (name === "widget") this.#frame.body.replaceChildren();
+    if (name === "widget" || name === "settings" || this.status === "failed") this.#restart();
+    else this.#prepare();
+  }
+
+  /** The site's own pages come with the picture already in a shadow root. */
+  #makeFrame() {
+    const shadow = this.shadowRoot ?? this.attachShadow({ mode: "open" });
+    if (!shadow.querySelector(".root")) {
+      const styles = tokens + controls + plot + figure;
+      shadow.innerHTML = `<style>${styles}</style><div class="root"><div class="body"></div></div>`;
+    }
+    const frame = new Frame(/** @type {HTMLElement} */ (shadow.querySelector(".root")), SITE);
+    frame.addEventListener("drawn", () => this.#onDrawn());
+    return frame;
+  }
+
+  /** Apply whatever needs no Python. */
+  #prepare() {
+    const frame = this.#frame;
+    try {
+      const { poster } = WIDGETS[widgetOf(this)];
+      const given = Object.keys(settingsOf(this)).length > 0;
+      frame.hide(optionOf(this, "hide"));
+      frame.root.style.colorScheme = colorSchemeOf(this);
+      if (this.status === "live") return;
+      // A picture of other settings than those asked for is dimmed.
+      const linked = /(^|&)(?!hide=|theme=)\w+=/.test(fragmentOf(this));
+      if (linked || (given && !frame.body.firstChild)) frame.root.classList.add("stale");
+      const handles = frame.body.dataset.handles;
+      if (handles) frame.show({ handles: JSON.parse(handles) });
+      if (!frame.body.firstChild) this.#fetchPoster(poster);
+    } catch (error) {
+      this.#fail(error);
+    }
+  }
+
+  /** @param {string} poster */
+  async #fetchPoster(poster) {
+    const widget = this.getAttribute("widget");
+    const picture = await fetch(new URL(poster, SITE))
+      .then((response) => response.json())
+      .catch(() => null); // the live figure needs no poster
+    if (picture && !this.#frame.body.firstChild && widget === this.getAttribute("widget")) {
+      this.#frame.show(picture);
+    }
+  }
+
+  async #wake() {
+    if (this.status !== "poster" || !this.#presence) return;
+    this.#session = new AbortController();
+    const { signal } = this.#session;
+    this.setAttribute("status", "waking");
+    this.#showStage({ text: "Waking Python…", progress: 0 });
+    try {
+      const request = {
+        widget: widgetOf(this),
+        settings: settingsOf(this),
+        hide: optionOf(this, "hide"),
+        fragment: fragmentOf(this),
+        resume: this.#resume,
+      };
+      await runSession(this.#frame, request, signal, (error) => this.#fail(error));
+    } catch (error) {
+      if (!signal.aborted) this.#fail(error);
+    }
+  }
+
+  #wakeOrThrow() {
+    if (!this.#presence) throw new Error("The figure is not in a page.");
+    this.#wake();
+    if (this.status === "failed") throw new Error(this.#failure);
+  }
+
+  /** @param {{text: string, progress: number}} stage */
+  #showStage(stage) {
+    if (this.status === "waking") this.#frame.activity.show(stage);
+  }
+
+  #onDrawn() {
+    if (!this.#session) return;
+    if (this.status !== "live") this.setAttribute("status", "live");
+    if (this.#frame.settled) {
+      this.#resume = { ...this.#frame.settings };
+      for (const { resolve } of this.#waiters.splice(0)) resolve();
+    }
+    this.dispatchEvent(new CustomEvent("change", { bubbles: true, detail: this.#snapshot() }));
+  }
+
+  #snapshot() {
+    return { settings: { ...this.#frame.settings }, results: this.#frame.results };
+  }
+
+  /** @returns {Promise<void>} */
+  async #settled() {
+    if (this.status === "live" && this.#frame.settled) return;
+    if (this.status === "failed") throw new Error(this.#failure);
+    return new Promise((resolve, reject) => this.#waiters.push({ resolve, reject }));
+  }
+
+  /** @param {string} reason for the promises that are still waiting */
+  #close(reason) {
+    this.#session?.abort();
+    this.#session = null;
+    this.#frame.queue.disconnect(reason);
+    for (const { reject } of this.#waiters.splice(0)) reject(new Error(reason));
+  }
+
+  /** @param {unknown} error */
+  #fail(error) {
+    const lines = String(error instanceof Error ? error.message : error).trim().split("\n");
+    const isTraceback = lines[0].startsWith("Traceback");
+    if (isTraceback) console.warn(lines.join("\n"));
+    this.#failure = isTraceback ? `This figure ran into an error. ${lines.at(-1)}` : lines.join(" ");
+    this.#close(this.#failure);
+    this.setAttribute("status", "failed");
+    const button = { label: "Retry", press: () => this.#retry() };
+    this.#frame.activity.show({ text: this.#failure, problem: true, button: error instanceof Mistake ? undefined : button });
+  }
+
+  #retry() {
+    this.setAttribute("status", "poster");
+    this.#prepare();
+    this.#wake();
+  }
+
+  #restart() {
+    this.#close("The figure was restarted.");
+    this.#resume = {};
+    this.#frame.settings = {};
+    this.#retry();
+  }
+}

@@ -1,0 +1,17 @@
+// What the build puts into the scripts.
+
+declare const ASSETS: Record<string, { file: string; size: number }>;
+declare const WIDGETS: Record<string, { settings: string[]; poster: string }>;
+declare const STYLES: string;
+declare const MAIN_SCRIPT: string;
+declare const RELEASE: { id: string; pages: string[]; assets: string[] };
+
+declare module "*.css" {
+  const text: string;
+  export default text;
+}
+
+declare module "pyodide/pyodide.asm.mjs" {
+  const createPyodideModule: (settings: object) => Promise<any>;
+  export default createPyodideModule;
+}

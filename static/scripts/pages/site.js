@@ -1,0 +1,19 @@
+// What the site's own pages share: working offline, and printing in full.
+
+import { SITE } from "../assets.js";
+
+const LOOK_EVERY_MS = 1000;
+
+// The offline copy is fetched when no figure is waiting for the network.
+const waiting = setInterval(() => {
+  if (document.querySelector('boundary-lab[status="waking"]')) return;
+  clearInterval(waiting);
+  if (origin !== "null") navigator.serviceWorker?.register(`${SITE}service-worker.js`).catch(() => {});
+}, LOOK_EVERY_MS);
+
+addEventListener("beforeprint", () => {
+  const folded = document.querySelectorAll("details.question:not([open])");
+  for (const answer of folded) answer.toggleAttribute("open");
+  const fold = () => folded.forEach((answer) => answer.removeAttribute("open"));
+  addEventListener("afterprint", fold, { once: true });
+});

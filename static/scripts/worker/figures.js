@@ -1,0 +1,101 @@
+// The worker that runs every figure: a page's own worker, or one shared among frames.
+
+import { assetAddress, assetSize, fetchAsset, SHARED_ARCHIVES } from "../assets.js";
+import { startPython, unpack } from "./python.js";
+
+/** @typedef {{text: string, progress: number}} Stage */
+/** @typedef {{call: number, method: "open" | "respond" | "close" | "census", figure: number, batch?: number, json?: string}} Call */
+
+const DOWNLOADS = ["python.wasm", ...SHARED_ARCHIVES, "panel.zip"];
+
+/** @type {Set<(stage: Stage) => void>} */ const watchers = new Set();
+/** @type {ReturnType<typeof start> | null} */ let starting = null;
+/** @type {Map<string, ArrayBuffer>} */ const spares = new Map();
+let lastKey = 0;
+
+/** @param {string} text @param {number} progress */
+function announce(text, progress) {
+  for (const watcher of watchers) watcher({ text, progress });
+}
+
+async function start() {
+  const total = DOWNLOADS.reduce((sum, name) => sum + assetSize(name), 0);
+  let [received, announced] = [0, 0];
+  const [wasm, ...archives] = DOWNLOADS.map((name) =>
+    fetchAsset(name, (bytes) => {
+      received += bytes;
+      if (received - announced < total / 50) return;
+      announced = received;
+      announce("Downloading Python…", (0.4 * received) / total);
+    }),
+  );
+  const panel = /** @type {Promise<ArrayBuffer>} */ (archives.pop());
+  Promise.all([wasm, ...archives]).then(
+    () => announce("Starting Python…", 0.45),
+    () => {},
+  );
+  const [python, panelBytes] = await Promise.all([startPython({ wasm, archives, spare }), panel]);
+  announce("Loading NumPy, Bokeh and Panel…", 0.65);
+  unpack(python, panelBytes);
+  const figures = python.pyimport("boundarylab.runtime.figures");
+  announce("Drawing…", 0.9);
+  return { python, figures };
+}
+
+/** An import cannot wait for a promise, so this blocks. @param {string} archive */
+function spare(archive) {
+  if (!spares.has(archive)) {
+    const request = Object.assign(new XMLHttpRequest(), { responseType: "arraybuffer" });
+    request.open("GET", assetAddress(archive), false);
+    request.send();
+    if (request.status === 200) spares.set(archive, request.response);
+  }
+  return spares.get(archive);
+}
+
+/** @param {Call} call @param {number} key the figure's name among those of all pages */
+async function answer({ method, batch, json }, key) {
+  starting ??= start();
+  const { python, figures } = await starting.catch((error) => {
+    starting = null;
+    throw error;
+  });
+  if (method === "close") return figures.close_figure(key);
+  const calls = {
+    open: () => figures.open_figure(key, json),
+    respond: () => figures.respond(key, batch, json),
+    census: () => figures.census(),
+  };
+  const proxy = calls[method]();
+  const result = proxy.toJs({ create_pyproxies: false, dict_converter: Object.fromEntries });
+  proxy.destroy();
+  if (method === "census") result.heap = /** @type {any} */ (python)._module.HEAPU8.length;
+  return result;
+}
+
+/** @param {MessagePort} port */
+function serve(port) {
+  /** @type {Map<number, number>} */ const keys = new Map();
+  /** @param {Stage} stage */ const watcher = (stage) => port.postMessage({ stage });
+  /** @param {MessageEvent<Call>} event */
+  port.onmessage = async ({ data }) => {
+    if (data.method === "open") keys.set(data.figure, ++lastKey);
+    const key = keys.get(data.figure) ?? 0;
+    if (data.method === "close") keys.delete(data.figure);
+    watchers.add(watcher);
+    try {
+      port.postMessage({ call: data.call, result: await answer(data, key) });
+    } catch (/** @type {any} */ error) {
+      const fatal = !!error?.pyodide_fatal_error;
+      if (fatal) starting = null;
+      port.postMessage({ call: data.call, error: String(error?.message ?? error), fatal });
+    } finally {
+      watchers.delete(watcher);
+    }
+  };
+  port.postMessage({ ready: true });
+}
+
+const scope = /** @type {any} */ (globalThis);
+if ("onconnect" in scope) scope.onconnect = (/** @type {MessageEvent} */ event) => serve(event.ports[0]);
+else serve(scope);

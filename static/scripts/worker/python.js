@@ -1,0 +1,77 @@
+// Starts Pyodide from bytes. It fetches nothing, so it minds neither a host's content types nor
+// an opaque origin. app/site/bundle.py describes the archives.
+
+import { unzipSync } from "fflate";
+import { loadPyodide } from "pyodide";
+import createPyodideModule from "pyodide/pyodide.asm.mjs";
+
+/** @typedef {import("pyodide").PyodideAPI} Python */
+/** @typedef {ArrayBuffer | Promise<ArrayBuffer>} Bytes */
+
+const LIBRARY = "/lib/python3.14/site-packages";
+const NOWHERE = "file:///pyodide/";
+const EMPTY_ZIP = Uint8Array.of(0x50, 0x4b, 5, 6, ...Array(18).fill(0));
+
+/**
+ * @param {object} files
+ * @param {Bytes} files.wasm
+ * @param {Bytes[]} files.archives
+ * @param {(archive: string) => ArrayBuffer | undefined} files.spare gives an archive of unused
+ *   modules, at the moment when one of them is imported
+ * @returns {Promise<Python>}
+ */
+export async function startPython({ wasm, archives, spare }) {
+  const compiling = Promise.resolve(wasm).then((bytes) => WebAssembly.compile(bytes));
+  const unzipping = archives.map(async (bytes) => unzipSync(new Uint8Array(await bytes)));
+  const [module, ...contents] = await Promise.all([compiling, ...unzipping]);
+
+  // Pyodide always fetches these two files itself, and waits for ever if compiling fails.
+  const { fetch } = globalThis;
+  const { instantiateStreaming } = WebAssembly;
+  const python = await new Promise((resolve, reject) => {
+    globalThis.fetch = async () => new Response(EMPTY_ZIP);
+    WebAssembly.instantiateStreaming = async (_, imports) => {
+      const instance = WebAssembly.instantiate(module, imports);
+      instance.catch(reject);
+      return { module, instance: await instance };
+    };
+    loadPyodide({
+      indexURL: NOWHERE,
+      env: { PYTHONPATH: LIBRARY },
+      lockFileContents: /** @type {any} */ ({ info: { abi_version: "2026_0" }, packages: {} }),
+      createPyodideModule,
+      fsInit: async (fs) => contents.splice(0).forEach((files) => write(fs, files)),
+    }).then(resolve, reject);
+  }).finally(() => {
+    globalThis.fetch = fetch;
+    WebAssembly.instantiateStreaming = instantiateStreaming;
+  });
+
+  /** @param {string} archive @param {string} path */
+  const unpackSpare = (archive, path) => {
+    const bytes = spare(archive);
+    if (bytes) write(python.FS, unzipSync(new Uint8Array(bytes), { filter: (f) => f.name === path }));
+    return !!bytes;
+  };
+  const { SpareModules } = python.pyimport("boundarylab.runtime.imports");
+  SpareModules(`${LIBRARY}/spare-modules.json`, unpackSpare).install();
+  return python;
+}
+
+/** Add an archive to a Python that is running. @param {Python} python @param {ArrayBuffer} bytes */
+export function unpack(python, bytes) {
+  write(python.FS, unzipSync(new Uint8Array(bytes)));
+  python.pyimport("importlib").invalidate_caches();
+}
+
+/** @param {any} fs @param {Record<string, Uint8Array>} files */
+function write(fs, files) {
+  const folders = new Set();
+  for (const [name, content] of Object.entries(files)) {
+    const path = `${LIBRARY}/${name}`;
+    const folder = path.slice(0, path.lastIndexOf("/"));
+    if (!folders.has(folder)) fs.mkdirTree(folder);
+    folders.add(folder);
+    fs.writeFile(path, content, { canOwn: true });
+  }
+}

@@ -1,0 +1,74 @@
+import os
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from boundarylab.site.builder import built_site
+from support.browsers import launch, watched_page
+from support.figures import Figure
+from support.hosting import hosted
+
+
+@pytest.fixture(scope="session")
+def site_folder():
+    """BOUNDARYLAB_SITE names a site that is already built."""
+    return Path(os.environ.get("BOUNDARYLAB_SITE") or built_site())
+
+
+@pytest.fixture(scope="session")
+def host(site_folder):
+    with hosted(site_folder) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def site(host):
+    return host.url
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        chromium = launch(playwright)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def page(browser, host):
+    with watched_page(browser, [host.origin]) as fresh:
+        yield fresh
+        assert fresh.faults == []
+
+
+@pytest.fixture(scope="session")
+def shared_page(browser, host):
+    """Python takes seconds to start, so most tests borrow this page's."""
+    with watched_page(browser, [host.origin], permissions=["clipboard-read", "clipboard-write"]) as page:
+        page.goto(host.page('<script src="embed.js"></script><main></main>', "bench.html"))
+        page.wait_for_function("customElements.get('boundary-lab')")
+        yield page
+
+
+@pytest.fixture
+def figure(shared_page):
+    """Makes a live figure, in place of the last one."""
+
+    def make(name, **settings):
+        shared_page.evaluate(
+            """([name, settings]) => {
+                const element = document.createElement("boundary-lab");
+                element.setAttribute("widget", name);
+                element.setAttribute("settings", JSON.stringify(settings));
+                document.querySelector("main").replaceChildren(element);
+                return element.get();
+            }""",
+            [name, settings],
+        )
+        return Figure(shared_page.locator("boundary-lab"))
+
+    shared_page.faults.clear()
+    yield make
+    shared_page.evaluate("document.querySelector('main').replaceChildren()")
+    assert shared_page.faults == []

@@ -1,0 +1,126 @@
+"""Handles a live <boundary-lab> as a reader would."""
+
+from playwright.sync_api import expect
+
+from boundarylab.widgets.catalog import widget
+from boundarylab.widgets.parts.player import final_view
+
+
+class Figure:
+    def __init__(self, element):
+        self.element, self.page = element, element.page
+        self._source = self._box = None
+
+    def wait(self, status="live"):
+        expect(self.element).to_have_attribute("status", status, timeout=90_000)
+        return self
+
+    def get(self):
+        return self.element.evaluate("element => element.get()")
+
+    @property
+    def results(self):
+        return self.get()["results"]
+
+    @property
+    def settings(self):
+        return self.get()["settings"]
+
+    @property
+    def notice(self):
+        return self.element.locator(".banner:not([hidden]) > span").first
+
+    def set(self, **settings):
+        self.element.evaluate("(element, settings) => element.set(settings)", settings)
+        if "points" in settings:
+            self._source = None
+
+    def control(self, name):
+        """Its group is unfolded first."""
+        control = self.element.locator(f'[data-control="{name}"]').first
+        folded = self.element.locator(f'details:not([open]):has([data-control="{name}"]) > summary')
+        if folded.count():
+            folded.first.click()
+        return control
+
+    def slide(self, name, fraction):
+        slider = self.control(name).locator("input")
+        slider.scroll_into_view_if_needed()
+        box = slider.bounding_box()
+        self._stroke(
+            *[(box["x"] + 8 + (box["width"] - 16) * at, box["y"] + box["height"] / 2) for at in (0.5, fraction)]
+        )
+
+    def choose(self, name, label):
+        menu = self.control(name).locator("select")
+        if menu.count():
+            menu.select_option(label=label)
+        else:
+            self.control(name).get_by_label(label, exact=True).check()
+
+    def toggle(self, name):
+        self.control(name).locator("input").click()
+
+    def type(self, name, value):
+        box = self.control(name).locator("input")
+        box.fill(str(value))
+        box.press("Enter")
+
+    def press(self, label):
+        button = self.element.get_by_role("button", name=label, exact=True, include_hidden=True).first
+        if button.is_hidden():
+            self.control(button.get_attribute("data-control"))
+        button.click()
+
+    def place(self, handle, item=0, plot=0):
+        scene = self._scene(plot)
+        group = next(group for group in scene.handles if group.name == handle)
+        return scene.box.from_unit(group.xy[item])[0]
+
+    def on_screen(self, *places, plot=0):
+        """Where points in data units are, in the page's pixels."""
+        fractions = self._scene(plot).box.to_unit(places)
+        self.plot(plot).scroll_into_view_if_needed()
+        box = self.plot(plot).bounding_box()
+        return [
+            (box["x"] + u * box["width"], box["y"] + (1 - v) * box["height"])
+            for u, v in fractions.tolist()
+        ]
+
+    def drag(self, handle, item, to, plot=0):
+        self.sweep(self.place(handle, item, plot), to, plot)
+
+    def sweep(self, start, end, plot=0):
+        self._stroke(*self.on_screen(start, end, plot=plot))
+
+    def tap(self, at, plot=0):
+        self.page.mouse.click(*self.on_screen(at, plot=plot)[0])
+
+    def plot(self, index=0):
+        return self.element.locator(f'[data-plot="{index}"]')
+
+    def pixels(self, plot=0, *, settle=True):
+        """What Bokeh has painted on a plot's canvas."""
+        if settle:
+            self.get()
+        return self.plot(plot).locator("canvas").first.evaluate("canvas => canvas.toDataURL()")
+
+    def _stroke(self, start, end):
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=5)
+        self.page.mouse.up()
+
+    def _scene(self, plot):
+        """A twin of the figure, run here, knows where its handles are.
+
+        A figure's box holds still while its points are edited, so the twin keeps its box too.
+        """
+        settings = self.settings
+        twin = widget(self.element.get_attribute("widget"), **settings)
+        source = {name: settings[name] for name in getattr(twin, "data_settings", ())}
+        if source and source == self._source and settings.get("points"):
+            twin._box = self._box
+        elif source:
+            self._source, self._box = source, twin.box()
+        return final_view(twin).plots[plot]
