@@ -113,7 +113,8 @@ def picked_story(data: Data, position: int, found: dict[str, Any]) -> str:
 def picked_table(data: Data, position: int) -> str:
     """The row as the model sees it, then the rest of its cells in the file."""
     source, row = data.source, int(data.ids[position])
-    values = (f"{value:.12g}" for value in data.X[position])
+    digits = 15 if source.table else 5
+    values = (f"{value:.{digits}g}" for value in data.X[position])
     cells = dict(zip(source.feature_names, values, strict=False))
     cells[source.columns[2]] = data.class_names[data.y[position]]
     caption = "An added point" if row >= len(source.y) else f"Row {row + 1:,}"

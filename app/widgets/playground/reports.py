@@ -120,7 +120,8 @@ def _measures(fit: Fit) -> dict[str, str]:
     if hasattr(MODELS[fit.spec["model"]].estimator, "predict_proba"):
         rows += [(f"{PARTS[part]} log loss", f"{part}_log_loss", "{:.3f}") for part in parts]
     else:
-        rows.append(("Support vectors", "n_support", "{:,}"))
+        scope = ", all pairs" if len(fit.data.class_names) > 2 else ""
+        rows.append((f"Support vectors{scope}", "n_support", "{:,}"))
     return {
         label: missing if found.get(name) is None else form.format(found[name])
         for label, name, form in rows
