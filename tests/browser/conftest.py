@@ -47,7 +47,7 @@ def shared_page(browser, host):
     """Python takes seconds to start, so most tests borrow this page's."""
     with watched_page(browser, [host.origin], permissions=["clipboard-read", "clipboard-write"]) as page:
         page.goto(host.page('<script src="embed.js"></script><main></main>', "bench.html"))
-        page.wait_for_function("customElements.get('boundary-lab')")
+        page.wait_for_function("!!customElements.get('boundary-lab')")
         yield page
 
 

@@ -1,6 +1,7 @@
 """What the playground's tests share."""
 
 import numpy as np
+from playwright.sync_api import expect
 
 MODELS = ["logistic", "svm", "knn", "tree", "mlp"]
 NASTY_NAMES = [
@@ -35,3 +36,10 @@ def blobs_csv(rows, seed=0):
 
 def exported(driver, action):
     return driver.press(action)["effect"]["content"]
+
+
+def upload(fig, name, content, shown_as=None):
+    """Pick a file in a live figure, and wait until its menu names it."""
+    file = {"name": name, "mimeType": "text/plain", "buffer": content}
+    fig.element.locator("input[type=file]").set_input_files(file)
+    expect(fig.control("dataset")).to_contain_text(shown_as or name, timeout=60_000)

@@ -14,6 +14,7 @@ from boundarylab.widgets.parts import links
 from boundarylab.widgets.parts.events import Upload
 from boundarylab.widgets.parts.settings import Rejected
 from boundarylab.widgets.playground.data import Data
+from boundarylab.widgets.playground.settings import Settings
 
 FORMAT, VERSION = "boundarylab-playground", 1
 MAX_LINK_LENGTH = 32_000
@@ -94,6 +95,5 @@ def _as_text(cell: str) -> str:
 
 def _without_idle_table(settings: dict[str, Any]) -> dict[str, Any]:
     """A file that was opened earlier, and is no longer shown, is not for sharing."""
-    return (
-        settings if settings["dataset"] == "file" else settings | {"table": None, "table_name": ""}
-    )
+    nothing = {name: Settings.param[name].default for name in ("table", "table_name")}
+    return settings if settings["dataset"] == "file" else settings | nothing

@@ -1,0 +1,118 @@
+"""The playground's figure, through real controls, pointers and files."""
+
+import struct
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+from sklearn.svm import SVC
+
+from boundarylab import load_table
+from support.playground import NASTY_NAMES, blobs_csv, nasty_csv, upload
+
+X, Y = load_table("penguins").xy(["bill_length_mm", "bill_depth_mm"], "species")
+
+
+def test_esl_figure_12_3_from_a_file_through_the_controls(figure, reference):
+    fig = figure("playground")
+    upload(fig, "esl_mixture.csv", (reference / "esl_mixture.csv").read_bytes())
+    fig.choose("model", "Support vector machine")
+    fig.choose("kernel", "RBF")
+    fig.control("gamma").locator("input").fill("0")  # log₁₀ γ
+    assert (fig.settings["gamma"], fig.settings["C"]) == (1, 1)
+    assert (fig.results["train_error"], fig.results["n_support"]) == (0.16, 116)
+    expect(fig.element.locator(".readouts")).to_contain_text("Training error16.0%")
+
+
+def test_the_picture_follows_a_drag_and_the_fit_is_scikit_learns(figure):
+    fig = figure("playground", model="svm")
+    fig.slide("C", 0.2)
+    before, mouse = fig.pixels(), fig.page.mouse
+    item = int(X[:, 0].argmax())
+    start, end = fig.on_screen(X[item], (33, 14))
+    mouse.move(*start)
+    mouse.down()
+    mouse.move(*end, steps=4)
+    assert fig.pixels() != before  # with the button still down
+    mouse.up()
+    ((row, x, y, _),) = fig.settings["edits"]
+    assert (row, x, y) == pytest.approx((item, 33, 14), abs=0.1)
+    moved = np.vstack([X[:item], [x, y], X[item + 1 :]])
+    theirs = SVC(kernel="linear", C=fig.settings["C"], tol=1e-8).fit(moved - moved.mean(axis=0), Y)
+    assert np.allclose(fig.results["coef"], theirs.coef_, atol=1e-3)
+    fig.press("Undo")
+    assert fig.settings["edits"] == []
+
+
+def test_each_tool_and_the_hover(figure):
+    fig = figure("playground", dataset="blank")
+    fig.choose("tool", "Brush")
+    fig.sweep((-3, -2), (3, -2))
+    brushed = fig.results["n"]
+    fig.choose("tool", "Add")
+    fig.choose("new_class", "B")
+    fig.tap((0, 2))
+    assert fig.results["train_confusion"][1] in ([0, 1], [1, 0])
+    assert fig.results["n"] == brushed + 1 > 6
+    fig.choose("tool", "Relabel")
+    fig.choose("new_class", "C (new)")
+    fig.tap((0, 2))
+    assert fig.settings["added"][-1][2] == 2
+    fig.page.mouse.move(*fig.on_screen((1, -2.5))[0])
+    expect(fig.element.locator(".tip")).to_contain_text("Predicted: A")
+    fig.choose("tool", "Remove")
+    fig.sweep((-1, 2), (1, 2))
+    assert fig.results["n"] == brushed
+
+
+def test_a_table_can_be_pasted_or_dropped_and_a_workbook_is_refused(figure):
+    fig = figure("playground")
+    hand_over = """(root, [kind, text]) => {
+        const data = new DataTransfer();
+        if (kind === "paste") data.setData("text/plain", text);
+        else data.items.add(new File([text], "dropped.csv"));
+        root.dispatchEvent(kind === "paste"
+            ? new ClipboardEvent(kind, {clipboardData: data})
+            : new DragEvent(kind, {dataTransfer: data}));
+    }"""
+    for kind, rows, name in (("paste", 30, "Pasted text"), ("drop", 40, "dropped.csv")):
+        text = blobs_csv(rows).decode().replace(",", "\t")
+        fig.element.locator(".root").evaluate(hand_over, [kind, text])
+        expect(fig.control("dataset")).to_contain_text(name)
+        assert fig.results["n"] == rows
+    book = {"name": "book.xlsx", "mimeType": "application/zip", "buffer": b"PK\x03\x04"}
+    fig.element.locator("input[type=file]").set_input_files(book)
+    expect(fig.notice).to_contain_text("workbook")
+    assert fig.results["n"] == 40
+
+
+def test_names_stay_text_and_every_file_downloads(figure):
+    fig = figure("playground")
+    upload(fig, "odd.csv", nasty_csv())
+    expect(fig.element.locator(".axes").first).to_contain_text(NASTY_NAMES[1])
+    assert fig.element.locator("img").count() == 0
+    saved = {}
+    for label in ("PNG", "SVG", "CSV", "scikit-learn script", "Save project"):
+        with fig.page.expect_download() as download:
+            fig.press(label)
+        saved[label] = download.value.path().read_bytes()
+    assert saved["PNG"].startswith(b"\x89PNG")
+    assert struct.unpack(">I", saved["PNG"][16:20])[0] > 1000
+    assert saved["SVG"].startswith(b"<svg")
+    assert saved["CSV"].startswith(b'\xef\xbb\xbf"<img')
+    assert b"from sklearn" in saved["scikit-learn script"]
+    settings = fig.settings
+    fig.press("Reset")
+    upload(fig, "odd.csv.json", saved["Save project"], shown_as="odd.csv")
+    assert fig.settings == settings
+
+
+def test_a_slow_fit_shows_progress_and_can_be_cancelled(figure):
+    fig = figure("playground", dataset="spirals", n=10_000, hidden_units=64, hidden_layers=4)
+    fig.choose("model", "Neural network")
+    expect(fig.element.locator("progress").first).to_be_visible()
+    fig.press("Cancel")
+    expect(fig.notice).to_contain_text("Cancelled")
+    fig.choose("model", "Decision tree")
+    assert np.sum(fig.results["train_confusion"]) == 10_000
+    expect(fig.element).to_contain_text("a sample of 2,000 of the 10,000 rows")
