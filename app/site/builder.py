@@ -20,7 +20,7 @@ from boundarylab.site.tools import (
     write_files,
 )
 
-PAGE_SCRIPTS = ("site", "playground", "teach", "embedded")
+PAGE_SCRIPTS = ("site", "playground", "teach")
 # What is copied from a teacher's folder. Anything else there may be private.
 ATTACHMENTS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".csv")
 

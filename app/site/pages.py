@@ -7,7 +7,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from boundarylab.site import posters
-from boundarylab.site.assets import Assets, styles
+from boundarylab.site.assets import Assets, classic_script, styles
 from boundarylab.site.lessons import Lesson
 from boundarylab.site.reference import widget_entry
 from boundarylab.site.tools import STATIC, Files
@@ -30,6 +30,7 @@ def pages(assets: Assets, course: Sequence[Lesson], extra: Sequence[Lesson], loa
         figure=posters.element,
         thumbnail=posters.thumbnail,
         loader=Markup(loader),
+        embedded=Markup(classic_script("pages/embedded.js")),
         course=course,
         extra=extra,
         widgets=widgets,

@@ -4,6 +4,7 @@ import controlsCss from "../../styles/controls.css";
 import plotCss from "../../styles/plot.css";
 import tokensCss from "../../styles/tokens.css";
 import { SITE } from "../assets.js";
+import { keepKeysFromPage } from "../frame/shortcuts.js";
 import { button, make } from "./dom.js";
 import { Editor } from "./editor.js";
 import { Edits } from "./edits.js";
@@ -66,7 +67,7 @@ export class BoundaryCell extends HTMLElement {
   /** The same shape as a widget's: the code, and the text of its last output. */
   async get() {
     await this.#ready();
-    return { settings: { code: this.#editor.code }, results: { output: this.#output.text } };
+    return this.#snapshot();
   }
 
   /**
@@ -88,11 +89,14 @@ export class BoundaryCell extends HTMLElement {
   }
 
   async #build() {
+    keepKeysFromPage(this.#root);
     await this.#open();
     const tools = make(
       "span",
       { class: "tools" },
-      button("Reset", () => this.#reset(), { title: "Back to the starting code and a clean Python" }),
+      button("Reset", () => this.#reset(), {
+        title: "Back to the starting code and a clean Python",
+      }),
       button("Copy", () => this.#copy(), { title: "Copy the code" }),
       button("Share", () => this.#share(), { title: "Copy a link that holds this code" }),
     );
@@ -119,11 +123,14 @@ export class BoundaryCell extends HTMLElement {
     } catch (error) {
       problem = /** @type {Error} */ (error).message;
     }
-    this.#source = linked === null ? readSource(this) : { starter: linked, check: "", hints: [], solution: "" };
+    this.#source =
+      linked === null ? readSource(this) : { starter: linked, check: "", hints: [], solution: "" };
     // A link's edits have a place of their own, so they never take that of the learner's.
     this.#edits = new Edits(linked === null ? this.#identity() : ["link", linked]);
     this.#editor.replace(this.#edits.load() ?? this.#source.starter, { undoable: false });
-    this.#help.replaceChildren(...helpFor(this.#source, (code) => this.#swap(code, "The solution is in the editor.")));
+    this.#help.replaceChildren(
+      ...helpFor(this.#source, (code) => this.#swap(code, "The solution is in the editor.")),
+    );
     this.#notice.textContent = problem || (linked === null ? "" : LINKED);
     this.#notice.hidden = !this.#notice.textContent;
     this.#notice.classList.toggle("problem", Boolean(problem));
@@ -157,7 +164,11 @@ export class BoundaryCell extends HTMLElement {
   }
 
   #announce() {
-    this.dispatchEvent(new Event("change", { bubbles: true }));
+    this.dispatchEvent(new CustomEvent("change", { bubbles: true, detail: this.#snapshot() }));
+  }
+
+  #snapshot() {
+    return { settings: { code: this.#editor.code }, results: { output: this.#output.text } };
   }
 
   #save() {
@@ -177,7 +188,11 @@ export class BoundaryCell extends HTMLElement {
       check: this.#source.check,
       progress: (stage) => {
         this.#setStatus("running", STAGES[stage]);
-        if (stage === "waiting") this.#state.append(" ", button("Interrupt it", () => session.stop()));
+        if (stage === "waiting")
+          this.#state.append(
+            " ",
+            button("Interrupt it", () => session.stop()),
+          );
       },
       show: (piece) => {
         this.#output.show(piece);
@@ -187,7 +202,10 @@ export class BoundaryCell extends HTMLElement {
         this.#run = null;
         this.#output.flush();
         this.#output.element.style.minHeight = "";
-        this.#setStatus("idle", this.#output.element.hasChildNodes() ? "" : "Done, with no output.");
+        this.#setStatus(
+          "idle",
+          this.#output.element.hasChildNodes() ? "" : "Done, with no output.",
+        );
         this.#announce();
       },
     };
@@ -221,7 +239,11 @@ export class BoundaryCell extends HTMLElement {
     if (code === before) this.#say(message);
     else {
       this.#editor.replace(code, { undoable: true });
-      this.#say(message, " ", button("Undo", () => this.#editor.undo()));
+      this.#say(
+        message,
+        " ",
+        button("Undo", () => this.#editor.undo()),
+      );
     }
     this.#save();
   }

@@ -1,6 +1,7 @@
 // Reads what a page asks of a <boundary-lab>.
 
 import { Mistake } from "./session.js";
+import { COLOR_SCHEMES } from "./themes.js";
 
 /** @param {HTMLElement} element */
 export function widgetOf(element) {
@@ -18,7 +19,7 @@ export function settingsOf(element) {
   } catch {
     settings = null;
   }
-  if (settings?.constructor === Object) return settings;
+  if (settings && typeof settings === "object" && !Array.isArray(settings)) return settings;
   throw new Mistake(`The settings attribute must be a JSON object, such as {"C": 10}.`);
 }
 
@@ -42,8 +43,11 @@ export function optionOf(element, name) {
   return new URLSearchParams(fragmentOf(element)).get(name) ?? element.getAttribute(name) ?? "";
 }
 
-/** @type {Record<string, string>} */
-const COLOR_SCHEMES = { "": "", light: "light", dark: "dark", auto: "light dark" };
+/** For a reader who asks for less motion, no figure opens playing. @param {HTMLElement} element */
+export function stillnessOf(element) {
+  const plays = WIDGETS[widgetOf(element)].settings.includes("playing");
+  return plays && matchMedia("(prefers-reduced-motion: reduce)").matches ? { playing: false } : {};
+}
 
 /** With no theme, a figure inherits its page's `color-scheme`. @param {HTMLElement} element */
 export function colorSchemeOf(element) {

@@ -6,7 +6,7 @@ import plot from "../../styles/plot.css";
 import tokens from "../../styles/tokens.css";
 import { SITE } from "../assets.js";
 import { Frame } from "../frame/frame.js";
-import { colorSchemeOf, fragmentOf, optionOf, settingsOf, widgetOf } from "./attributes.js";
+import { colorSchemeOf, fragmentOf, optionOf, settingsOf, stillnessOf, widgetOf } from "./attributes.js";
 import { python } from "./python-link.js";
 import { Mistake, runSession } from "./session.js";
 
@@ -144,7 +144,7 @@ export class BoundaryLab extends HTMLElement {
         settings: settingsOf(this),
         hide: optionOf(this, "hide"),
         fragment: fragmentOf(this),
-        resume: this.#resume,
+        resume: { ...this.#resume, ...stillnessOf(this) },
       };
       await runSession(this.#frame, request, signal, (error) => this.#fail(error));
     } catch (error) {

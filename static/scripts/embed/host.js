@@ -15,6 +15,11 @@ export function resizeFrames() {
       }
     }
   });
+  // Frames that loaded before this script have already said.
+  for (const frame of document.querySelectorAll("iframe")) {
+    if (!/\/embed\/[\w-]+\.html/.test(frame.src)) continue;
+    frame.contentWindow?.postMessage({ subject: "boundarylab.measure" }, "*");
+  }
 }
 
 /**

@@ -8,8 +8,11 @@ const script = document.currentScript;
 const root = script?.getAttribute("data-root") ?? script?.getAttribute("src");
 const main = root ? new URL(MAIN_SCRIPT, new URL(root, document.baseURI)).href : `./${MAIN_SCRIPT}`;
 
-Object.assign(globalThis, { BoundaryLab: { connect } });
-resizeFrames();
+// Each snippet brings this script, so a page may run it several times.
+if (!("BoundaryLab" in globalThis)) {
+  Object.assign(globalThis, { BoundaryLab: { connect } });
+  resizeFrames();
+}
 import(main).catch(() => {
   if (document.readyState === "loading") addEventListener("DOMContentLoaded", explainFailure);
   else explainFailure();
@@ -22,13 +25,15 @@ function explainFailure() {
   if (location.protocol === "file:") {
     cause = "Figures cannot run in a page opened as a file. Use a server: boundarylab serve.";
   }
+  dispatchEvent(new CustomEvent("boundarylab.unavailable", { detail: cause }));
   for (const element of document.querySelectorAll("boundary-lab, boundary-cell")) {
+    if (element.getAttribute("status") === "failed") continue;
     const notice = Object.assign(document.createElement("p"), { role: "alert" });
-    notice.style.cssText = "margin:0 0 8px;font:14px/1.4 system-ui,sans-serif";
+    notice.style.cssText = "margin:0;padding:8px 12px;font:14px/1.4 system-ui,sans-serif";
     const link = Object.assign(document.createElement("a"), { href: location.href });
     link.style.color = "inherit";
     if (sandboxed) Object.assign(link, { target: "_blank", text: "Open it in a tab of its own." });
-    else Object.assign(link, { text: "Retry", role: "button", onclick: () => location.reload() });
+    else Object.assign(link, { text: "Retry", onclick: () => location.reload() });
     notice.append(`${cause} `, link);
     element.setAttribute("status", "failed");
     (element.shadowRoot ?? element).prepend(notice);

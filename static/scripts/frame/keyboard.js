@@ -1,6 +1,7 @@
 // Gives the keyboard what a pointer has: choosing a handle, moving it, tapping and erasing.
 
 import { plotOf, withinPlot } from "./handles.js";
+import { keepKeysFromPage } from "./shortcuts.js";
 
 /** @import {Handle} from "./handles.js" */
 /** @import {Input, Phase} from "./types.js" */
@@ -12,7 +13,6 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], Arr
 const CHOOSERS = { n: 1, PageDown: 1, p: -1, PageUp: -1 };
 /** @type {Record<string, Phase>} */
 const PRESSES = { Enter: "tap", " ": "tap", Delete: "erase", Backspace: "erase" };
-const HELP = "Arrows move · N and P choose · Enter taps · Delete erases";
 
 export class Keyboard {
   /** @type {HTMLElement | null} */ #plot = null;
@@ -36,6 +36,7 @@ export class Keyboard {
     this.#send = send;
     this.#help.role = "status";
     root.append(this.#ring, this.#help);
+    keepKeysFromPage(root);
     root.addEventListener("focusin", ({ target }) => {
       const plot = plotOf(target);
       if (plot?.matches(":focus-visible")) this.#enter(plot);
@@ -80,6 +81,18 @@ export class Keyboard {
     return [...this.#handlesOf(Number(this.#plot?.dataset.plot)), this.#free];
   }
 
+  get #turning() {
+    return !this.#stop.handle && this.#plot?.dataset.background === "turn";
+  }
+
+  #advice() {
+    const keys = [this.#turning ? "Arrows turn the view" : "Arrows move"];
+    if (this.#stops().length > 1) keys.push("N and P choose");
+    if (!this.#turning) keys.push("Enter taps");
+    if (this.#stop.handle === "point") keys.push("Delete erases");
+    return `${this.#turning ? "" : `${this.#stop.label}. `}${keys.join(" · ")}`;
+  }
+
   /** @param {Stop[]} stops */
   #position(stops) {
     const { handle, item } = this.#stop;
@@ -95,7 +108,7 @@ export class Keyboard {
   /** @param {[number, number]} direction @param {number} distance */
   #move([right, up], distance) {
     const from = this.#stop;
-    const turning = !from.handle && this.#plot?.dataset.background === "turn";
+    const turning = this.#turning;
     const step = turning ? distance * 3 : distance;
     const to = { ...from, u: withinPlot(from.u + right * step), v: withinPlot(from.v + up * step) };
     if (from.handle || turning) {
@@ -121,8 +134,9 @@ export class Keyboard {
     this.#ring.style.left = `${left + this.#stop.u * plot.width}px`;
     this.#ring.style.top = `${top + (1 - this.#stop.v) * plot.height}px`;
     this.#help.style.cssText = `left:${left}px;top:${top + plot.height}px;width:${plot.width}px`;
-    const text = `${this.#stop.label}. ${HELP}`;
+    const text = this.#advice();
     if (this.#help.textContent !== text) this.#help.textContent = text;
-    this.#ring.hidden = this.#help.hidden = false;
+    this.#ring.hidden = this.#turning;
+    this.#help.hidden = false;
   }
 }

@@ -15,7 +15,9 @@ const PATIENCE_MS = 4000;
 const address = (path) => new URL(path, SITE).href;
 
 worker.addEventListener("install", (/** @type {any} */ event) => event.waitUntil(keepRelease()));
-worker.addEventListener("activate", (/** @type {any} */ event) => event.waitUntil(dropOldReleases()));
+worker.addEventListener("activate", (/** @type {any} */ event) =>
+  event.waitUntil(dropOldReleases()),
+);
 worker.addEventListener("fetch", (/** @type {any} */ event) => {
   const { request } = event;
   if (request.method !== "GET" || !request.url.startsWith(SITE)) return;
@@ -28,15 +30,31 @@ async function keepRelease() {
   const assets = await caches.open(ASSET_CACHE);
   for (const path of RELEASE.assets) {
     if (!(await assets.match(address(path)))) {
-      await assets.add(new Request(address(path), { cache: "force-cache" })).catch(() =>
-        assets.add(new Request(address(path), { cache: "reload" })),
-      );
+      await assets
+        .add(new Request(address(path), { cache: "force-cache" }))
+        .catch(() => assets.add(new Request(address(path), { cache: "reload" })));
     }
   }
   const pages = await caches.open(PAGE_CACHE);
-  await pages.addAll(RELEASE.pages.map((path) => new Request(address(path), { cache: "no-cache" })));
+  await pages.addAll(
+    RELEASE.pages.map((path) => new Request(address(path), { cache: "no-cache" })),
+  );
+  await refuseOtherReleases(pages);
   await pages.put(ASSET_LIST, Response.json(RELEASE.assets));
   await worker.skipWaiting();
+}
+
+/**
+ * While a release is being uploaded, a host may still give pages of the one before. Failing here
+ * leaves the old copy in use, and the next visit tries again.
+ * @param {Cache} pages
+ */
+async function refuseOtherReleases(pages) {
+  const main = RELEASE.assets.find((path) => path.startsWith("assets/main-")) ?? "";
+  for (const path of RELEASE.pages.filter((name) => name.endsWith(".html"))) {
+    const html = await (await pages.match(address(path), { ignoreVary: true }))?.text();
+    if (!html?.includes(main)) throw new Error(`${path} is of another release.`);
+  }
 }
 
 /** The last release's assets stay for one more round, since a page of it may still be open. */
@@ -70,5 +88,11 @@ async function page(request, path) {
   // A browser refuses a redirected response here, which hosts that drop ".html" would leave us.
   const copy = new Response(kept.body, kept);
   const late = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, copy));
-  return Promise.race([fresh.then((response) => (response.status < 500 ? response : copy), () => copy), late]);
+  return Promise.race([
+    fresh.then(
+      (response) => (response.status < 500 ? response : copy),
+      () => copy,
+    ),
+    late,
+  ]);
 }

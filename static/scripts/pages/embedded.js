@@ -1,33 +1,54 @@
 // An embed page's messages to and from the page that frames it. docs/teaching.md lists them.
+// The page carries this script inline, so that it also runs in a sandbox that can load no other.
+
+import { COLOR_SCHEMES } from "../element/themes.js";
 
 const element = /** @type {any} */ (document.querySelector("boundary-lab, boundary-cell"));
+const framed = parent !== window;
 /** Any page may frame this one, so there is no origin to name. @param {object} message */
-const tell = (message) => parent !== window && parent.postMessage(message, "*");
+const tell = (message) => framed && parent.postMessage(message, "*");
 let listening = false;
 
-new ResizeObserver(() => {
+function reportHeight() {
   const height = Math.ceil(document.body.getBoundingClientRect().height);
+  if (!height) return; // the frame is in a fold or a tab that is closed
   tell({ subject: "lti.frameResize", height }); // Canvas follows this one by itself
   tell({ subject: "boundarylab.height", height });
-}).observe(document.body);
+}
+
+function followTheme() {
+  const theme = new URLSearchParams(location.hash.slice(1)).get("theme");
+  document.documentElement.style.colorScheme = COLOR_SCHEMES[theme || (framed ? "" : "auto")] ?? "";
+}
+
+const defined = new Promise((resolve, reject) => {
+  customElements.whenDefined(element.localName).then(resolve);
+  addEventListener("boundarylab.unavailable", (event) =>
+    reject(new Error(/** @type {CustomEvent} */ (event).detail)),
+  );
+});
+defined.catch(() => {}); // the page shows the cause, whether or not its parent asks
 
 element.addEventListener("change", (/** @type {CustomEvent} */ { detail }) => {
   if (listening) tell({ subject: "boundarylab.change", detail });
 });
 
 addEventListener("message", async ({ source, data }) => {
-  const verb = /^boundarylab\.(set|get|listen)$/.exec(data?.subject)?.[1];
+  const verb = /^boundarylab\.(set|get|listen|measure)$/.exec(data?.subject)?.[1];
   if (source !== parent || !verb) return;
+  if (verb === "measure") return reportHeight();
   const reply = { subject: "boundarylab.reply", id: data.id };
   listening ||= verb === "listen";
   try {
-    await customElements.whenDefined(element.localName);
-    tell({ ...reply, result: verb === "listen" ? null : await element[verb](data.settings) });
+    const result =
+      verb === "listen" ? null : await defined.then(() => element[verb](data.settings));
+    tell({ ...reply, result });
   } catch (error) {
     tell({ ...reply, error: /** @type {Error} */ (error).message });
   }
 });
 
-// A figure reads the theme from the address itself, but the page around a cell must be told.
-const theme = new URLSearchParams(location.hash.slice(1)).get("theme") ?? "";
-element.style.colorScheme = theme === "auto" ? "light dark" : theme;
+document.body.classList.toggle("alone", !framed);
+new ResizeObserver(reportHeight).observe(document.body);
+addEventListener("hashchange", followTheme);
+followTheme();

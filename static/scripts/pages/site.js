@@ -8,7 +8,8 @@ const LOOK_EVERY_MS = 1000;
 const waiting = setInterval(() => {
   if (document.querySelector('boundary-lab[status="waking"]')) return;
   clearInterval(waiting);
-  if (origin !== "null") navigator.serviceWorker?.register(`${SITE}service-worker.js`).catch(() => {});
+  if (origin !== "null")
+    navigator.serviceWorker?.register(`${SITE}service-worker.js`).catch(() => {});
 }, LOOK_EVERY_MS);
 
 addEventListener("beforeprint", () => {

@@ -1,5 +1,8 @@
 // The three ways to hand out an arranged figure.
 
+const LONGEST_ADDRESS = 2_000_000; // Chromium opens none that is much longer
+const TOO_LONG = "This figure holds too much data for an address. Use the element.";
+
 /**
  * @param {{site: string, widget: string, title: string, settings: Record<string, unknown>,
  *   hide: string, theme: string, height: number}} figure
@@ -8,23 +11,28 @@ export function snippets({ site, widget, title, settings, hide, theme, height })
   const options = Object.entries({ hide, theme }).filter(([, value]) => value);
   const fields = [...Object.entries(settings), ...options].map(([name, value]) => {
     const text = typeof value === "string" ? value : JSON.stringify(value);
-    return `${name}=${encodeURIComponent(text).replaceAll("%2C", ",")}`;
+    return `${name}=${encodeURIComponent(text).replaceAll("%2C", ",").replaceAll("%20", "+")}`;
   });
   const link = `${site}embed/${widget}.html${fields.length ? "#" : ""}${fields.join("&")}`;
-  const given = Object.keys(settings).length ? ` settings='${escape(JSON.stringify(settings))}'` : "";
-  const attributes = options.map(([name, value]) => ` ${name}="${value}"`).join("");
+  const frame =
+    `<iframe src=${quoted(link, '"')} title=${quoted(title, '"')} width="100%" ` +
+    `height="${height}" style="border: 0" allow="clipboard-write"></iframe>`;
+  const attributes = options.map(([name, value]) => ` ${name}="${value}"`);
+  if (Object.keys(settings).length) {
+    attributes.unshift(` settings=${quoted(JSON.stringify(settings), "'")}`);
+  }
+  const fits = link.length <= LONGEST_ADDRESS;
   return {
-    "snippet-link": link,
-    "snippet-frame":
-      `<iframe src="${escape(link)}" title="${title}" width="100%" height="${height}" ` +
-      `style="border: 0" allow="clipboard-write"></iframe>`,
+    "snippet-link": fits ? link : TOO_LONG,
+    "snippet-frame": fits ? frame : TOO_LONG,
     "snippet-element":
       `<script src="${site}embed.js"></script>\n` +
-      `<boundary-lab widget="${widget}"${given}${attributes}></boundary-lab>`,
+      `<boundary-lab widget="${widget}"${attributes.join("")}></boundary-lab>`,
   };
 }
 
-/** For an attribute in single quotes, or one without double quotes in it. @param {string} text */
-function escape(text) {
-  return text.replaceAll("&", "&amp;").replaceAll("'", "&#39;").replaceAll("<", "&lt;");
+/** An attribute's value. @param {string} text @param {string} quote */
+function quoted(text, quote) {
+  const escaped = text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+  return quote + escaped.replaceAll(quote, `&#${quote.charCodeAt(0)};`) + quote;
 }

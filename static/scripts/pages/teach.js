@@ -18,6 +18,7 @@ const SECTIONS = {
 
 let figure = byId("stage").querySelector("boundary-lab");
 /** @type {Record<string, unknown>} */ let settings = {};
+/** @type {Set<string>} */ let touched = new Set();
 
 /** @returns {string[]} */
 const hidden = () => [...hideable.querySelectorAll(":checked")].map((box) => box.value);
@@ -30,21 +31,39 @@ function offerControls() {
     if (hideable.querySelector(`[value="${name}"]`)) continue;
     const label = document.createElement("label");
     const box = Object.assign(document.createElement("input"), { type: "checkbox", value: name });
-    label.append(box, SECTIONS[name] ?? (part.querySelector("label, legend") ?? part).textContent);
+    const title = SECTIONS[name] ?? (part.querySelector("label, legend") ?? part).textContent;
+    const words = document.createElement("span");
+    // Two controls may share a label, and several buttons one name.
+    words.append(title, " ", Object.assign(document.createElement("code"), { textContent: name }));
+    label.append(box, words);
     hideable.append(label);
   }
 }
 
-function writeSnippets() {
+/** The fewest settings that are sure to open the figure as it stands. */
+function chosenSettings() {
   const defaults = JSON.parse(choice.selectedOptions[0].dataset.defaults);
-  const chosen = Object.entries(settings).filter(
-    ([name, value]) => JSON.stringify(value) !== JSON.stringify(JSON.parse(defaults[name])),
+  const changed = Object.keys(settings).filter(
+    (name) => JSON.stringify(settings[name]) !== JSON.stringify(JSON.parse(defaults[name])),
   );
+  // A setting that was put back is still given: left out, it would follow the others again.
+  touched = changed.length ? new Set([...touched, ...changed]) : new Set();
+  // A file that was opened earlier, and is no longer shown, is not for handing out.
+  const idle = settings.dataset === "file" ? [] : ["table", "table_name"];
+  return Object.fromEntries(
+    Object.entries(settings).filter(
+      ([name, value]) =>
+        touched.has(name) && !idle.includes(name) && (value !== null || changed.includes(name)),
+    ),
+  );
+}
+
+function writeSnippets() {
   const written = snippets({
     site: SITE,
     widget: choice.value,
     title: choice.selectedOptions[0].text,
-    settings: Object.fromEntries(chosen),
+    settings: chosenSettings(),
     hide: hidden().join(" "),
     theme: theme.value,
     height: Math.ceil(figure.getBoundingClientRect().height / 20) * 20 + 20,
@@ -79,10 +98,13 @@ for (const button of document.querySelectorAll("button[data-copies]")) {
   button.addEventListener("click", async () => {
     const box = byId(button.getAttribute("data-copies") ?? "");
     box.select();
-    const copied = await navigator.clipboard?.writeText(box.value).then(() => true, () => false);
+    const copied = await navigator.clipboard?.writeText(box.value).then(
+      () => true,
+      () => false,
+    );
     button.textContent = copied ? "Copied" : "Press Ctrl+C";
     setTimeout(() => (button.textContent = "Copy"), 2000);
   });
 }
 offerControls();
-writeSnippets();
+new ResizeObserver(writeSnippets).observe(byId("stage"));
