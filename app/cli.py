@@ -33,12 +33,16 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="boundarylab", description="Build or serve the site.")
     commands = parser.add_subparsers(dest="command", required=True)
     build = commands.add_parser("build", help="write the static site to a folder")
-    build.add_argument("--out", type=Path, default=Path("site"), metavar="DIR", help="default: site")
+    build.add_argument(
+        "--out", type=Path, default=Path("site"), metavar="DIR", help="default: site"
+    )
     serve = commands.add_parser("serve", help="build if needed, and serve on this computer")
     serve.add_argument("--port", type=int, metavar="N", help=f"default: {DEFAULT_PORT}, if free")
     serve.add_argument("--no-browser", action="store_true", help="do not open a browser")
     for command in (build, serve):
-        command.add_argument("--lessons", type=Path, metavar="DIR", help="add your Markdown lessons")
+        command.add_argument(
+            "--lessons", type=Path, metavar="DIR", help="add your Markdown lessons"
+        )
     return parser
 
 

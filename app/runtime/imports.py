@@ -12,7 +12,9 @@ from typing import Any
 class Imports:
     """A module's pending imports, as attributes. See `boundarylab.site.lazy_imports`."""
 
-    def __init__(self, namespace: dict[str, Any], sources: dict[str, tuple[str, str | None]]) -> None:
+    def __init__(
+        self, namespace: dict[str, Any], sources: dict[str, tuple[str, str | None]]
+    ) -> None:
         self.__namespace, self.__sources = namespace, sources
         namespace["__getattr__"] = self.__getattr__
 
@@ -44,7 +46,9 @@ class SpareModules:
     def install(self) -> None:
         sys.meta_path.append(self)
 
-    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: object = None
+    ) -> ModuleSpec | None:
         if self._index is None:
             self._index = json.loads(self._index_path.read_bytes())
         if name not in self._index or not self._unpack(*self._index[name]):

@@ -9,7 +9,7 @@ from boundarylab.site import downloads
 from boundarylab.site.tools import STATIC, Files, digest, files_in, program, run
 
 SCRIPTS = STATIC / "scripts"
-_BOKEH_SCRIPTS = (
+BOKEH_SCRIPTS = (
     "bokeh/server/static/js/bokeh.min.js",
     "bokeh/server/static/js/bokeh-widgets.min.js",  # Panel's script needs these two
     "bokeh/server/static/js/bokeh-tables.min.js",
@@ -50,7 +50,10 @@ class Assets:
             return f'src:url({PurePosixPath(path).name}) format("woff2")'
 
         styles = (folder / "katex.min.css").read_text(encoding="utf-8")
-        self.add("katex.css", re.sub(r"src:url\(fonts/([\w-]+\.woff2)\)[^;}]*", own_font, styles).encode())
+        self.add(
+            "katex.css",
+            re.sub(r"src:url\(fonts/([\w-]+\.woff2)\)[^;}]*", own_font, styles).encode(),
+        )
 
 
 def classic_script(entry: str, **constants: object) -> str:
@@ -62,13 +65,15 @@ def classic_script(entry: str, **constants: object) -> str:
 def private_bokeh() -> bytes:
     """BokehJS and Panel's models as a module. They attach to `this`, which here is not `window`."""
     packages = downloads.wasm_packages()
-    scripts = [(packages / name).read_text(encoding="utf-8") for name in _BOKEH_SCRIPTS]
+    scripts = [(packages / name).read_text(encoding="utf-8") for name in BOKEH_SCRIPTS]
     calls = "".join(f"(function(){{{script}\n}}).call(scope);\n" for script in scripts)
     return f"const scope = {{}};\n{calls}export default scope.Bokeh;\n".encode()
 
 
 def styles(*names: str) -> str:
-    text = "".join((STATIC / "styles" / f"{name}.css").read_text(encoding="utf-8") for name in names)
+    text = "".join(
+        (STATIC / "styles" / f"{name}.css").read_text(encoding="utf-8") for name in names
+    )
     return re.sub(r"(?s)/\*.*?\*/|\n\s*", " ", text)
 
 
@@ -84,5 +89,7 @@ def _esbuild(
             "constants": constants,
         }
         command = [program("node"), str(SCRIPTS / "build" / "bundle.js")]
-        names = run(command, "esbuild could not bundle the scripts.", cwd=STATIC, feed=json.dumps(job))
+        names = run(
+            command, "esbuild could not bundle the scripts.", cwd=STATIC, feed=json.dumps(job)
+        )
         return json.loads(names), files_in(Path(out))

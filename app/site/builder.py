@@ -32,7 +32,9 @@ def built_site(lessons: Path | None = None) -> Path:
     sources = [path for folder in (APP, CORE, STATIC) for path in _files_under(folder)]
     tools = [version(name) for name in ("numpy", "contourpy", "jinja2", "markdown-it-py")]
     key = digest(sources, extras, *map(str, extras), *tools)
-    return cached("site", key, "Building the site", lambda out: write_files(out, site_files(lessons)))
+    return cached(
+        "site", key, "Building the site", lambda out: write_files(out, site_files(lessons))
+    )
 
 
 def site_files(
@@ -48,10 +50,14 @@ def site_files(
     extra = [read_lesson(path) for path in sorted(lessons.glob("*.md"))] if lessons else []
     for lesson in extra:
         if lesson.name.lower() in (own.name for own in course):
-            raise BuildError(f"The site has a lesson called {lesson.name}. Give yours another name.")
+            raise BuildError(
+                f"The site has a lesson called {lesson.name}. Give yours another name."
+            )
 
     assets = Assets()
-    assets.add("python.wasm", (downloads.node_modules() / "pyodide" / "pyodide.asm.wasm").read_bytes())
+    assets.add(
+        "python.wasm", (downloads.node_modules() / "pyodide" / "pyodide.asm.wasm").read_bytes()
+    )
     for name, content in archives().items():
         assets.add(name, content)
     workers = {"figures-worker": "worker/figures.js", "cell-worker": "cell/worker.js"}
@@ -74,8 +80,15 @@ def site_files(
     named["licences.txt"] = b"\xef\xbb\xbf" + notices().encode()  # hosts seldom name the charset
     if lessons:
         pictures = [path for path in _files_under(lessons) if path.suffix.lower() in ATTACHMENTS]
-        named |= {f"lessons/{path.relative_to(lessons).as_posix()}": path.read_bytes() for path in pictures}
-    release = {"id": digest(*named.values()), "pages": sorted(named), "assets": sorted(assets.files)}
+        named |= {
+            f"lessons/{path.relative_to(lessons).as_posix()}": path.read_bytes()
+            for path in pictures
+        }
+    release = {
+        "id": digest(*named.values()),
+        "pages": sorted(named),
+        "assets": sorted(assets.files),
+    }
     offline = classic_script("offline/service-worker.js", RELEASE=release)
     return assets.files | named | {"service-worker.js": offline.encode(), ".nojekyll": b""}
 
@@ -89,6 +102,8 @@ def _teachers_files(folder: Path) -> list[Path]:
 def _files_under(folder: Path) -> list[Path]:
     def is_source(path: Path) -> bool:
         parts = path.relative_to(folder).parts
-        return not any(part.startswith(".") or part in ("__pycache__", "node_modules") for part in parts)
+        return not any(
+            part.startswith(".") or part in ("__pycache__", "node_modules") for part in parts
+        )
 
     return sorted(path for path in folder.rglob("*") if path.is_file() and is_source(path))

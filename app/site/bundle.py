@@ -1,9 +1,9 @@
 """The Python that the site ships, as zip archives that unpack into one folder.
 
-    base.zip         bytecode of what is used from the standard library, NumPy and contourpy
-    panel.zip        bytecode of what is used from Panel, Bokeh and their dependencies
-    boundarylab.zip  bytecode of this package
-    rest.zip, panel-rest.zip   the source of every other module, fetched only if one is imported
+base.zip         bytecode of what is used from the standard library, NumPy and contourpy
+panel.zip        bytecode of what is used from Panel, Bokeh and their dependencies
+boundarylab.zip  bytecode of this package
+rest.zip, panel-rest.zip   the source of every other module, fetched only if one is imported
 """
 
 import io
@@ -91,7 +91,9 @@ def _third_party(own: Files) -> Path:
         contents: dict[str, Files] = {}
         for files, shared, other in ((used, "base", "panel"), (unused, "rest", "panel-rest")):
             for name, content in files.items():
-                contents.setdefault(f"{shared if is_shared(name) else other}.zip", {})[name] = content
+                contents.setdefault(f"{shared if is_shared(name) else other}.zip", {})[name] = (
+                    content
+                )
         index = {
             name.partition(".")[0].removesuffix("/__init__").replace("/", "."): (archive, name)
             for archive in ("rest.zip", "panel-rest.zip")
@@ -125,7 +127,8 @@ def _in_pyodide(step: str, own: Files, **folders: Path) -> Files:
         write_files(Path(source), own)
         job = {
             "pyodide": str(downloads.node_modules() / "pyodide"),
-            "mounts": {name: str(path) for name, path in folders.items()} | {"source": source, "out": out},
+            "mounts": {name: str(path) for name, path in folders.items()}
+            | {"source": source, "out": out},
             "script": _STEPS.read_text(encoding="utf-8"),
             "arguments": [step],
         }

@@ -16,7 +16,9 @@ PLATFORMS = ("pyemscripten_2026_0_wasm32", "manylinux_2_28_x86_64")
 PYTHON_VERSION = "3.14"
 
 _BAD_HASH = re.compile("EINTEGRITY|DO NOT MATCH THE HASHES")
-_NO_NETWORK = re.compile("ENOTFOUND|EAI_AGAIN|ECONN|ETIMEDOUT|ENOTCACHED|Connect|from versions: none")
+_NO_NETWORK = re.compile(
+    "ENOTFOUND|EAI_AGAIN|ECONN|ETIMEDOUT|ENOTCACHED|Connect|from versions: none"
+)
 _UNUSED_IN_WHEELS = re.compile(r"/tests/|linux-gnu\.so$|\.(pyi|map|ts)$|^panel/dist/.*/")
 
 

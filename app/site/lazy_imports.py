@@ -123,7 +123,9 @@ def _in_scope(nodes: Iterable[ast.AST]) -> Iterator[ast.AST]:
     for node in nodes:
         yield node
         inner = isinstance(node, Function | ast.ClassDef)
-        yield from _in_scope(getattr(node, "decorator_list", []) if inner else ast.iter_child_nodes(node))
+        yield from _in_scope(
+            getattr(node, "decorator_list", []) if inner else ast.iter_child_nodes(node)
+        )
 
 
 def _is_read(node: ast.AST) -> bool:

@@ -24,7 +24,9 @@ def notices() -> str:
         *_wheels(),
         *_npm_packages(),
     ]
-    return "\n\n".join(f"{title}\n{'=' * len(title)}\n\n{text.strip()}\n" for title, text in sections)
+    return "\n\n".join(
+        f"{title}\n{'=' * len(title)}\n\n{text.strip()}\n" for title, text in sections
+    )
 
 
 def _wheels() -> Iterator[tuple[str, str]]:

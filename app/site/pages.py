@@ -39,7 +39,9 @@ def pages(assets: Assets, course: Sequence[Lesson], extra: Sequence[Lesson], loa
 
     def write(path: str, template: str, **values: Any) -> None:
         root = "../" * path.count("/") or "./"
-        written[path] = templates.get_template(template).render(root=root, path=path, **values).encode()
+        written[path] = (
+            templates.get_template(template).render(root=root, path=path, **values).encode()
+        )
 
     for name in ("index.html", "playground.html", "teach.html"):
         write(name, name)

@@ -18,7 +18,9 @@ class SiteHandler(SimpleHTTPRequestHandler):
         # The site needs neither header. This lets a course page be tried against it, and a
         # rebuilt page show at once.
         self.send_header("Access-Control-Allow-Origin", "*")
-        self.send_header("Cache-Control", "max-age=86400" if "/assets/" in self.path else "no-cache")
+        self.send_header(
+            "Cache-Control", "max-age=86400" if "/assets/" in self.path else "no-cache"
+        )
         super().end_headers()
 
     def log_message(self, format: str, *args: Any) -> None:
@@ -33,4 +35,6 @@ def site_server(folder: Path, port: int | None) -> ThreadingHTTPServer:
     except (OSError, OverflowError) as error:
         if port is None:
             return site_server(folder, 0)
-        raise BuildError(f"Port {port} cannot be used ({error}). Choose another with --port.") from None
+        raise BuildError(
+            f"Port {port} cannot be used ({error}). Choose another with --port."
+        ) from None

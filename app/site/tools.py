@@ -39,7 +39,9 @@ def digest(*parts: bytes | str | Path | Iterable[Path]) -> str:
             part = part.read_bytes()
         elif not isinstance(part, bytes | str):
             part = "".join(path.name + digest(path) for path in sorted(part))
-        fingerprint.update(hashlib.sha256(part.encode() if isinstance(part, str) else part).digest())
+        fingerprint.update(
+            hashlib.sha256(part.encode() if isinstance(part, str) else part).digest()
+        )
     return fingerprint.hexdigest()[:12]
 
 
@@ -70,11 +72,15 @@ def cached(name: str, key: str, doing: str, make: Callable[[Path], None]) -> Pat
 def program(name: str) -> str:
     path = shutil.which(name)
     if path is None:
-        raise BuildError(f"{name} was not found on PATH. The build needs Node 20 or newer, with npm.")
+        raise BuildError(
+            f"{name} was not found on PATH. The build needs Node 20 or newer, with npm."
+        )
     return path
 
 
-def run(command: Sequence[str | Path], failure: str, *, cwd: Path | None = None, feed: str = "") -> str:
+def run(
+    command: Sequence[str | Path], failure: str, *, cwd: Path | None = None, feed: str = ""
+) -> str:
     """Run a program and return what it printed. If it fails, raise with `failure` and its words."""
     done = subprocess.run(
         command, cwd=cwd, input=feed, capture_output=True, encoding="utf-8", errors="replace"

@@ -1,4 +1,5 @@
 import os
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -6,7 +7,7 @@ from playwright.sync_api import sync_playwright
 
 from boundarylab.site.builder import built_site
 from support.browsers import launch, watched_page
-from support.figures import Figure
+from support.figures import bare_page, mount
 from support.hosting import hosted
 
 
@@ -45,9 +46,10 @@ def page(browser, host):
 @pytest.fixture(scope="session")
 def shared_page(browser, host):
     """Python takes seconds to start, so most tests borrow this page's."""
-    with watched_page(browser, [host.origin], permissions=["clipboard-read", "clipboard-write"]) as page:
-        page.goto(host.page('<script src="embed.js"></script><main></main>', "bench.html"))
-        page.wait_for_function("!!customElements.get('boundary-lab')")
+    with watched_page(
+        browser, [host.origin], permissions=["clipboard-read", "clipboard-write"]
+    ) as page:
+        bare_page(page, host)
         yield page
 
 
@@ -55,20 +57,7 @@ def shared_page(browser, host):
 def figure(shared_page):
     """Makes a live figure, in place of the last one."""
 
-    def make(name, **settings):
-        shared_page.evaluate(
-            """([name, settings]) => {
-                const element = document.createElement("boundary-lab");
-                element.setAttribute("widget", name);
-                element.setAttribute("settings", JSON.stringify(settings));
-                document.querySelector("main").replaceChildren(element);
-                return element.get();
-            }""",
-            [name, settings],
-        )
-        return Figure(shared_page.locator("boundary-lab"))
-
     shared_page.faults.clear()
-    yield make
+    yield partial(mount, shared_page)
     shared_page.evaluate("document.querySelector('main').replaceChildren()")
     assert shared_page.faults == []

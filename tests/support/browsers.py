@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import sys
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
@@ -14,6 +16,24 @@ def chromium_path():
     """None stands for the one that Playwright installed."""
     found = (shutil.which(name) for name in NAMES)
     return os.environ.get("BOUNDARYLAB_CHROMIUM") or next(filter(None, found), None)
+
+
+def install_chromium():
+    if chromium_path():
+        return
+    if subprocess.call([sys.executable, "-m", "playwright", "install", "chromium"]) == 0:
+        return
+    if not install_from_debian("chromium"):
+        sys.exit("No Chromium could be installed. Install one, or name it in BOUNDARYLAB_CHROMIUM.")
+
+
+def install_from_debian(package):
+    """Only as root, so that a test run never asks for a password."""
+    if not shutil.which("apt-get") or os.geteuid() != 0:
+        return False
+    subprocess.call(["apt-get", "update", "-qq"])
+    environment = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
+    return subprocess.call(["apt-get", "install", "-y", "-qq", package], env=environment) == 0
 
 
 def launch(playwright):

@@ -6,6 +6,38 @@ from boundarylab.widgets.catalog import widget
 from boundarylab.widgets.parts.player import final_view
 
 
+def bare_page(page, host):
+    """Open a course page that has embed.js and no figure yet."""
+    page.goto(host.page('<script src="embed.js"></script><main></main>', "bare.html"))
+    page.wait_for_function("customElements.get('boundary-lab')")
+
+
+def mount(page, name, /, **settings):
+    """Put a live figure on a `bare_page`, in place of the last one."""
+    page.evaluate(
+        """([name, settings]) => {
+            const element = document.createElement("boundary-lab");
+            element.setAttribute("widget", name);
+            element.setAttribute("settings", JSON.stringify(settings));
+            document.querySelector("main").replaceChildren(element);
+            return element.get();
+        }""",
+        [name, settings],
+    )
+    return Figure(page.locator("boundary-lab"))
+
+
+def census(page):
+    """What the page's own worker holds. It answers to its page, so this listens in."""
+    return page.workers[0].evaluate(
+        """() => new Promise((resolve) => {
+            const post = postMessage;
+            self.postMessage = ({ result }) => { self.postMessage = post; resolve(result); };
+            onmessage({ data: { method: "census" } });
+        })"""
+    )
+
+
 class Figure:
     def __init__(self, element):
         self.element, self.page = element, element.page
@@ -48,7 +80,10 @@ class Figure:
         slider.scroll_into_view_if_needed()
         box = slider.bounding_box()
         self._stroke(
-            *[(box["x"] + 8 + (box["width"] - 16) * at, box["y"] + box["height"] / 2) for at in (0.5, fraction)]
+            *[
+                (box["x"] + 8 + (box["width"] - 16) * at, box["y"] + box["height"] / 2)
+                for at in (0.5, fraction)
+            ]
         )
 
     def choose(self, name, label):
@@ -67,19 +102,21 @@ class Figure:
         box.press("Enter")
 
     def press(self, label):
-        button = self.element.get_by_role("button", name=label, exact=True, include_hidden=True).first
+        button = self.element.get_by_role(
+            "button", name=label, exact=True, include_hidden=True
+        ).first
         if button.is_hidden():
             self.control(button.get_attribute("data-control"))
         button.click()
 
     def place(self, handle, item=0, plot=0):
-        scene = self._scene(plot)
+        scene = self.scene(plot)
         group = next(group for group in scene.handles if group.name == handle)
         return scene.box.from_unit(group.xy[item])[0]
 
     def on_screen(self, *places, plot=0):
         """Where points in data units are, in the page's pixels."""
-        fractions = self._scene(plot).box.to_unit(places)
+        fractions = self.scene(plot).box.to_unit(places)
         self.plot(plot).scroll_into_view_if_needed()
         box = self.plot(plot).bounding_box()
         return [
@@ -111,7 +148,7 @@ class Figure:
         self.page.mouse.move(*end, steps=5)
         self.page.mouse.up()
 
-    def _scene(self, plot):
+    def scene(self, plot=0):
         """A twin of the figure, run here, knows where its handles are.
 
         A figure's box holds still while its points are edited, so the twin keeps its box too.

@@ -33,7 +33,9 @@ class Host(ThreadingHTTPServer):
 
     def page(self, html, name="course.html"):
         """Serve some HTML beside the site, and return its address."""
-        head = '<!doctype html><html lang="en"><meta charset="utf-8"><link rel="icon" href="data:,">'
+        head = (
+            '<!doctype html><html lang="en"><meta charset="utf-8"><link rel="icon" href="data:,">'
+        )
         self.pages[name] = f"{head}<title>Course</title><body>{html}".encode()
         return self.url + name
 

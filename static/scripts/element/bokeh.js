@@ -26,7 +26,7 @@ const whenRendered = new WeakMap();
 
 /** Panel would compile a component's script and run it through two globals. Ours is here already. @param {any} Bokeh */
 function adapt(Bokeh) {
-  Bokeh.set_log_level("warn");
+  Bokeh.logger.set_level("warn");
   const { default_resolver } = Bokeh.require("@bokehjs/base");
   const ReactiveESM = default_resolver.get("panel.models.esm.ReactiveESM");
   ReactiveESM.prototype.recompile = function () {

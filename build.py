@@ -1,0 +1,54 @@
+#!/usr/bin/env python3
+"""Prepares .venv, then runs a command in it.
+
+python3 build.py serve [--port N] [--no-browser] [--lessons DIR]
+python3 build.py build [--out DIR] [--lessons DIR]
+python3 build.py test [pytest's arguments]
+python3 build.py bench [names]
+python3 build.py lint
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def prepare(extras: str) -> None:
+    """Install the project, unless that was done for this pyproject.toml."""
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    stamp = ENVIRONMENT / "installed.txt"
+    if stamp.is_file() and stamp.read_text() in (wanted + extras, wanted + "[dev]"):
+        return
+    print("Installing Python packages into .venv…", file=sys.stderr, flush=True)
+    if not PYTHON.exists():
+        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+    if subprocess.call([PYTHON, "-m", "pip", "install", "--editable", f".{extras}"], cwd=ROOT):
+        sys.exit("pip could not install the project. Is there a network connection?")
+    stamp.write_text(wanted + extras)
+
+
+def main(command: str = "", *arguments: str) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Boundary Lab needs Python 3.11 or newer.")
+    if command in ("serve", "build"):
+        prepare("")
+        return subprocess.call([PYTHON.with_name("boundarylab"), command, *arguments])
+    if command in ("test", "bench", "lint"):
+        prepare("[dev]")
+        return subprocess.call([PYTHON, ROOT / "tests" / "run.py", command, *arguments], cwd=ROOT)
+    print(__doc__)
+    return 0 if command in ("-h", "--help") else 2
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(*sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)

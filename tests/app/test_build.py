@@ -1,0 +1,143 @@
+"""The command line, the wheel, and what a build does when things go wrong."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+from urllib.request import urlopen
+
+import pytest
+
+from boundarylab import cli
+from boundarylab.site import downloads
+from boundarylab.site.builder import built_site
+from boundarylab.site.lazy_imports import with_lazy_imports
+from boundarylab.site.publish import MANIFEST, publish
+from boundarylab.site.tools import BuildError, files_in
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@pytest.fixture(scope="module")
+def site():
+    return files_in(built_site())
+
+
+@pytest.fixture
+def last_good_site(tmp_path, monkeypatch):
+    """A published site, and an empty cache, so that the next build must download."""
+    publish({"index.html": b"good"}, tmp_path / "out")
+    monkeypatch.setenv("BOUNDARYLAB_CACHE", str(tmp_path / "cache"))
+    yield tmp_path / "out"
+    assert (tmp_path / "out" / "index.html").read_bytes() == b"good"
+
+
+def test_an_installed_wheel_builds_the_same_site(site, tmp_path):
+    source, installed = tmp_path / "source", tmp_path / "installed"
+    shutil.copytree(
+        ROOT, source, ignore=shutil.ignore_patterns(".*", "node_modules", "build", "*.egg-info")
+    )
+    pip = [sys.executable, "-m", "pip", "--quiet"]
+    subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, source], check=True)
+    (wheel,) = tmp_path.glob("*.whl")
+    subprocess.run([*pip, "install", "--no-deps", "--target", installed, wheel], check=True)
+    # Not through the cache of whole sites, which would answer without building.
+    script = (
+        "import pathlib, boundarylab; from boundarylab.site import builder, tools;"
+        f"assert boundarylab.__file__.startswith({str(installed)!r});"
+        "tools.write_files(pathlib.Path('out'), builder.site_files())"
+    )
+    environment = os.environ | {"PYTHONPATH": str(installed)}
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, check=True)
+    rebuilt = files_in(tmp_path / "out")
+    assert sorted(rebuilt) == sorted(site)
+    assert [name for name in site if rebuilt[name] != site[name]] == []
+
+
+def test_serve_prints_an_address_that_works(site, tmp_path):
+    command = [Path(sys.executable).with_name("boundarylab"), "serve", "--port=0", "--no-browser"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = re.search(r"http://127\.0\.0\.1:\d+/", server.stdout.readline())[0]
+            assert urlopen(address + "playground.html").read() == site["playground.html"]
+        finally:
+            server.terminate()
+
+
+def test_the_site_has_bytecode_notices_and_only_relative_links(site):
+    (base,) = built_site().glob("assets/base-*.zip")
+    names = zipfile.ZipFile(base).namelist()
+    assert "numpy/__init__.pyc" in names
+    assert not any(name.endswith(".py") for name in names)
+    for credited in ("Pyodide", "numpy", "bokeh", "panel", "katex", "@codemirror/view", "Horst"):
+        assert credited in site["licences.txt"].decode()
+    for name in (name for name in site if name.endswith(".html")):
+        assert not re.search(rb'(src|href)="(/|https?:)', site[name]), name
+
+
+def test_a_rebuild_deletes_only_what_a_build_wrote(tmp_path):
+    publish({"index.html": b"1", "assets/old.js": b"1"}, tmp_path)
+    (tmp_path / "assets" / "mine.txt").write_text("mine")
+    publish({"index.html": b"2"}, tmp_path)
+    assert set(files_in(tmp_path)) == {"index.html", "assets/mine.txt", MANIFEST}
+
+
+def test_a_build_overwrites_no_file_of_the_users(tmp_path):
+    (tmp_path / "index.html").write_text("mine")
+    with pytest.raises(BuildError, match=r"already has index\.html"):
+        publish({"embed.js": b"", "index.html": b"ours"}, tmp_path)
+    assert files_in(tmp_path) == {"index.html": b"mine"}
+
+
+def test_no_npm_is_named(last_good_site, monkeypatch, capsys, tmp_path):
+    (tmp_path / "node").symlink_to(shutil.which("node"))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert cli.main(["build", "--out", str(last_good_site)]) == 1
+    assert "npm was not found" in capsys.readouterr().err
+
+
+def test_no_network_is_named(last_good_site, monkeypatch, capsys, tmp_path):
+    monkeypatch.setenv("npm_config_offline", "true")
+    monkeypatch.setenv("npm_config_cache", str(tmp_path / "npm"))
+    assert cli.main(["build", "--out", str(last_good_site)]) == 1
+    assert "network connection" in capsys.readouterr().err
+
+
+def test_a_bad_hash_is_named(last_good_site, monkeypatch, tmp_path):
+    pins = tmp_path / "wheels.txt"
+    pins.write_text(f"mdurl==0.1.2 --hash=sha256:{'0' * 64}\n")
+    monkeypatch.setattr(downloads, "WHEEL_PINS", pins)
+    with pytest.raises(BuildError, match="does not match its pinned hash"):
+        downloads.wasm_packages()
+    assert list((tmp_path / "cache" / "wheels").glob("[!.]*")) == []
+
+
+def test_the_pins_name_no_registry_and_match_the_dependencies():
+    assert '"resolved"' not in (ROOT / "static" / "package-lock.json").read_text()
+    for pin in re.findall(r'"((?:bokeh|panel)==[\d.]+)"', (ROOT / "pyproject.toml").read_text()):
+        assert f"{pin} --hash" in downloads.WHEEL_PINS.read_text()
+
+
+def test_lazy_imports_wait_for_use_and_respect_scopes():
+    source = """
+from no_such_module import never
+from math import pi, tau
+import json as codec
+
+def area(pi=pi): return pi
+def turn(): return [tau for _ in "a"][0]
+class Shape:
+    def never(self): return codec.dumps(1)
+"""
+    module = {"__name__": "example"}
+    exec(with_lazy_imports(source, ""), module)
+    assert (module["area"](3), module["area"]() * 2, module["Shape"]().never()) == (
+        3,
+        module["turn"](),
+        "1",
+    )
+    with pytest.raises(ModuleNotFoundError):
+        module["__getattr__"]("never")

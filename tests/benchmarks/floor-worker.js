@@ -1,0 +1,19 @@
+// Runs floor_app.py behind Panel's own link between a worker and a page.
+
+import { startPython } from "../../static/scripts/worker/python.js";
+
+const bytes = async (name) => (await fetch(name)).arrayBuffer();
+const python = await startPython({
+  wasm: bytes("python.wasm"),
+  archives: ["base.zip", "panel.zip", "boundarylab.zip"].map(bytes),
+  spare: () => undefined,
+});
+python.runPython(await (await fetch("floor_app.py")).text());
+const [docs, items] = (await python.runPythonAsync("await document()")).toJs();
+const [link, apply] = ["link", "apply"].map((name) => python.globals.get(name));
+onmessage = ({ data }) => {
+  if (data.patch) return apply(data.patch);
+  link((patch, buffers) => postMessage({ patch, buffers }));
+  postMessage({ linked: true });
+};
+postMessage({ docs, items });

@@ -1,0 +1,34 @@
+"""The baseline for start-up: the same site, with every module as it is published, in source."""
+
+import re
+from functools import cache
+
+from boundarylab.site import bundle, downloads
+from boundarylab.site.builder import site_files
+from boundarylab.site.tools import files_in
+
+# What no Python reads. Leaving it out keeps the baseline as light as a plain bundle can be.
+NOT_FOR_PYTHON = re.compile(r"^panel/dist/|/static/|/sampledata/|\.data/|\.(h|c|a|pxd|pyx|f90)$")
+
+
+@cache
+def plain_archives():
+    packages = {
+        name: content
+        for name, content in files_in(downloads.wasm_packages()).items()
+        if not NOT_FOR_PYTHON.search(name)
+    }
+    shared = {name for name in packages if name.startswith(bundle.SHARED_WITH_CELLS)}
+    base = bundle.standard_library() | {name: packages.pop(name) for name in shared}
+    contents = {
+        "base.zip": base | {bundle.SPARE_INDEX: b"{}"},
+        "panel.zip": packages,
+        "boundarylab.zip": bundle.own_files(),
+        "rest.zip": {},
+        "panel-rest.zip": {},
+    }
+    return {name: bundle.zipped(files) for name, files in contents.items()}
+
+
+def plain_site():
+    return site_files(archives=plain_archives)

@@ -1,0 +1,256 @@
+"""<boundary-lab> itself: starting, queueing input, and failing in plain words."""
+
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import Error, expect
+from sklearn.svm import SVC
+
+from boundarylab import make_dataset
+from boundarylab.widgets.catalog import NAMES
+from support.browsers import watched_page
+from support.figures import Figure, bare_page, census, mount
+from support.hosting import hosted
+
+# Records what reaches Python and, on request, garbles it so that Python raises.
+SPY = """() => {
+    const answer = onmessage;
+    Object.assign(self, { batches: [], sabotage: false });
+    onmessage = ({ data }) => {
+        if (data.method === "respond") batches.push(JSON.parse(data.json));
+        if (sabotage) data.json = '[{"kind": "pointer"}]';
+        answer({ data });
+    };
+}"""
+
+
+@pytest.fixture(scope="module")
+def spied(browser, host):
+    with watched_page(browser, [host.origin]) as page:
+        bare_page(page, host)
+        mount(page, "soft-margin")
+        page.workers[0].evaluate(SPY)
+        yield page
+        assert page.faults == []
+
+
+@pytest.fixture
+def own_host(site_folder, browser):
+    with hosted(site_folder) as host, watched_page(browser, [host.origin]) as page:
+        yield host, page
+
+
+def colors(locator):
+    return np.asarray(Image.open(io.BytesIO(locator.screenshot())).convert("RGB"), dtype=float)
+
+
+def test_the_picture_comes_first_then_goes_live_without_a_jump(own_host):
+    host, page = own_host
+    host.gate.clear()
+    page.goto(host.url + "embed/soft-margin.html")
+    figure = Figure(page.locator("boundary-lab")).wait("waking")
+    expect(figure.notice).to_contain_text("Python")
+    page.locator(".banners").evaluate("banners => banners.hidden = true")
+    places = [part.bounding_box() for part in (figure.element, figure.plot(), figure.control("C"))]
+    still = colors(figure.element)
+
+    host.gate.set()
+    figure.wait().get()
+    assert [
+        p.bounding_box() for p in (figure.element, figure.plot(), figure.control("C"))
+    ] == places
+    expect(figure.element.locator(".still")).to_be_hidden()
+    assert (abs(colors(figure.element) - still).max(axis=2) > 48).mean() < 0.002
+    assert page.faults == []
+
+
+def test_input_before_python_is_up_takes_effect(own_host):
+    host, page = own_host
+    host.gate.clear()
+    page.goto(host.url + "embed/soft-margin.html")
+    figure = Figure(page.locator("boundary-lab")).wait("waking")
+    figure.slide("C", 1)
+    figure.choose("dataset", "An outlier")
+    host.gate.set()
+    figure.wait()
+    assert (figure.settings["C"], figure.settings["dataset"]) == (1000, "outlier")
+    data = make_dataset("outlier", figure.settings["n"], seed=figure.settings["seed"])
+    reference = SVC(kernel="linear", C=1000, tol=1e-9).fit(data.X, data.y)
+    assert figure.results["w"] == pytest.approx(reference.coef_[0], rel=1e-4)
+
+
+def test_the_picture_follows_during_a_drag(spied):
+    figure = mount(spied, "soft-margin")
+    vector = int(np.argmax(figure.results["slack"]))
+    start, end = figure.on_screen(figure.place("point", vector), (2, -2))
+    before = figure.pixels(), figure.results["w"]
+    spied.mouse.move(*start)
+    spied.mouse.down()
+    spied.mouse.move(*end, steps=4)
+    assert figure.pixels() != before[0]
+    assert figure.results["w"] != before[1]
+    spied.mouse.up()
+    assert figure.settings["points"][vector][:2] == pytest.approx([2, -2], abs=0.02)
+
+
+def test_one_input_gives_one_redraw(spied):
+    figure = mount(spied, "soft-margin")
+    changes = figure.element.evaluate(
+        """async (element) => {
+            const seen = [];
+            element.addEventListener("change", ({ detail }) => seen.push(detail.settings.C));
+            await element.set({ C: 7, dataset: "blobs" });
+            await new Promise((resume) => setTimeout(resume, 400));
+            return seen;
+        }"""
+    )
+    assert changes == [7]
+
+
+def test_only_the_newest_input_waits_and_the_last_one_is_drawn_in_full(spied):
+    figure = mount(spied, "soft-margin")
+    spied.workers[0].evaluate("batches.length = 0")
+    figure.control("C").locator("input").evaluate(
+        """(slider) => {
+            for (let step = 1; step <= 40; step++) {
+                slider.value = step / 20;
+                slider.dispatchEvent(new Event("input", { bubbles: true }));
+            }
+        }"""
+    )
+    picture = figure.pixels()
+    inputs = [request for batch in spied.workers[0].evaluate("batches") for request in batch]
+    assert [request["settings"]["C"] for request in inputs if request["kind"] == "set"] == [
+        1.1,
+        100,
+    ]
+    assert mount(spied, "soft-margin", C=100).pixels() == picture
+
+
+def test_a_bad_set_is_rejected_alone(spied):
+    figure = mount(spied, "soft-margin")
+    outcomes = figure.element.evaluate(
+        """(element) => Promise.all(
+            [{ C: 2 }, { C: 3.14159 }, { C: -1 }, { cost: 1 }, { C: NaN }, { C: 5, dataset: "x" }]
+                .map((settings) => element.set(settings).then(() => "", (error) => error.message)))"""
+    )
+    assert outcomes[:2] == ["", ""]
+    assert "C must be a number from" in outcomes[2]
+    assert "The settings are: dataset" in outcomes[3]
+    assert "cannot be NaN" in outcomes[4]
+    assert "one of overlap" in outcomes[5]
+    assert figure.settings["C"] == 3.14159
+
+
+def test_a_set_that_changes_nothing_still_resolves(spied):
+    figure = mount(spied, "soft-margin", C=2)
+    figure.set(C=2)
+    assert figure.settings["C"] == 2
+
+
+def test_an_exception_fails_one_figure_which_can_be_retried(spied):
+    mount(spied, "soft-margin")
+    spied.evaluate("""document.querySelector("main").insertAdjacentHTML(
+        "beforeend", '<boundary-lab widget="softmax"></boundary-lab>')""")
+    first, second = (Figure(element) for element in spied.locator("boundary-lab").all())
+    first.set(C=5)
+    second.get()
+    spied.workers[0].evaluate("sabotage = true")
+    with pytest.raises(Error, match=r"ran into an error\. KeyError"):
+        first.set(C=6)
+    spied.workers[0].evaluate("sabotage = false")
+    first.wait("failed")
+    second.set(logits=[0, 0])
+    assert second.results["probabilities"] == [0.5, 0.5]
+
+    first.press("Retry")
+    assert first.wait().settings["C"] == 5
+    picture = first.pixels()
+    first.slide("C", 0)
+    assert first.pixels() != picture
+    assert len(spied.workers) == 1
+
+
+def test_a_removed_figure_is_freed(spied):
+    for _ in range(3):
+        mount(spied, "soft-margin").get()
+    assert census(spied)["figures"] == 1
+
+
+def test_no_control_needs_a_module_outside_the_bundle(own_host):
+    host, page = own_host
+    bare_page(page, host)
+    for name in NAMES:
+        figure = mount(page, name)
+        for menu in figure.element.locator("select").evaluate_all("all => all.map((m) => m.name)"):
+            choices = figure.element.locator(f'select[name="{menu}"] option')
+            for value in choices.evaluate_all("all => all.map((o) => JSON.parse(o.value))")[:4]:
+                # Some choices rule each other out, and are turned down.
+                figure.element.evaluate("(e, s) => e.set(s).catch(() => {})", {menu: value})
+        assert figure.element.get_attribute("status") == "live"
+    assert [name for name, _ in host.served if "rest-" in name] == []
+    assert page.faults == []
+
+
+@pytest.mark.parametrize("missing", ["python-", "panel-", "bokeh-", "figures-worker-"])
+def test_a_missing_file_gives_a_message_and_a_retry(own_host, missing):
+    host, page = own_host
+    host.missing.add(f"assets/{missing}")
+    page.goto(host.url + "embed/softmax.html")
+    figure = Figure(page.locator("boundary-lab")).wait("failed")
+    expect(figure.notice).to_contain_text("could not be loaded")
+    host.missing.clear()
+    figure.press("Retry")
+    assert sum(figure.wait().results["probabilities"]) == pytest.approx(1)
+
+
+def test_a_missing_main_script_gives_a_message(own_host):
+    host, page = own_host
+    host.missing.add("assets/main-")
+    page.goto(host.url + "embed/softmax.html")
+    Figure(page.locator("boundary-lab")).wait("failed")
+    expect(page.get_by_role("alert")).to_contain_text("could not be loaded. Retry")
+
+
+def test_no_webassembly_gives_a_message(own_host):
+    host, page = own_host
+    page.add_init_script("delete window.WebAssembly")
+    page.goto(host.url + "playground.html")
+    figure = Figure(page.locator("boundary-lab")).wait("failed")
+    expect(figure.notice).to_contain_text("no WebAssembly")
+    expect(figure.element.locator(".still").first).to_be_visible()
+
+
+def test_a_page_opened_as_a_file_says_what_to_do(own_host, site_folder):
+    _, page = own_host
+    page.goto((site_folder / "playground.html").as_uri())
+    Figure(page.locator("boundary-lab")).wait("failed")
+    expect(page.get_by_role("alert")).to_contain_text("boundarylab serve")
+
+
+@pytest.mark.parametrize("lesson", ["boundaries", "margins"])
+def test_a_lesson_reads_in_full_without_scripts(browser, host, lesson):
+    with watched_page(browser, [host.origin], java_script_enabled=False) as page:
+        page.goto(f"{host.url}lessons/{lesson}.html")
+        figures = page.locator("boundary-lab").all()
+        assert len(figures) >= 7
+        assert all(figure.locator(".still").first.is_visible() for figure in figures)
+        assert page.locator(".katex").count() > 10
+        for link in page.get_by_role("navigation", name="Contents").get_by_role("link").all():
+            assert page.locator(f'h2[id="{link.get_attribute("href")[1:]}"]').count() == 1
+        assert page.request.get(
+            f"{host.url}lessons/{page.locator('.next').get_attribute('href')}"
+        ).ok
+
+
+def test_a_figure_sleeps_until_it_comes_into_view(page, site):
+    page.goto(site + "lessons/margins.html")
+    first, *_, last = (Figure(element) for element in page.locator("boundary-lab").all())
+    first.element.scroll_into_view_if_needed()
+    first.wait()
+    assert last.element.get_attribute("status") == "poster"
+    last.element.scroll_into_view_if_needed()
+    last.wait()
+    assert len(page.workers) == 1
