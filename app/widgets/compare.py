@@ -77,7 +77,7 @@ class Compare(EditablePoints):
         return make_dataset(self.dataset, self.n, noise=self.noise, seed=self.seed)
 
     def fit_box(self, X: Floats) -> Box:
-        return Box.around(X, aspect=1.45)
+        return Box.around(X, aspect=1.6)
 
     def controls(self) -> list[Control]:
         return [
