@@ -59,16 +59,17 @@ class Runner:
 
     def _execute(self, code: str, variables: dict[str, Any]) -> None:
         tree = ast.parse(code, FILENAME)
-        last = tree.body[-1] if tree.body else None
-        if isinstance(last, ast.Expr):
+        last: ast.expr = ast.Constant(None, lineno=1, col_offset=0)
+        if tree.body and isinstance(statement := tree.body[-1], ast.Expr):
+            last = statement.value
             tree.body.pop()
         # Whatever this Python was started with, the learner's asserts and docstrings count.
-        exec(compile(tree, FILENAME, "exec", optimize=0), variables)
-        if isinstance(last, ast.Expr):
-            expression = compile(ast.Expression(last.value), FILENAME, "eval", optimize=0)
-            value = eval(expression, variables)
-            if value is not None and not isinstance(value, Picture):  # A picture shows itself.
-                self._output.report("value", repr(value))
+        body = compile(tree, FILENAME, "exec", optimize=0)
+        ending = compile(ast.Expression(last), FILENAME, "eval", optimize=0)
+        exec(body, variables)
+        value = eval(ending, variables)
+        if value is not None and not isinstance(value, Picture):  # A picture shows itself.
+            self._output.report("value", repr(value))
 
     def _lend_interpreter(self, main: ModuleType, work: Callable[[], Result]) -> Result:
         """Connect the work to the cell, and afterwards take back what the runner relies on.

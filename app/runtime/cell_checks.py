@@ -1,6 +1,7 @@
 """An exercise's hidden check, and the two helpers that it is written with."""
 
 import ast
+from contextlib import suppress
 from traceback import walk_tb
 from typing import Any
 
@@ -52,17 +53,18 @@ def judge(check: str, variables: dict[str, Any], learner_file: str) -> tuple[str
 
 def _attempt(check: str, error: BaseException) -> str:
     """What the check was doing: in the words of its `expect`, or else as its line of code."""
-    frames = walk_tb(error.__traceback__)
-    lines = [line for frame, line in frames if frame.f_code.co_filename == FILENAME]
-    if not lines:
+    stack = [at for at in walk_tb(error.__traceback__) if at[0].f_code.co_filename == FILENAME]
+    if not stack:
         return "to read the check itself"
+    frame, line = stack[-1]
     for node in ast.walk(ast.parse(check)):
         match node:
-            case ast.Call(func=ast.Name("expect"), args=[ast.Constant(str(tried)), *_]) if (
-                node.lineno <= lines[-1] <= (node.end_lineno or 0)
-            ):
-                return tried
-    return check.split("\n")[lines[-1] - 1].strip()
+            case ast.Call(func=ast.Name("expect"), args=[words, *_]):
+                if node.lineno <= line <= (node.end_lineno or 0):
+                    with suppress(Exception):  # The words may be what failed.
+                        tried = compile(ast.Expression(words), FILENAME, "eval")
+                        return str(eval(tried, frame.f_globals, frame.f_locals))
+    return check.split("\n")[line - 1].strip()
 
 
 def _array(value: object) -> np.ndarray:

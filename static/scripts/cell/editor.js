@@ -10,7 +10,12 @@ import {
   undo,
 } from "@codemirror/commands";
 import { pythonLanguage } from "@codemirror/lang-python";
-import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import {
+  bracketMatching,
+  indentOnInput,
+  indentUnit,
+  syntaxHighlighting,
+} from "@codemirror/language";
 import { StateEffect, StateField, Transaction } from "@codemirror/state";
 import {
   Decoration,
@@ -41,7 +46,11 @@ const failingLine = StateField.define({
 const indents = new MatchDecorator({
   regexp: /^ +/g,
   decorate(add, from, to) {
-    add(from, from, Decoration.line({ attributes: { style: `--indent:${Math.min(to - from, 16)}` } }));
+    add(
+      from,
+      from,
+      Decoration.line({ attributes: { style: `--indent:${Math.min(to - from, 16)}` } }),
+    );
   },
 });
 
@@ -76,7 +85,10 @@ export class Editor {
         failingLine,
         EditorView.lineWrapping,
         EditorView.decorations.of((view) => indents.createDeco(view)),
-        EditorView.contentAttributes.of({ "aria-label": "Python code", "aria-describedby": "keys" }),
+        EditorView.contentAttributes.of({
+          "aria-label": "Python code",
+          "aria-describedby": "keys",
+        }),
         EditorView.updateListener.of(({ docChanged, transactions }) => {
           if (docChanged) change(!transactions.some((each) => each.isUserEvent("replace")));
         }),

@@ -8,14 +8,23 @@ import { highlighted } from "./editor.js";
  */
 export function helpFor({ hints, solution }, use) {
   const folds = hints.map((hint, index) =>
-    fold(hints.length > 1 ? `Hint ${index + 1} of ${hints.length}` : "Hint", make("p", {}, ...withCode(hint))),
+    fold(
+      hints.length > 1 ? `Hint ${index + 1} of ${hints.length}` : "Hint",
+      make("p", {}, ...withCode(hint)),
+    ),
   );
   folds.slice(1).forEach((next, index) => {
     next.hidden = true;
     folds[index].addEventListener("toggle", () => (next.hidden = false));
   });
   if (solution) {
-    folds.push(fold("Solution", highlighted(solution), button("Put it in the editor", () => use(solution))));
+    folds.push(
+      fold(
+        "Solution",
+        highlighted(solution),
+        button("Put it in the editor", () => use(solution)),
+      ),
+    );
   }
   return folds;
 }

@@ -22,7 +22,8 @@ export async function codeIn(fragment) {
   if (Number(version) > Number(VERSION)) {
     throw new Error("This link was made by a newer version of Boundary Lab.");
   }
-  const code = version === VERSION && packed ? await unpack(packed).catch(() => undefined) : undefined;
+  const code =
+    version === VERSION && packed ? await unpack(packed).catch(() => undefined) : undefined;
   if (code === undefined) {
     throw new Error("This link is damaged, so its code is not shown. Was all of it copied?");
   }
@@ -37,7 +38,10 @@ export async function codeIn(fragment) {
 async function unpack(packed) {
   const binary = atob(packed.replaceAll("-", "+").replaceAll("_", "/"));
   const bytes = Uint8Array.from(binary, (character) => character.charCodeAt(0));
-  const reader = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).getReader();
+  const reader = new Blob([bytes])
+    .stream()
+    .pipeThrough(new DecompressionStream("deflate"))
+    .getReader();
   const chunks = [];
   let size = 0;
   for (let next = await reader.read(); !next.done; next = await reader.read()) {

@@ -38,7 +38,8 @@ export class Output {
     const verdict = VERDICTS.get(kind);
     if (kind === "plot") block.append(rebuild(text));
     // The check's own sentences read as prose; values that are compared line up as code.
-    else if (verdict) block.append(make("b", {}, verdict), " ", make(text.includes("\n") ? "pre" : "p", {}, text));
+    else if (verdict)
+      block.append(make("b", {}, verdict), " ", make(text.includes("\n") ? "pre" : "p", {}, text));
     else block.append(make(kind === "note" ? "p" : "pre", {}, text));
     this.element.append(block);
   }
@@ -48,7 +49,8 @@ export class Output {
     if (!this.#waiting.length) return;
     const block = (this.#printed ??= this.element.appendChild(make("pre", { class: "printed" })));
     const following = block.scrollHeight - block.scrollTop - block.clientHeight < 30;
-    for (const { kind, text } of this.#waiting.splice(0)) block.append(make("span", { class: kind }, text));
+    for (const { kind, text } of this.#waiting.splice(0))
+      block.append(make("span", { class: kind }, text));
     if (block.scrollHeight > block.clientHeight) block.tabIndex = 0;
     if (following) block.scrollTop = block.scrollHeight;
   }

@@ -71,7 +71,8 @@ function likeness(model) {
   }
   for (const rule of model.getAttribute("style")?.split(";") ?? []) {
     const [name, value = ""] = rule.split(":");
-    if (STYLES.get(name)?.test(value)) /** @type {SVGElement} */ (made).style.setProperty(name, value);
+    if (STYLES.get(name)?.test(value))
+      /** @type {SVGElement} */ (made).style.setProperty(name, value);
   }
   return made;
 }

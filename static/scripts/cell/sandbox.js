@@ -8,7 +8,8 @@ import { fetchAsset, SHARED_ARCHIVES } from "../assets.js";
 
 /** @typedef {{kind: string, text: string, line: number}} Piece One piece of a run's output. */
 
-const POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' blob:; worker-src data:";
+const POLICY =
+  "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' blob:; worker-src data:";
 const WORKER = `onmessage = async ({ data, ports }) => {
   onmessage = null;
   const script = new Blob([data], { type: "text/javascript" });

@@ -1,0 +1,177 @@
+import re
+import subprocess
+import sys
+from types import SimpleNamespace
+from unittest.mock import Mock
+
+import numpy as np
+import pytest
+from sklearn import svm
+
+import boundarylab as bl
+from boundarylab import plotting
+from boundarylab.plots import look
+
+DATA = bl.make_dataset("overlap", 60)
+X, Y = DATA.X, DATA.y
+
+
+@pytest.fixture
+def draw(monkeypatch):
+    """`plot`, giving the scene and the legend's labels."""
+    monkeypatch.setattr(plotting, "_show", lambda scene, keys, _: (scene, [k.label for k in keys]))
+    return plotting.plot
+
+
+def vertices(scene, dash=look.SOLID):
+    xy = np.vstack([line.xy for line in scene.lines if line.dash == dash])
+    return scene.box.from_unit(xy[~np.isnan(xy[:, 0])])
+
+
+class Diagonal:
+    def predict(self, X):
+        return ["up" if b > a else "down" for a, b in X]
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        bl.SVC(kernel="linear"),
+        bl.SVC(),
+        bl.make_pipeline(bl.StandardScaler(), bl.SVC(kernel="linear")),
+        bl.make_pipeline(bl.PolynomialFeatures(2), bl.SVC(kernel="linear")),
+        svm.SVC(),
+    ],
+    ids=repr,
+)
+def test_an_svm_has_its_boundary_margins_and_support_vectors(model, draw):
+    model.fit(X, np.take(["no", "yes"], Y))
+    scene, keys = draw(model, X, np.take(["no", "yes"], Y))
+    assert abs(model.decision_function(vertices(scene))).max() < 0.02
+    assert abs(abs(model.decision_function(vertices(scene, look.DASHED))) - 1).max() < 0.02
+    support = (model[-1] if isinstance(model, bl.Pipeline) else model).support_
+    np.testing.assert_allclose(scene.box.from_unit(scene.marks[1].xy), X[np.sort(support)])
+    assert keys[:5] == ["no", "yes", "boundary", "margin, f = ±1", "support vector"]
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [bl.SVC, bl.LogisticRegression, bl.KNeighborsClassifier, bl.DecisionTreeClassifier, svm.SVC],
+)
+@pytest.mark.parametrize("features", [1, 2])
+def test_the_shading_is_the_colour_of_the_predicted_class(kind, features, draw):
+    data = bl.make_dataset("clusters", 90)
+    table, labels = data.X[:, :features], np.take([7, -2, 30], data.y)
+    model = kind().fit(table, labels)
+    scene, keys = draw(model, table[labels != -2], labels[labels != -2])
+    assert keys[:3] == ["-2", "7", "30"]
+    assert set(scene.marks[0].fill) == {1, 2}
+    nodes = np.dstack(np.meshgrid(*scene.box.grid(scene.image.shape[1]))).reshape(-1, 2)
+    wanted = np.searchsorted(model.classes_, model.predict(nodes[:, :features]))
+    rgb = np.array([list(bytes.fromhex(color[1:])) for color in look.CLASS_COLORS])
+    assert (scene.image[..., :3].reshape(-1, 3) == rgb[wanted]).all(axis=1).mean() > 0.995
+
+
+def test_predict_alone_is_enough(draw):
+    scene, keys = draw(Diagonal(), X, Diagonal().predict(X))
+    assert abs(np.diff(vertices(scene))).max() < scene.box.width / 1000
+    assert keys == ["down", "up", "boundary", "shading: predicted class"]
+
+
+def test_a_subclass_is_drawn_by_its_own_predict(draw):
+    class Upright(bl.LogisticRegression):
+        def predict(self, X):
+            return (np.asarray(X)[:, 0] > 0.5).astype(int)
+
+    scene, _ = draw(Upright().fit(X, Y), X, Y)
+    assert abs(vertices(scene)[:, 0] - 0.5).max() < 0.01
+
+
+def test_a_learners_svm_gets_margins_and_rings(draw):
+    model = SimpleNamespace(
+        predict=lambda X: X[:, 0] > 0, decision_function=lambda X: 2 * X[:, 0], support_=[3, 5]
+    )
+    scene, keys = draw(model, X, Y)
+    np.testing.assert_allclose(abs(vertices(scene, look.DASHED)[:, 0]), 0.5)
+    np.testing.assert_allclose(scene.box.from_unit(scene.marks[1].xy), X[[3, 5]])
+    assert keys[:3] == ["0", "1", "boundary"]
+
+
+def test_one_feature_may_be_a_plain_list(draw):
+    model = bl.SVC(kernel="linear", C=np.inf).fit([[0], [1], [3], [5]], list("aabb"))
+    scene, _ = draw(model, [0, 1, 3, 5], list("aabb"))
+    np.testing.assert_allclose(vertices(scene)[:, 0], 2, atol=0.01)
+    assert set(vertices(scene, look.DASHED)[:, 0].round(6)) == {1, 3}
+
+
+def test_axes_share_a_scale_unless_that_would_flatten_the_data(draw):
+    box = draw(None, X, Y)[0].box
+    assert box.width / box.height == pytest.approx(box.aspect)
+    assert np.ptp(draw(None, X * [1000, 1], Y)[0].marks[0].xy[:, 1]) > 0.8
+
+
+def test_many_points_are_sampled_fairly_and_the_title_says_so(draw):
+    scene, _ = draw(None, np.random.default_rng(0).normal(size=(8000, 2)), np.arange(8000) % 4)
+    assert scene.title == "(2,000 of 8,000 points)"
+    assert np.bincount(scene.marks[0].fill).min() > 450
+
+
+@pytest.mark.parametrize(
+    ("model", "table", "labels", "words"),
+    [
+        (None, np.ones((60, 3)), Y, "one or two features, but X has 3"),
+        (None, X, Y[1:], "60 rows but y has 59"),
+        (None, X, np.arange(60), "12 classes apart"),
+        (bl.SVC(), X, Y, "not fitted"),
+        (bl.SVC().fit(X[:, :1], Y), X, Y, "was fitted on 1"),
+        (bl.SVC, X, Y, "SVC().fit(X, y)"),
+        (X, X, Y, "predict method"),
+        (SimpleNamespace(predict=lambda X: None), X, Y, "returned None"),
+        (SimpleNamespace(predict=lambda X: X), X, Y, "one label for each row"),
+        (SimpleNamespace(predict=lambda X: X[:, 0]), X, Y, "scores or measurements"),
+        (SimpleNamespace(predict=lambda X: X[:, 0] * np.nan), X, Y, "NaN"),
+    ],
+)
+def test_what_cannot_be_drawn_says_why(model, table, labels, words):
+    with pytest.raises((ValueError, TypeError), match=re.escape(words)):
+        bl.plot(model, table, labels)
+
+
+def test_names_stay_text():
+    name = '"><script>'
+    for picture in (
+        bl.plot(None, X, np.take([name, "b"], Y), title=name, xlabel=name),
+        bl.plot_curves([1, 2], {name: [1, 2]}, title=name, ylabel=name),
+    ):
+        assert "<script>" not in picture._repr_html_()
+        assert "&lt;script&gt;" in picture.html
+
+
+def test_curves_are_described_in_words():
+    picture = bl.plot_curves([1, 10, 100], {"test": [3, 1, 2]}, xlabel="C", log_x=True)
+    assert picture.description.endswith("against C: test goes from 3 to 2, lowest 1, highest 3.")
+    with pytest.raises(ValueError, match="Give each curve a name"):
+        bl.plot_curves([1, 2], [1, 2])
+
+
+def test_a_notebook_shows_a_plot_at_once_and_only_once(monkeypatch):
+    shell = Mock(execution_count=1)
+    monkeypatch.setitem(sys.modules, "IPython", SimpleNamespace(get_ipython=lambda: shell))
+    picture = bl.plot(None, X, Y)
+    picture._ipython_display_()
+    ((bundle,),) = [call.args for call in shell.display_pub.publish.call_args_list]
+    assert picture.html in bundle["text/html"]
+    assert ".legend" in bundle["text/html"]
+    shell.execution_count = 2
+    picture._ipython_display_()
+    assert shell.display_pub.publish.call_count == 2
+
+
+@pytest.mark.parametrize(
+    ("module", "unwanted"),
+    [("plotting", {"panel", "bokeh", "param", "markupsafe"}), ("runtime.cell", {"numpy"})],
+)
+def test_only_what_is_needed_is_imported(module, unwanted):
+    code = f"import sys, boundarylab.{module}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not unwanted & set(loaded)

@@ -1,0 +1,67 @@
+"""Runs code cells, with or without a browser."""
+
+from importlib.resources import files
+
+from markdown_it import MarkdownIt
+
+from boundarylab.runtime.cell import Runner
+
+
+def run(code, check=""):
+    """All that the run sends to the page, as (kind, text, line)."""
+    sent = []
+    Runner(lambda *piece: sent.append(piece)).run(code, check)
+    return sent
+
+
+def text_of(sent, kind):
+    return "".join(text for each, text, _ in sent if each == kind)
+
+
+def shipped_cells():
+    """Every lesson's cells, as (a name, the fence's text)."""
+    found = []
+    for lesson in sorted((files("boundarylab.static") / "lessons").iterdir(), key=str):
+        tokens = MarkdownIt().parse(lesson.read_text("utf-8"))
+        fences = [each.content for each in tokens if each.type == "fence" and each.info == "cell"]
+        found += [(f"{lesson.name}-{i}", text) for i, text in enumerate(fences, start=1)]
+    return found
+
+
+class CellOnPage:
+    """A <boundary-cell> in a browser, used as a learner would."""
+
+    def __init__(self, element):
+        self.element, self.page = element, element.page
+        self.editor, self.log = element.get_by_role("textbox"), element.get_by_role("log")
+        self.wait_for("asleep", "idle")
+
+    @property
+    def code(self):
+        return self.element.evaluate("async cell => (await cell.get()).settings.code")
+
+    @property
+    def status(self):
+        return self.element.get_attribute("status")
+
+    def wait_for(self, *statuses):
+        selector = ", ".join(f"[status={status}]" for status in statuses)
+        self.element.locator(f":scope:is({selector})").wait_for(timeout=60_000)
+
+    def press(self, name):
+        self.element.get_by_role("button", name=name, exact=True).click()
+
+    def write(self, code):
+        self.editor.press("ControlOrMeta+a")
+        self.page.keyboard.insert_text(code)
+
+    def start(self, code=None):
+        if code is not None:
+            self.write(code)
+        self.press("Run")
+
+    def run(self, code=None):
+        """The text of the output, once the run has ended."""
+        self.start(code)
+        self.wait_for("idle")
+        return self.log.inner_text().strip()
