@@ -15,6 +15,12 @@ BOKEH_SCRIPTS = (
     "bokeh/server/static/js/bokeh-tables.min.js",
     "panel/dist/panel.min.js",
 )
+# Libraries inside those scripts add a style sheet and two globals to the page, for no use of ours.
+_WITHOUT_TRACES = """const head = new Set(document.head.children), {sprintf, vsprintf} = window;
+%sfor (const added of [...document.head.children]) if (!head.has(added)) added.remove();
+for (const [name, theirs] of Object.entries({sprintf, vsprintf}))
+  if (theirs === undefined) delete window[name]; else window[name] = theirs;
+"""
 
 
 class Assets:
@@ -67,7 +73,7 @@ def private_bokeh() -> bytes:
     packages = downloads.wasm_packages()
     scripts = [(packages / name).read_text(encoding="utf-8") for name in BOKEH_SCRIPTS]
     calls = "".join(f"(function(){{{script}\n}}).call(scope);\n" for script in scripts)
-    return f"const scope = {{}};\n{calls}export default scope.Bokeh;\n".encode()
+    return f"const scope = {{}};\n{_WITHOUT_TRACES % calls}export default scope.Bokeh;\n".encode()
 
 
 def styles(*names: str) -> str:

@@ -20,7 +20,12 @@ from boundarylab.site import downloads, posters
 from boundarylab.site.cells import cell_html
 from boundarylab.site.tools import STATIC, BuildError, program, run
 
-_WIDGET = re.compile(r"<boundary-lab\b(?:\"[^\"]*\"|'[^']*'|[^>])*>\s*</boundary-lab>")
+_WIDGET = re.compile(r"""<boundary-lab\b(?:"[^"]*"|'[^']*'|[^>"'])*?(?:/>|>\s*</boundary-lab>)""")
+_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+_BAD_TAG = (
+    "A figure must end with </boundary-lab> and use straight quotes, as in "
+    """<boundary-lab widget="line" settings='{"b": 1}'></boundary-lab>. This one does not: """
+)
 _DISPLAYED = ("math_block", "math_inline_double")
 
 
@@ -45,9 +50,10 @@ def read_lesson(path: Path) -> Lesson:
 
 def _lesson(name: str, source: str) -> Lesson:
     markdown = _markdown()
-    tokens = [token for token in markdown.parse(source) if token.type != "front_matter"]
+    tokens = [token for token in markdown.parse(source) if not _is_private(token)]
     if not tokens or tokens[0].tag != "h1":
         raise ValueError("A lesson must begin with its title, as in “# Margins”.")
+    _check_figures(tokens)
     _typeset(tokens)
 
     def html(some: Sequence[Token]) -> Markup:
@@ -67,6 +73,22 @@ def _lesson(name: str, source: str) -> Lesson:
         ],
         body=_with_posters(html(tokens[6 if has_lede else 3 :])),
     )
+
+
+def _is_private(token: Token) -> bool:
+    """Front matter and comments are the author's notes."""
+    comment = token.type == "html_block" and not _COMMENT.sub("", token.content).strip()
+    return comment or token.type == "front_matter"
+
+
+def _check_figures(tokens: Sequence[Token]) -> None:
+    """Markdown would show a malformed tag as text, and an unclosed one would swallow the page."""
+    for token in tokens:
+        parts = token.children or ([token] if token.type == "html_block" else [])
+        as_text = any(p.type == "text" and "<boundary-lab" in p.content for p in parts)
+        html = "".join(part.content for part in parts if part.type.startswith("html_"))
+        if as_text or "<boundary-lab" in _WIDGET.sub("", _COMMENT.sub("", html)):
+            raise ValueError(_BAD_TAG + token.content.strip()[:200])
 
 
 def _markdown() -> MarkdownIt:
@@ -128,7 +150,7 @@ def _plain(inline: Token) -> str:
 
 def _with_posters(html: Markup) -> Markup:
     # Markdown takes an element with both its tags on one line for a paragraph.
-    unwrapped = re.sub(f"<p>({_WIDGET.pattern})</p>", r"\1", str(html))
+    unwrapped = re.sub(f"<p>({_WIDGET.pattern})</p>", r"\1", _COMMENT.sub("", str(html)))
     return Markup(_WIDGET.sub(lambda match: posters.element(**_attributes(match[0])), unwrapped))
 
 

@@ -1,0 +1,2 @@
+project = "My course"
+html_js_files = ["https://example.org/lab/embed.js"]

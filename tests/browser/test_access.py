@@ -1,0 +1,202 @@
+"""Everyone can use it: by keyboard, by touch, on a phone, and with a screen reader."""
+
+import pytest
+from playwright.sync_api import expect
+
+from boundarylab.site.downloads import dev_node_modules
+from boundarylab.widgets.catalog import NAMES
+from support.browsers import watched_page
+from support.courses import run_cell
+from support.figures import Figure
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+POINTS = [[0, 0, 0], [0, 2, 0], [3, 0, 1], [3, 2, 1]]
+OWN_PAGES = ["index", "lessons/boundaries", "lessons/margins", "playground", "teach"]
+AUDIT = """async () => {
+    const { violations } = await axe.run({ resultTypes: ["violations"], iframes: false });
+    return violations
+        .filter(({ impact }) => ["serious", "critical"].includes(impact))
+        .flatMap(({ id, nodes }) => nodes.slice(0, 3).map((node) =>
+            `${id}: ${node.target} ${node.failureSummary}`));
+}"""
+# On a phone, a page that is too wide is zoomed out, so its own window is no measure.
+OVERFLOW = "document.documentElement.scrollWidth - 360"
+
+
+def audit(page):
+    """What axe-core finds in the light theme and in the dark."""
+    if not page.evaluate("'axe' in window"):
+        page.add_script_tag(path=dev_node_modules() / "axe-core" / "axe.min.js")
+    found = []
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme)
+        page.evaluate("new Promise((resume) => setTimeout(resume, 100))")  # colours' transition
+        found += [f"{scheme}: {fault}" for fault in page.evaluate(AUDIT)]
+    return found
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def tab_to(page, target):
+    for _ in range(60):
+        page.keyboard.press("Tab")
+        if target.evaluate("element => element.matches(':focus')"):
+            return
+    pytest.fail("Tab never gets there")
+
+
+def swipe(page, start, end):
+    session = page.context.new_cdp_session(page)
+    for step in range(9):
+        x, y = (a + (b - a) * step / 8 for a, b in zip(start, end, strict=True))
+        kind = "touchMove" if step else "touchStart"
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    page.wait_for_timeout(150)  # a finger that has stopped does not fling the page
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    session.detach()
+
+
+def description(figure):
+    figure.get()
+    return figure.element.locator("#description").text_content()
+
+
+@pytest.fixture(scope="module")
+def phone(browser, host):
+    with watched_page(browser, [host.origin], **PHONE) as page:
+        page.goto(f"{host.url}embed/soft-margin.html")
+        page.add_style_tag(content="main { padding-bottom: 1000px }")
+        yield page
+        assert page.faults == []
+
+
+def on_phone(phone, name, **settings):
+    phone.evaluate(
+        """([name, settings]) => {
+            const element = document.createElement("boundary-lab");
+            element.setAttribute("widget", name);
+            element.setAttribute("settings", JSON.stringify(settings));
+            document.querySelector("boundary-lab").replaceWith(element);
+            scrollTo(0, 0);
+        }""",
+        [name, settings],
+    )
+    return Figure(phone.locator("boundary-lab")).wait()
+
+
+def test_the_keyboard_moves_adds_and_erases_points(figure):
+    fig = figure("soft-margin", points=POINTS)
+    tab_to(fig.page, fig.plot())
+    advice = fig.element.locator(".help")
+    expect(advice).to_contain_text("Point 1 of 4")
+    press(fig.page, "n", "n", "p", "ArrowRight", "ArrowRight", "Shift+ArrowDown")
+    first, (x, y, _), *rest = fig.settings["points"]
+    assert [first, *rest] == [POINTS[0], *POINTS[2:]]
+    assert 0 < x < 0.3
+    assert 1.6 < y < 2
+
+    press(fig.page, "Delete")
+    assert fig.settings["points"] == [POINTS[0], *POINTS[2:]]
+
+    tab_to(fig.page, fig.element.get_by_label("Move", exact=True))
+    press(fig.page, "ArrowRight")
+    assert fig.settings["tool"] == "add"
+    tab_to(fig.page, fig.plot())
+    press(fig.page, "p")
+    expect(advice).to_contain_text("Empty space")
+    press(fig.page, "Enter")
+    assert fig.settings["points"][3] == pytest.approx([1.5, 1, 0], abs=0.01)
+
+
+def test_the_keyboard_turns_a_view_in_three_dimensions(figure):
+    fig = figure("lift")
+    before = fig.settings
+    tab_to(fig.page, fig.element.locator('[data-background="turn"]'))
+    expect(fig.element.locator(".help")).to_contain_text("Arrows turn")
+    press(fig.page, "ArrowLeft", "ArrowDown")
+    assert fig.settings["azimuth"] > before["azimuth"]
+    assert fig.settings["elevation"] > before["elevation"]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_widget_on_a_phone(phone, name):
+    """It fits, passes axe-core, and has a description that follows what the keyboard does."""
+    fig = on_phone(phone, name)
+    before = description(fig)
+    assert phone.evaluate(OVERFLOW) == 0
+    assert audit(phone) == []
+    expect(fig.plot()).to_have_accessible_description(before)
+
+    if fig.element.get_by_role("slider").count():
+        for slider in fig.element.get_by_role("slider").all()[:2]:
+            slider.press("End")
+    elif fig.element.get_by_role("combobox").count():
+        fig.element.get_by_role("combobox").first.press("End")
+    else:
+        fig.element.get_by_role("button").first.press("Enter")
+    assert description(fig) != before
+    assert phone.evaluate(OVERFLOW) == 0
+
+
+def test_a_finger_drags_a_point_and_the_page_stays(phone):
+    fig = on_phone(phone, "soft-margin", points=POINTS)
+    swipe(phone, *fig.on_screen((0, 0), (1, 1.5)))
+    assert fig.settings["points"][0] == pytest.approx([1, 1.5, 0], abs=0.05)
+    assert phone.evaluate("scrollY") == 0
+
+    fig.element.get_by_text("Add", exact=True).tap()
+    phone.touchscreen.tap(*fig.on_screen((2, 1))[0])
+    assert fig.settings["points"][4] == pytest.approx([2, 1, 0], abs=0.05)
+
+
+def test_a_finger_on_empty_space_scrolls_the_page(phone):
+    fig = on_phone(phone, "soft-margin", points=POINTS, tool="add")
+    swipe(phone, *fig.on_screen((1.5, 0), (1.5, 2)))
+    assert phone.evaluate("scrollY") > 50
+    assert fig.settings["points"] == POINTS
+
+
+def test_a_finger_turns_a_view_sideways(phone):
+    fig = on_phone(phone, "lift")
+    before, view = fig.settings["azimuth"], fig.element.locator('[data-background="turn"]')
+    view.scroll_into_view_if_needed()
+    box = view.bounding_box()
+    swipe(phone, (box["x"] + 50, box["y"] + 50), (box["x"] + 150, box["y"] + 50))
+    assert fig.settings["azimuth"] < before - 10
+
+
+def test_with_reduced_motion_nothing_plays_until_asked(phone):
+    phone.emulate_media(reduced_motion="reduce")
+    fig = on_phone(phone, "network", playing=True)
+    assert (fig.settings["playing"], fig.settings["epoch"]) == (False, 0)
+    fig.press("Play")
+    assert fig.settings["playing"]
+    phone.emulate_media(reduced_motion="no-preference")
+    assert on_phone(phone, "network", playing=True).settings["playing"]
+
+
+@pytest.mark.parametrize("name", OWN_PAGES)
+def test_a_page_passes_axe_and_fits_a_phone(page, host, name):
+    """Figures are audited live, one by one, above; here they stay as pictures."""
+    host.gate.clear()
+    try:
+        page.goto(f"{host.url}{name}.html")
+        page.wait_for_function("!document.querySelector('main :not(:defined)')")
+        page.evaluate("document.querySelectorAll('details').forEach((fold) => (fold.open = true))")
+        assert audit(page) == []
+        page.set_viewport_size(PHONE["viewport"])
+        assert page.evaluate(OVERFLOW) <= 0
+        page.goto("about:blank")
+    finally:
+        host.gate.set()
+
+
+def test_the_cell_passes_axe_with_output_and_fits_a_phone(page, site):
+    page.set_viewport_size(PHONE["viewport"])
+    page.goto(f"{site}embed/cell.html")
+    expect(run_cell(page.locator("boundary-cell")).locator(".picture")).to_be_visible()
+    assert audit(page) == []
+    assert page.evaluate(OVERFLOW) <= 0

@@ -1,0 +1,169 @@
+"""A teacher's own material: lessons in the site, Sphinx and MkDocs, and notebooks."""
+
+import json
+import os
+import re
+import secrets
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import panel
+import pytest
+from playwright.sync_api import expect
+
+from boundarylab.cli import main
+from support.browsers import watched_page
+from support.courses import course_page, run_cell, use_soft_margin
+from support.figures import Figure
+from support.hosting import hosted
+from support.servers import free_port, python_server
+
+EXAMPLES = Path(__file__).resolve().parents[2] / "docs" / "examples"
+PANEL_FILES = Path(panel.__file__).parent / "dist"
+# The second pane shows what Python holds, which the figure's own HTML could not prove.
+NOTEBOOK_CODE = """
+import boundarylab
+import panel as pn
+
+pn.extension()
+figure = boundarylab.widget("soft-margin", C=10, hide="dataset")
+status = pn.bind(lambda C, points: f"C={C} edited={bool(points)}", figure.param.C, figure.param.points)
+button = pn.widgets.Button(label="From Python", on_click=lambda _: figure.set(C=500))
+app = pn.Column(pn.pane.Str(status), button, figure)
+"""
+
+
+def test_a_lesson_becomes_a_page_of_the_site(browser, tmp_path):
+    assert main(["build", "--lessons", str(EXAMPLES / "lessons"), "--out", str(tmp_path)]) == 0
+    with hosted(tmp_path) as host, watched_page(browser, [host.origin]) as page:
+        page.goto(host.url)
+        page.get_by_role("link", name="Ripe or not?").click()
+        expect(page.locator(".katex").first).to_be_visible()
+        figure = Figure(page.locator("boundary-lab")).wait()
+        assert figure.results["margin_width"] == pytest.approx(2)
+        expect(figure.element.locator(".legend")).to_contain_text("Ripe")
+        expect(figure.control("dataset")).to_be_hidden()
+
+        cell = page.locator("boundary-cell")
+        expect(run_cell(cell).locator(".failed")).to_contain_text("width([3, 4])")
+        cell.get_by_text("Solution", exact=True).click()
+        cell.get_by_role("button", name="Put it in the editor").click()
+        expect(run_cell(cell).locator(".passed")).to_be_visible()
+        assert page.faults == []
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [("sphinx", ["-q", "-W", ".", "site"]), ("mkdocs", ["build", "-q", "--strict"])],
+)
+def test_a_recipe_gives_a_working_page(browser, site_folder, tmp_path, tool, arguments):
+    with course_page(browser, site_folder) as page:
+        source = shutil.copytree(EXAMPLES / tool, tmp_path / tool)
+        for file in filter(Path.is_file, source.iterdir()):
+            file.write_text(file.read_text().replace("https://example.org/lab/", page.lab.url))
+        subprocess.run([sys.executable, "-m", tool, *arguments], cwd=source, check=True)
+        page.course.folder = source / "site"
+        page.goto(page.course.url)
+        figure = Figure(page.locator("boundary-lab")).wait()
+        assert figure.settings["C"] == 10
+        use_soft_margin(figure)
+
+        # To both tools, some of these keys mean "search".
+        editor = page.locator("boundary-cell").get_by_role("textbox")
+        editor.click()
+        page.keyboard.press("ControlOrMeta+End")
+        page.keyboard.type("; sum([6]) / 4")
+        output = run_cell(page.locator("boundary-cell"))
+        expect(output).to_have_text(re.compile(r"42\s*1\.5"))
+        assert [fault for fault in page.faults if "404" not in fault] == []  # it has no icon
+
+
+def keep_to_this_computer(page, origin):
+    """Panel names a CDN for files that its package also has."""
+
+    def answer(route):
+        name = route.request.url.split("?")[0].partition("/dist/")[2]
+        if (PANEL_FILES / name).is_file():
+            route.fulfill(path=PANEL_FILES / name)
+        else:
+            route.abort()
+
+    page.context.route(lambda url: url.startswith("http") and not url.startswith(origin), answer)
+
+
+def use_panel_app(page):
+    figure = page.locator(".root.live")
+    expect(figure).to_be_visible(timeout=90_000)
+    expect(page.get_by_text("C=10 edited=False")).to_be_visible()
+    expect(figure.locator('[data-control="dataset"]')).to_be_hidden()
+    canvas, width = figure.locator("canvas").first, figure.locator(".readouts dd").first
+    picture, before = canvas.evaluate("canvas => canvas.toDataURL()"), width.text_content()
+
+    figure.get_by_role("slider").press("Home")
+    expect(page.get_by_text(re.compile(r"C=0\.0+1 edited=False"))).to_be_visible(timeout=20_000)
+    expect(width).not_to_have_text(before)
+    page.wait_for_function(
+        "([canvas, picture]) => canvas.toDataURL() !== picture",
+        arg=[canvas.element_handle(), picture],
+    )
+
+    # The keyboard's ring says where the first point is.
+    figure.locator("[data-plot]").press("n")
+    ring = figure.locator(".ring").bounding_box()
+    x, y = ring["x"] + ring["width"] / 2, ring["y"] + ring["height"] / 2
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 30, y - 20, steps=4)
+    page.mouse.up()
+    expect(page.get_by_text(re.compile(r"C=0\.0+1 edited=True"))).to_be_visible(timeout=20_000)
+
+    page.get_by_role("button", name="From Python").click()
+    expect(figure.locator('[data-control="C"] .value')).to_have_text("500", timeout=20_000)
+
+
+def test_a_widget_works_under_panel_serve(browser, tmp_path):
+    (tmp_path / "course.py").write_text(f"{NOTEBOOK_CODE}app.servable()")
+    port = free_port()
+    origin = f"http://127.0.0.1:{port}"
+    command = ["panel", "serve", "course.py", "--address", "127.0.0.1", "--port", str(port)]
+    command += ["--allow-websocket-origin", f"127.0.0.1:{port}"]
+    with (
+        python_server(command, log=tmp_path / "log", ready="app running at", cwd=tmp_path),
+        watched_page(browser, [origin]) as page,
+    ):
+        keep_to_this_computer(page, origin)
+        page.goto(f"{origin}/course")
+        use_panel_app(page)
+    assert "Traceback" not in (tmp_path / "log").read_text()
+
+
+def test_a_widget_works_in_jupyter(browser, tmp_path):
+    cell = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+    notebook = {
+        "cells": [cell | {"source": f"{NOTEBOOK_CODE}app"}],
+        "metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3"}},
+        "nbformat": 4,
+        "nbformat_minor": 4,
+    }
+    (tmp_path / "course.ipynb").write_text(json.dumps(notebook))
+    port, token = free_port(), secrets.token_hex()
+    origin = f"http://127.0.0.1:{port}"
+    command = ["jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
+    command += ["--expose-app-in-browser", "--LabApp.extension_manager=readonly"]
+    command += ["--LabApp.news_url=None"]
+    command += ["--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"]
+    homes = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+    env = os.environ | {name: str(tmp_path / name) for name in homes} | {"JUPYTER_TOKEN": token}
+    with (
+        python_server(command, log=tmp_path / "log", ready="is running at", cwd=tmp_path, env=env),
+        watched_page(browser, [origin], viewport={"width": 1400, "height": 1500}) as page,
+    ):
+        keep_to_this_computer(page, origin)
+        page.goto(f"{origin}/lab/tree/course.ipynb?token={token}")
+        page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
+        )
+        page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
+        use_panel_app(page)
