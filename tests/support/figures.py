@@ -9,7 +9,7 @@ from boundarylab.widgets.parts.player import final_view
 def bare_page(page, host):
     """Open a course page that has embed.js and no figure yet."""
     page.goto(host.page('<script src="embed.js"></script><main></main>', "bare.html"))
-    page.wait_for_function("customElements.get('boundary-lab')")
+    page.wait_for_function("!!customElements.get('boundary-lab')")
 
 
 def mount(page, name, /, **settings):
