@@ -130,11 +130,13 @@ class Pen:
         for fill in scene.fills:
             style = f"fill:{self.color(fill.color)};fill-opacity:{fill.alpha:g}"
             yield f'<path d="{_outline(fill.xy, width, height)}" style="{style}"/>'
+        # In a page the picture stretches and its lines must not. A file is scaled as a whole.
+        effect = "" if self.size else ' vector-effect="non-scaling-stroke"'
         for line in scene.lines:
             style = self._stroke(line.color, line.alpha, line.width, line.dash)
             yield (
                 f'<path d="{_outline(line.xy, width, height)}" style="{style}" '
-                'stroke-linejoin="round" vector-effect="non-scaling-stroke"/>'
+                f'stroke-linejoin="round"{effect}/>'
             )
 
     def _markers(self, group: Markers) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from statistics import median
 
+from boundarylab.core.solvers.kernel_rows import CACHE_VALUES
 from support.browsers import watched_page
 from support.figures import Figure
 from support.playground import blobs_csv
@@ -18,8 +19,8 @@ JOBS = {
     "network": ({"model": "mlp"}, 10_000, 15),
 }
 OPEN, MEMORY = "open, and logistic regression", "growth of Python's memory"
-# A tenth of what a 10,000 × 10,000 matrix needs, and then 1 kB a row.
-MOST_MEGABYTES = {10_000: 80, 100_000: 100}
+# 1 kB a row, plus the kernel SVM's fixed cache where it runs. All of its matrix would be 800 MB.
+MOST_MEGABYTES = {10_000: 10 + CACHE_VALUES * 8 // 10**6, 100_000: 100}
 
 TIMED_SET = """async (element, settings) => {
     const start = performance.now();
