@@ -34,7 +34,7 @@ class Curve(NamedTuple):
 
 
 class Chart(NamedTuple):
-    """On a log axis the scene's x is log₁₀ of the value: use `place` and `nearest`."""
+    """On a log axis the scene's x is log₁₀ of the value: use `place`."""
 
     scene: Scene
     keys: list[Key]
@@ -43,10 +43,6 @@ class Chart(NamedTuple):
 
     def place(self, x: float) -> float:
         return math.log10(x) if self.log_x else x
-
-    def nearest(self, place: float) -> int:
-        """Which of the x values a pointer at this place means."""
-        return int(abs(self.places - place).argmin())
 
     def rule(self, x: float, color: int = look.INK, dash: tuple[int, ...] = look.SOLID) -> float:
         """Draw an upright line at x, or at the edge if x lies beyond it. Returns its place."""

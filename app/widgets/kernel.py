@@ -27,6 +27,7 @@ TEST_POINTS, MOST_VOTES = 500, 8
 VOTES = Key("strongest votes", "line", 0)
 SCORE = "*f*(*x*) = Σ *α*_[*i*] *y*_[*i*] *k*(*x*, *x*_[*i*]) + *b* = {} = {}: {}"
 OVERFLOW = "These powers are too large to work with. Lower γ or the degree."
+RBF_VALUE = "*k*(*x*, *z*) = exp(−*γ*‖*x* − *z*‖²) = exp(−{} × {}) = {}"
 STORIES = {
     "linear": "The linear kernel makes no new features, so the band stays straight.",
     "poly": "The features are the products of x₁ and x₂ up to this degree. The kernel gives "
@@ -184,12 +185,13 @@ class Kernel(WithNewPoint):
         value, gamma = number(kernel(x[None], z[None])[0, 0]), short(self.gamma)
         if not isinstance(kernel, Polynomial):
             return [
-                maths("*k*(*x*, *z*) = exp(−{} × {}) = {}", gamma, number(squared), value),
-                maths("= *φ*(*x*)ᵀ*φ*(*z*), a sum with no end"),
+                maths(RBF_VALUE, gamma, number(squared), value),
+                maths("*φ*(*x*)ᵀ*φ*(*z*) is the same, but an endless sum"),
             ]
         short_way = maths("*x*ᵀ*z*")
         if self.kernel == "poly":
-            short_way = maths("({} × {} + 1)^[{}]", gamma, number(float(x @ z)), str(self.degree))
+            terms = gamma, number(float(x @ z)), str(self.degree)
+            short_way = maths("(*γ* *x*ᵀ*z* + 1)^[*d*] = ({} × {} + 1)^[{}]", *terms)
         products = kernel.features(np.array([x, z])).prod(axis=0)
         long_way = number(float(products.sum()) + kernel.coef0)  # and the constant feature
         return [

@@ -154,7 +154,7 @@ class Threshold(Widget):
         margins.support_rings(scene, sample.X[machine.alpha > 0], among=1)
         at, reach = _threshold(machine), machine.margin_width / 2
         keys = [Key("threshold", "line"), Key("margin", "line", dash=look.DASHED)]
-        keys.append(legend.SUPPORT_VECTOR)
+        keys += [legend.SUPPORT_VECTOR, legend.SCORE]
         if self.margin == "hard":
             ends = fixed(at - reach), fixed(at + reach)
             formula = maths("threshold = ({} + {}) / 2 = {}", *ends, fixed(at))

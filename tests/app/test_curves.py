@@ -11,10 +11,11 @@ def test_curves_differ_in_more_than_colour():
     assert len({key.dash for key in keys}) == len({key.shape for key in keys}) == 4
 
 
-def test_a_log_axis_is_labelled_and_picked_in_the_given_values():
+def test_a_log_axis_is_labelled_and_ruled_in_the_given_values():
     drawn = chart([0.01, 1, 100], [Curve("error", [3, 1, 2])], log_x=True)
     assert list(drawn.scene.x.ticks.values()) == ["0.01", "0.1", "1", "10", "100"]
-    assert drawn.nearest(drawn.place(30)) == 2
+    assert drawn.rule(10) == 1
+    assert drawn.rule(1e9) == 2
 
 
 def test_the_spread_is_in_sight():
