@@ -5,6 +5,13 @@ from playwright.sync_api import expect
 from support.figures import Figure
 from support.playground import blobs_csv, upload
 
+STORED_DATASETS = """async () => {
+    const done = (request) => new Promise((then) => request.onsuccess = () => then(request.result));
+    const database = await done(indexedDB.open((await indexedDB.databases())[0].name));
+    const all = await done(database.transaction("playground").objectStore("playground").getAll());
+    return all.flatMap((record) => record?.settings?.dataset ?? []);
+}"""
+
 
 def opened(page):
     return Figure(page.locator("boundary-lab")).wait()
@@ -57,9 +64,12 @@ def test_a_copied_link_and_a_cell_carry_drawn_points(page, site):
     until(page, f"Rows{work['results']['n']}")
     assert fig.settings == work["settings"]
 
+    assert sorted(page.evaluate(STORED_DATASETS)) == ["iris", "moons"]
+    page.get_by_role("button", name="Forget it").click()
     with page.expect_popup() as popup:
         fig.press("Open in a cell")
     cell = popup.value
     cell.get_by_role("button", name="Run").click()
     printed = f"train_error: {work['results']['train_error']:.9f}"[:18]
     expect(cell.get_by_role("log")).to_contain_text(printed, timeout=60_000)
+    assert page.evaluate(STORED_DATASETS) == ["moons"]

@@ -43,7 +43,7 @@ def fit_results(fit: Fit) -> dict[str, Any]:
 
 def readouts(fits: Sequence[Fit]) -> list[Readout]:
     """All of one model's measures, or the errors of two."""
-    rows = Readout("Rows", f"{len(fits[0].data.y):,}")
+    rows = _row_count(fits[0].data)
     if len(fits) == 1:
         return [rows, *(Readout(*measure) for measure in _measures(fits[0]).items())]
     return [rows] + [
@@ -110,6 +110,13 @@ def note_lines(data: Data) -> list[str]:
 def notes(data: Data) -> list[str]:
     lines = note_lines(data)
     return [Markup('<p class="note wide">{}</p>').format(" ".join(lines))] if lines else []
+
+
+def _row_count(data: Data) -> Readout:
+    counts = data_results(data)
+    asides = [f"{counts['n_left_out']:,} left out"] * bool(counts["n_left_out"])
+    asides += [f"{counts['n_drawn']:,} drawn"] * (counts["n_drawn"] < counts["n"])
+    return Readout(f"Rows ({', '.join(asides)})" if asides else "Rows", f"{counts['n']:,}")
 
 
 def _measures(fit: Fit) -> dict[str, str]:

@@ -3,7 +3,7 @@
 // Each entry of the tab's history has its own work. So two tabs do not overwrite each other, a link
 // opens as it was sent, and Back returns to what was there before it.
 
-import { forgetAll, latestChanged, load, prune, save } from "./saved-work.js";
+import { forgetAllBut, latestChanged, load, prune, save } from "./saved-work.js";
 
 /** @import {BoundaryLab} from "../element/element.js" */
 /** @import {Settings} from "./saved-work.js" */
@@ -54,10 +54,7 @@ async function offerEarlierWork() {
   if (!id) return;
   say("This browser has your work from an earlier visit.", {
     "Continue it": async () => restore((await load(id)) ?? {}),
-    "Forget it": () => {
-      work.stored = undefined;
-      return forgetAll();
-    },
+    "Forget it": () => forgetAllBut(work.id),
   });
 }
 

@@ -1,6 +1,6 @@
 // The playground's recent work, in IndexedDB. A table is stored apart, since it seldom changes.
 
-import { clear, createStore, delMany, getMany, keys, promisifyRequest } from "idb-keyval";
+import { createStore, delMany, getMany, keys, promisifyRequest } from "idb-keyval";
 
 /** @typedef {Record<string, unknown>} Settings */
 /** @typedef {{id: string, settings: Settings, time: number, changed: boolean}} Work */
@@ -34,17 +34,18 @@ export async function latestChanged() {
   return (await byWorth()).find(({ changed }) => changed)?.id;
 }
 
-/** @param {string} inUse */
-export async function prune(inUse) {
-  const old = (await byWorth()).slice(MOST_KEPT).filter(({ id }) => id !== inUse);
+/** @param {string} inUse @param {number} kept how many others stay */
+export async function prune(inUse, kept = MOST_KEPT) {
+  const old = (await byWorth()).slice(kept).filter(({ id }) => id !== inUse);
   await delMany(
     old.flatMap(({ id }) => keysOf(id)),
     store,
   );
 }
 
-export function forgetAll() {
-  return clear(store);
+/** @param {string} inUse */
+export function forgetAllBut(inUse) {
+  return prune(inUse, 0);
 }
 
 /** @param {string} id */
