@@ -116,7 +116,8 @@ class Multiclass(WithNewPoint):
             [scene],
             f"{count(len(present), 'class', 'classes')} in regions with straight borders. "
             f"{mistakes.mistakes_sentence(wrong)} At the new point, {names[present[leader]]} leads "
-            f"with a probability of {fixed(p[leader])}.",
+            f"with a probability of {fixed(p[leader])}."
+            + ("" if border is None else f" {self._message(present, W, border)}"),
             results=mistakes.mistakes_results(wrong)
             | {"classes": present, "w": W, "b": b, "logits": logits, "probabilities": p}
             | {"pair_shares_border": None if border is None else len(border) > 0},
