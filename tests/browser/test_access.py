@@ -147,7 +147,7 @@ def test_a_finger_drags_a_point_and_the_page_stays(phone):
     assert fig.settings["points"][0] == pytest.approx([1, 1.5, 0], abs=0.05)
     assert phone.evaluate("scrollY") == 0
 
-    fig.element.get_by_text("Add", exact=True).tap()
+    fig.element.get_by_label("Add", exact=True).tap()
     phone.touchscreen.tap(*fig.on_screen((2, 1))[0])
     assert fig.settings["points"][4] == pytest.approx([2, 1, 0], abs=0.05)
 

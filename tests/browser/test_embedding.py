@@ -207,7 +207,7 @@ def test_a_page_sets_reads_and_listens_across_a_frame(course):
     state = figure.get()
     assert state["settings"]["C"] < 1
     eventually(lambda: course.evaluate("document.it.heard"), state.__eq__)
-    with pytest.raises(Error, match="no setting called 'c'. The settings are"):
+    with pytest.raises(Error, match=r"no setting called 'c'. The settings are"):
         course.evaluate("document.it.set({ c: 1 })")
 
 

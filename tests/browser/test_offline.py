@@ -88,7 +88,7 @@ def test_after_one_visit_the_site_needs_no_network(visited, site_folder):
     for file in sorted(site_folder.rglob("*.html")):
         page.goto(host.url + file.relative_to(site_folder).as_posix())
         assert f"<title>{page.title()}</title>" in file.read_text(encoding="utf-8")
-        page.wait_for_function("customElements.get('boundary-lab')")
+        page.wait_for_function("!!customElements.get('boundary-lab')")
 
     page.goto(f"{host.url}teach.html")
     page.locator("boundary-lab").scroll_into_view_if_needed()

@@ -29,7 +29,8 @@ import panel as pn
 
 pn.extension()
 figure = boundarylab.widget("soft-margin", C=10, hide="dataset")
-status = pn.bind(lambda C, points: f"C={C} edited={bool(points)}", figure.param.C, figure.param.points)
+settings = figure.param.C, figure.param.points
+status = pn.bind(lambda C, points: f"C={C} edited={bool(points)}", *settings)
 button = pn.widgets.Button(label="From Python", on_click=lambda _: figure.set(C=500))
 app = pn.Column(pn.pane.Str(status), button, figure)
 """
@@ -163,7 +164,7 @@ def test_a_widget_works_in_jupyter(browser, tmp_path):
         keep_to_this_computer(page, origin)
         page.goto(f"{origin}/lab/tree/course.ipynb?token={token}")
         page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
         )
         page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
         use_panel_app(page)

@@ -36,6 +36,8 @@ function explainFailure() {
     else Object.assign(link, { text: "Retry", onclick: () => location.reload() });
     notice.append(`${cause} `, link);
     element.setAttribute("status", "failed");
+    const controls = element.shadowRoot?.querySelector(".controls");
+    if (controls) Object.assign(controls, { inert: true, style: "opacity: 0.4" });
     (element.shadowRoot ?? element).prepend(notice);
   }
 }
