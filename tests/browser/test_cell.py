@@ -88,7 +88,8 @@ def test_a_script_can_get_set_and_listen(add):
         const heard = [];
         cell.addEventListener("change", ({detail}) => heard.push(detail.settings.code));
         await cell.set({code: "print(5)"});
-        for (const bad of [{C: 1}, {code: 3}]) await cell.set(bad).catch(e => heard.push(e.message));
+        for (const bad of [{C: 1}, {code: 3}])
+            await cell.set(bad).catch(error => heard.push(error.message));
         return heard;
     }""")
     assert heard == ["print(5)", 'A cell has no setting "C". It has: code.', "code must be text."]

@@ -160,7 +160,8 @@ def test_printed_and_forged_markup_is_never_live(linked, host):
     probe = host.page("", "probe.html")
     markup = f"""<img src="{probe}" onerror="window.reached = 1"><script>reached = 1</script>
         <style>* {{display: none}}</style><a href="{probe}">a</a><form><input name=localName></form>
-        <div class="notice" id="keys" style="position:fixed;fill:url({probe})" onclick="0">kept</div>
+        <div class="notice" id="keys" style="position:fixed;fill:url({probe})"
+        onclick="0">kept</div>
         <svg onload="reached = 1"><image href="{probe}"/><path fill="url({probe})"/>
         <foreignObject><iframe src="{probe}"></iframe></foreignObject></svg>"""
     host.served.clear()

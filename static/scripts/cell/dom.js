@@ -22,3 +22,11 @@ export function button(label, act, attributes = {}) {
   element.addEventListener("click", () => act());
   return element;
 }
+
+/**
+ * Text, with what is between backticks set as code.
+ * @param {string} text
+ */
+export function withCode(text) {
+  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? make("code", {}, part) : part));
+}

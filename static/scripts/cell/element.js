@@ -9,7 +9,7 @@ import { button, make } from "./dom.js";
 import { Editor } from "./editor.js";
 import { Edits } from "./edits.js";
 import { helpFor } from "./help.js";
-import { codeIn, fragmentFor } from "./link.js";
+import { codeIn, fieldsOf, fragmentFor } from "./link.js";
 import { Output } from "./output.js";
 import * as session from "./session.js";
 import { readSource } from "./source.js";
@@ -144,8 +144,9 @@ export class BoundaryCell extends HTMLElement {
     return ["code", starter, twins.indexOf(this)];
   }
 
-  #follow = () => {
-    if (!this.hasAttribute("address")) return;
+  #follow = (/** @type {HashChangeEvent} */ { oldURL, newURL }) => {
+    const [before, now] = [oldURL, newURL].map((address) => fieldsOf(new URL(address).hash).join());
+    if (!this.hasAttribute("address") || before === now) return;
     this.#opened = this.#ready().then(() => {
       this.#wipe();
       return this.#open();

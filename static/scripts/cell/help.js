@@ -1,5 +1,5 @@
 /** An exercise's hints, which unfold one at a time, and its solution. */
-import { button, make } from "./dom.js";
+import { button, make, withCode } from "./dom.js";
 import { highlighted } from "./editor.js";
 
 /**
@@ -31,11 +31,3 @@ export function helpFor({ hints, solution }, use) {
 
 /** @type {(title: string, ...content: Node[]) => HTMLDetailsElement} */
 const fold = (title, ...content) => make("details", {}, make("summary", {}, title), ...content);
-
-/**
- * Text, with what is between backticks set as code.
- * @param {string} text
- */
-function withCode(text) {
-  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? make("code", {}, part) : part));
-}

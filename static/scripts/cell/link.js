@@ -12,12 +12,20 @@ export async function fragmentFor(code) {
 }
 
 /**
+ * The version and the packed code. A fragment may also hold other things, such as a theme.
+ * @param {string} fragment
+ */
+export function fieldsOf(fragment) {
+  const fields = new URLSearchParams(fragment.replace(/^#/, ""));
+  return [fields.get("v"), fields.get("code")];
+}
+
+/**
  * The code in a fragment, or null if it has none. An error's message is for the reader.
  * @param {string} fragment
  */
 export async function codeIn(fragment) {
-  const fields = new URLSearchParams(fragment.replace(/^#/, ""));
-  const [version, packed] = [fields.get("v"), fields.get("code")];
+  const [version, packed] = fieldsOf(fragment);
   if (version === null && packed === null) return null;
   if (Number(version) > Number(VERSION)) {
     throw new Error("This link was made by a newer version of Boundary Lab.");

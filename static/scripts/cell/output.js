@@ -1,5 +1,5 @@
 /** Shows what a run sends. Everything but a plot is set as text. */
-import { make } from "./dom.js";
+import { make, withCode } from "./dom.js";
 import { rebuild } from "./picture.js";
 
 const VERDICTS = new Map([
@@ -36,11 +36,11 @@ export class Output {
     this.#printed = null;
     const block = make("div", { class: kind === "plot" ? "picture" : kind });
     const verdict = VERDICTS.get(kind);
+    if (verdict) block.append(make("b", {}, verdict), " ");
+    // A sentence reads as prose; values and tracebacks line up as code.
+    const prose = (verdict || kind === "note") && !text.includes("\n");
     if (kind === "plot") block.append(rebuild(text));
-    // The check's own sentences read as prose; values that are compared line up as code.
-    else if (verdict)
-      block.append(make("b", {}, verdict), " ", make(text.includes("\n") ? "pre" : "p", {}, text));
-    else block.append(make(kind === "note" ? "p" : "pre", {}, text));
+    else block.append(prose ? make("p", {}, ...withCode(text)) : make("pre", {}, text));
     this.element.append(block);
   }
 

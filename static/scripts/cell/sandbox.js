@@ -118,7 +118,7 @@ export class Sandbox {
     frame.title = "Python for code cells";
     frame.srcdoc = FRAME;
     const opened = new Promise((resolve) => frame.addEventListener("load", resolve));
-    document.body.append(frame);
+    document.documentElement.append(frame); // A page may replace all that its body holds.
     const [script] = await Promise.all([fetchAsset("cell-worker.js"), opened]);
     frame.contentWindow?.postMessage(script, "*", [this.#channel.port2]);
     // A page's own security policy can block the frame's script, and nothing reports that.
