@@ -15,10 +15,11 @@ BOKEH_SCRIPTS = (
     "bokeh/server/static/js/bokeh-tables.min.js",
     "panel/dist/panel.min.js",
 )
-# Libraries inside those scripts add a style sheet and two globals to the page, for no use of ours.
-_WITHOUT_TRACES = """const head = new Set(document.head.children), {sprintf, vsprintf} = window;
+# Libraries inside those scripts add a style sheet and four globals to the page, for no use of ours.
+_WITHOUT_TRACES = """const head = new Set(document.head.children);
+const {sprintf, vsprintf, flatpickr, UnderscoreTemplate} = window;
 %sfor (const added of [...document.head.children]) if (!head.has(added)) added.remove();
-for (const [name, theirs] of Object.entries({sprintf, vsprintf}))
+for (const [name, theirs] of Object.entries({sprintf, vsprintf, flatpickr, UnderscoreTemplate}))
   if (theirs === undefined) delete window[name]; else window[name] = theirs;
 """
 
