@@ -53,7 +53,9 @@ def evaluate(firefox, expression):
 
 
 def wait_for(firefox, expression):
-    Wait(firefox, timeout=90).until(lambda _: evaluate(firefox, f"!!({expression})"), message=expression)
+    Wait(firefox, timeout=90).until(
+        lambda _: evaluate(firefox, f"!!({expression})"), message=expression
+    )
 
 
 def inside(firefox, host, selector):

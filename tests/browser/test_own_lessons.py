@@ -8,9 +8,11 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 import panel
 import pytest
+from bokeh.util.paths import static_path
 from playwright.sync_api import expect
 
 from boundarylab.cli import main
@@ -31,7 +33,7 @@ pn.extension()
 figure = boundarylab.widget("soft-margin", C=10, hide="dataset")
 settings = figure.param.C, figure.param.points
 status = pn.bind(lambda C, points: f"C={C} edited={bool(points)}", *settings)
-button = pn.widgets.Button(label="From Python", on_click=lambda _: figure.set(C=500))
+button = pn.widgets.Button(label="From Python", on_click=lambda _: setattr(figure, "C", 500))
 app = pn.Column(pn.pane.Str(status), button, figure)
 """
 
@@ -82,12 +84,16 @@ def test_a_recipe_gives_a_working_page(browser, site_folder, tmp_path, tool, arg
 
 
 def keep_to_this_computer(page, origin):
-    """Panel names a CDN for files that its package also has."""
+    """Panel and Bokeh name CDNs for files that their packages also have."""
 
     def answer(route):
-        name = route.request.url.split("?")[0].partition("/dist/")[2]
-        if (PANEL_FILES / name).is_file():
-            route.fulfill(path=PANEL_FILES / name)
+        address = unquote(urlsplit(route.request.url).path)
+        if script := re.search(r"/(bokeh[a-z-]*)-[\d.]+\.min\.js$", address):
+            file = static_path() / "js" / f"{script[1]}.min.js"
+        else:
+            file = PANEL_FILES / address.partition("/dist/")[2]
+        if file.is_file():
+            route.fulfill(path=file, headers={"Access-Control-Allow-Origin": "*"})
         else:
             route.abort()
 
@@ -96,7 +102,7 @@ def keep_to_this_computer(page, origin):
 
 def use_panel_app(page):
     figure = page.locator(".root.live")
-    expect(figure).to_be_visible(timeout=90_000)
+    expect(figure).to_be_visible(timeout=45_000)
     expect(page.get_by_text("C=10 edited=False")).to_be_visible()
     expect(figure.locator('[data-control="dataset"]')).to_be_hidden()
     canvas, width = figure.locator("canvas").first, figure.locator(".readouts dd").first
@@ -110,7 +116,7 @@ def use_panel_app(page):
         arg=[canvas.element_handle(), picture],
     )
 
-    # The keyboard's ring says where the first point is.
+    # The keyboard's ring says where a point is.
     figure.locator("[data-plot]").press("n")
     ring = figure.locator(".ring").bounding_box()
     x, y = ring["x"] + ring["width"] / 2, ring["y"] + ring["height"] / 2

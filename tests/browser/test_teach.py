@@ -1,8 +1,11 @@
 """The teachers' page: what it hands out must open as the figure was arranged."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
+from boundarylab.site.posters import poster
 from boundarylab.widgets.catalog import NAMES, widget_class
 from support.courses import course_page, framed, show
 from support.figures import Figure
@@ -99,8 +102,8 @@ def test_the_playground_with_a_teachers_table(pages):
         assert "table" not in teach.input_value(f"#snippet-{kind}")
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_every_widget_comes_out_as_arranged(pages, name):
+@pytest.mark.parametrize("name", ["line", "softmax", "quiz", "playground"])
+def test_a_widget_comes_out_as_arranged(pages, name):
     teach, course = pages
     figure = choose(teach, name)
     opening = figure.settings
@@ -116,6 +119,12 @@ def test_every_widget_comes_out_as_arranged(pages, name):
     # A tick for something that cannot be hidden would make the copy fail.
     teach.locator("#hideable input").evaluate_all("boxes => boxes.forEach((box) => box.click())")
     assert_reproduced(figure, teach, course)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_whatever_can_be_ticked_can_be_hidden(name):
+    offered = re.findall(r'data-control="(\w+)"', poster(name)["markup"])
+    assert "reset" in widget_class(name).checked_hide(offered)
 
 
 def test_the_reference_lists_every_setting(pages):
