@@ -152,6 +152,16 @@ def test_the_ink_of_the_plot_follows_a_change_of_theme(course):
         eventually(lambda: light_ink(figure), lambda count, dark=dark: (count > 50) == dark)
 
 
+def test_a_repaint_leaves_nothing_of_the_last_picture(course):
+    figure = element(
+        course, f"""widget="soft-margin" settings='{json.dumps({"points": POINTS})}'"""
+    )
+    first = figure.pixels()
+    figure.set(points=[[y, x, k] for x, y, k in POINTS])
+    figure.set(points=POINTS)
+    assert figure.pixels() == first
+
+
 def test_styles_leak_in_neither_direction(course):
     add(
         course,
