@@ -45,14 +45,9 @@ def lint():
             shutil.copytree(ROOT / name, package / name, ignore=NOT_SOURCE)
         static = package / "static"
         (static / "node_modules").symlink_to(modules, target_is_directory=True)
-        shutil.copytree(ROOT / "tests", static / "tests", ignore=NOT_SOURCE)
+        shutil.copytree(ROOT / "tests", static / "tests", ignore=shutil.ignore_patterns("*.py"))
         python, node = [sys.executable, "-m"], program("node")
-        mypy = [
-            "mypy",
-            f"--config-file={ROOT / 'pyproject.toml'}",
-            "--cache-dir",
-            ROOT / ".mypy_cache",
-        ]
+        mypy = ["mypy", f"--config-file={ROOT}/pyproject.toml", f"--cache-dir={ROOT}/.mypy_cache"]
         checks = {
             "ruff": ([*python, "ruff", "check", "."], ROOT),
             "ruff format": ([*python, "ruff", "format", "--check", "."], ROOT),

@@ -25,8 +25,8 @@ class LinkedDocument:
     def __init__(self, component: Viewable) -> None:
         self._component = component
         self._document = Document()
-        self._root: Any = component.get_root(self._document, preprocess=False)
-        self._root.stylesheets = []  # Panel's are on a CDN, and the frame needs none of them
+        self._root = component.get_root(self._document, preprocess=False)
+        self._root.update(stylesheets=[])  # Panel's are on a CDN, and the frame needs none of them
         self._document.add_root(self._root)
         self._events: list[DocumentPatchedEvent] = []
         self._document.on_change(self._record)

@@ -3,7 +3,7 @@
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 from boundarylab.site.tools import BuildError
 
@@ -12,7 +12,7 @@ DEFAULT_PORT = 8000
 
 class SiteHandler(SimpleHTTPRequestHandler):
     # Windows may have the wrong type for scripts in its registry, and browsers then refuse them.
-    extensions_map: ClassVar[dict[str, str]] = {".js": "text/javascript", ".css": "text/css"}
+    extensions_map = {".js": "text/javascript", ".css": "text/css"}  # noqa: RUF012
 
     def end_headers(self) -> None:
         # The site needs neither header. This lets a course page be tried against it, and a

@@ -32,12 +32,13 @@ export async function fetchAsset(name, onProgress) {
     if (!response.ok) response = await fetch(address, { cache: "reload" });
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
     const reader = /** @type {ReadableStream} */ (response.body).getReader();
-    for (let piece; (piece = (await unlessStalled(reader.read())).value); ) {
+    for (let piece; (piece = (await unlessStalled(reader.read())).value);) {
       pieces.push(piece);
       onProgress?.(piece.length);
     }
   } catch (error) {
-    const cause = error instanceof TypeError ? "there is no connection" : /** @type {Error} */ (error).message;
+    const cause =
+      error instanceof TypeError ? "there is no connection" : /** @type {Error} */ (error).message;
     throw new Error(`The file ${file} could not be loaded: ${cause}.`, { cause: error });
   }
   const content = new Blob(pieces, { type: response.headers.get("content-type") ?? "" });

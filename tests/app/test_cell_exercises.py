@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from boundarylab.runtime.cell_checks import CheckFailed, expect
-from boundarylab.runtime.cell_link import fragment_for
 from boundarylab.site.cells import Cell, cell_html, parse_cell
+from boundarylab.widgets.parts.cell_link import fragment_for
 from support.cells import run, shipped_cells, text_of
 
 SHIPPED = dict(shipped_cells())

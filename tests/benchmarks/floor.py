@@ -21,7 +21,9 @@ worker.onmessage = async ({ data }) => {
     item.roots = Object.fromEntries(item.root_ids.map((id) => [id, "app"]));
     await Bokeh.embed.embed_items(JSON.parse(data.docs), [item]);
     doc = Bokeh.documents[0];
-    doc.on_change((event) => applying || worker.postMessage({ patch: doc.create_json_patch([event]) }));
+    doc.on_change((event) => {
+      if (!applying) worker.postMessage({ patch: doc.create_json_patch([event]) });
+    });
     worker.postMessage({});
   } else if (data.linked) {
     window.slider = [...doc.all_models].find((model) => model.type.endsWith("Slider"));

@@ -15,13 +15,15 @@ FIVE = ("soft-margin", "line", "softmax", "margin", "kernel")
 STOPWATCH = """
 new MutationObserver((changes) => {
   for (const { target } of changes) {
-    if (target.getAttribute("status") === "live") target.liveAt ??= performance.timeOrigin + performance.now();
+    const now = performance.timeOrigin + performance.now();
+    if (target.getAttribute("status") === "live") target.liveAt ??= now;
   }
 }).observe(document, { attributeFilter: ["status"], subtree: true });
 """
 FIRST_PAINT = "performance.getEntriesByName('first-contentful-paint')[0].startTime / 1000"
 LIVE_AT = """(element) => new Promise((resolve) => {
-  const look = setInterval(() => element.liveAt && (clearInterval(look), resolve(element.liveAt)), 200);
+  const look = () => (element.liveAt ? resolve(element.liveAt) : setTimeout(look, 200));
+  look();
 })"""
 
 
@@ -100,7 +102,8 @@ def _first_run(browser, host):
             """(run) => new Promise((resolve) => {
                 const [cell, start] = [document.querySelector("boundary-cell"), performance.now()];
                 new MutationObserver(() => {
-                    if (cell.getAttribute("status") === "idle") resolve((performance.now() - start) / 1000);
+                    const seconds = (performance.now() - start) / 1000;
+                    if (cell.getAttribute("status") === "idle") resolve(seconds);
                 }).observe(cell, { attributes: true });
                 run.click();
             })"""

@@ -134,7 +134,7 @@ def test_a_bad_set_is_rejected_alone(spied):
     outcomes = figure.element.evaluate(
         """(element) => Promise.all(
             [{ C: 2 }, { C: 3.14159 }, { C: -1 }, { cost: 1 }, { C: NaN }, { C: 5, dataset: "x" }]
-                .map((settings) => element.set(settings).then(() => "", (error) => error.message)))"""
+                .map((settings) => element.set(settings).then(() => "", (e) => e.message)))"""
     )
     assert outcomes[:2] == ["", ""]
     assert "C must be a number from" in outcomes[2]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from boundarylab.core.steps import Steps, as_part
 from boundarylab.plots.slide import slide
-from boundarylab.runtime import cell_link
+from boundarylab.widgets.parts import cell_link
 from boundarylab.widgets.parts.controls import Control
 from boundarylab.widgets.parts.events import Effect, Upload
 from boundarylab.widgets.parts.memo import Memo

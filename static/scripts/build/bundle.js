@@ -12,22 +12,24 @@ const job =
 /** @type {typeof import("esbuild")} */
 const esbuild = createRequire(join(job.modules, "index.js"))("esbuild");
 const constants = Object.entries(job.constants);
-const { metafile } = await esbuild.build({
-  entryPoints: job.entries,
-  outdir: job.out,
-  entryNames: "[name]-[hash]",
-  chunkNames: "[name]-[hash]",
-  bundle: true,
-  format: "esm",
-  splitting: job.splitting,
-  minify: true,
-  metafile: true,
-  nodePaths: [job.modules],
-  loader: { ".css": "text" },
-  external: ["node:*", "ws"], // Pyodide asks for these only under Node
-  define: Object.fromEntries(constants.map(([name, value]) => [name, JSON.stringify(value)])),
-  logLevel: "error",
-}).catch(() => process.exit(1));
+const { metafile } = await esbuild
+  .build({
+    entryPoints: job.entries,
+    outdir: job.out,
+    entryNames: "[name]-[hash]",
+    chunkNames: "[name]-[hash]",
+    bundle: true,
+    format: "esm",
+    splitting: job.splitting,
+    minify: true,
+    metafile: true,
+    nodePaths: [job.modules],
+    loader: { ".css": "text" },
+    external: ["node:*", "ws"], // Pyodide asks for these only under Node
+    define: Object.fromEntries(constants.map(([name, value]) => [name, JSON.stringify(value)])),
+    logLevel: "error",
+  })
+  .catch(() => process.exit(1));
 
 const outputs = Object.entries(metafile.outputs);
 const names = Object.entries(job.entries).map(([name, path]) => {

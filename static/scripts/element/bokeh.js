@@ -56,7 +56,8 @@ export async function showDocument(packet, holder, onRender) {
   const views = await add_document_standalone(document, holder);
   return {
     /** @param {Packet} patch */
-    apply: (patch) => document.apply_json_patch({ events: JSON.parse(patch.json) }, buffersOf(patch)),
+    apply: (patch) =>
+      document.apply_json_patch({ events: JSON.parse(patch.json) }, buffersOf(patch)),
     remove: () => views.clear(),
   };
 }

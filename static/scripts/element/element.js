@@ -6,7 +6,14 @@ import plot from "../../styles/plot.css";
 import tokens from "../../styles/tokens.css";
 import { SITE } from "../assets.js";
 import { Frame } from "../frame/frame.js";
-import { colorSchemeOf, fragmentOf, optionOf, settingsOf, stillnessOf, widgetOf } from "./attributes.js";
+import {
+  colorSchemeOf,
+  fragmentOf,
+  optionOf,
+  settingsOf,
+  stillnessOf,
+  widgetOf,
+} from "./attributes.js";
 import { python } from "./python-link.js";
 import { Mistake, runSession } from "./session.js";
 
@@ -67,8 +74,14 @@ export class BoundaryLab extends HTMLElement {
     // A shared worker outlives this page, so it must be told to let go.
     addEventListener("pagehide", () => this.#close("The page was closed."), { signal });
     addEventListener("pageshow", (event) => event.persisted && this.#retry(), { signal });
-    python.addEventListener("lost", () => this.#session && this.#fail("Python stopped."), { signal });
-    python.addEventListener("stage", (event) => this.#showStage(/** @type {CustomEvent} */ (event).detail), { signal });
+    python.addEventListener("lost", () => this.#session && this.#fail("Python stopped."), {
+      signal,
+    });
+    python.addEventListener(
+      "stage",
+      (event) => this.#showStage(/** @type {CustomEvent} */ (event).detail),
+      { signal },
+    );
     // With nothing in focus, a paste goes to the page's body.
     const paste = (/** @type {ClipboardEvent} */ event) =>
       event.target === document.body && this.hasAttribute("address") && this.#frame.paste(event);
@@ -194,14 +207,22 @@ export class BoundaryLab extends HTMLElement {
 
   /** @param {unknown} error */
   #fail(error) {
-    const lines = String(error instanceof Error ? error.message : error).trim().split("\n");
+    const lines = String(error instanceof Error ? error.message : error)
+      .trim()
+      .split("\n");
     const isTraceback = lines[0].startsWith("Traceback");
     if (isTraceback) console.warn(lines.join("\n"));
-    this.#failure = isTraceback ? `This figure ran into an error. ${lines.at(-1)}` : lines.join(" ");
+    this.#failure = isTraceback
+      ? `This figure ran into an error. ${lines.at(-1)}`
+      : lines.join(" ");
     this.#close(this.#failure);
     this.setAttribute("status", "failed");
     const button = { label: "Retry", press: () => this.#retry() };
-    this.#frame.activity.show({ text: this.#failure, problem: true, button: error instanceof Mistake ? undefined : button });
+    this.#frame.activity.show({
+      text: this.#failure,
+      problem: true,
+      button: error instanceof Mistake ? undefined : button,
+    });
   }
 
   #retry() {

@@ -47,7 +47,10 @@ export async function runSession(frame, request, signal, onFailure) {
     });
     showing.catch(reject);
     signal.addEventListener("abort", () => {
-      showing.then((shown) => shown.remove(), () => {});
+      showing.then(
+        (shown) => shown.remove(),
+        () => {},
+      );
       holder.remove();
     });
   });

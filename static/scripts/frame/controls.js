@@ -58,7 +58,9 @@ export class Controls {
 
 /** @param {unknown} target @returns {target is Field} */
 function isField(target) {
-  return (target instanceof HTMLInputElement || target instanceof HTMLSelectElement) && !!target.name;
+  return (
+    (target instanceof HTMLInputElement || target instanceof HTMLSelectElement) && !!target.name
+  );
 }
 
 /** @param {Field} field @returns {unknown} */

@@ -23,7 +23,11 @@ export function relayFiles(root, send, complain) {
     reader.onerror = () => complain(`${file.name} could not be read. Is it a folder?`);
     reader.onload = () => {
       const base64 = String(reader.result).split(";base64,")[1] ?? "";
-      send({ kind: "action", name: picker.dataset.action ?? "", file: { name: file.name, base64 } });
+      send({
+        kind: "action",
+        name: picker.dataset.action ?? "",
+        file: { name: file.name, base64 },
+      });
     };
     reader.readAsDataURL(file);
   }

@@ -97,5 +97,6 @@ function serve(port) {
 }
 
 const scope = /** @type {any} */ (globalThis);
-if ("onconnect" in scope) scope.onconnect = (/** @type {MessageEvent} */ event) => serve(event.ports[0]);
+if ("onconnect" in scope)
+  scope.onconnect = (/** @type {MessageEvent} */ event) => serve(event.ports[0]);
 else serve(scope);

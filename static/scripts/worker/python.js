@@ -50,7 +50,8 @@ export async function startPython({ wasm, archives, spare }) {
   /** @param {string} archive @param {string} path */
   const unpackSpare = (archive, path) => {
     const bytes = spare(archive);
-    if (bytes) write(python.FS, unzipSync(new Uint8Array(bytes), { filter: (f) => f.name === path }));
+    if (bytes)
+      write(python.FS, unzipSync(new Uint8Array(bytes), { filter: (f) => f.name === path }));
     return !!bytes;
   };
   const { SpareModules } = python.pyimport("boundarylab.runtime.imports");
