@@ -26,10 +26,15 @@ def prepare(extras: str) -> None:
     stamp = ENVIRONMENT / "installed.txt"
     if stamp.is_file() and stamp.read_text() in (wanted + extras, wanted + "[dev]"):
         return
-    print("Installing Python packages into .venv…", file=sys.stderr, flush=True)
+    print(
+        "Installing Python packages into .venv, which takes a minute or two…",
+        file=sys.stderr,
+        flush=True,
+    )
     if not PYTHON.exists():
         venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    if subprocess.call([PYTHON, "-m", "pip", "install", "--editable", f".{extras}"], cwd=ROOT):
+    install = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    if subprocess.call([*install, "--editable", f".{extras}"], cwd=ROOT):
         sys.exit("pip could not install the project. Is there a network connection?")
     stamp.write_text(wanted + extras)
 

@@ -2,6 +2,7 @@
 
 import gc
 import json
+import sys
 from typing import Any
 
 from boundarylab.runtime.documents import LinkedDocument
@@ -48,6 +49,8 @@ def respond(key: int, batch: int, inputs: str) -> dict[str, Any]:
 def close_figure(key: int) -> None:
     if key in _open:
         _open.pop(key)[1].close()
+        for name in ("last_exc", "last_value", "last_traceback"):  # they hold a figure that failed
+            vars(sys).pop(name, None)
         gc.collect()  # a widget and its frame refer to each other, and may hold a large table
 
 

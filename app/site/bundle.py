@@ -1,8 +1,8 @@
-"""The Python that the site ships, as zip archives that unpack into one folder.
+"""The Python that the site ships, as archives that unpack into one folder.
 
-base.zip         bytecode of what is used from the standard library, NumPy and contourpy
-panel.zip        bytecode of what is used from Panel, Bokeh and their dependencies
-boundarylab.zip  bytecode of this package
+base.pack         bytecode of what is used from the standard library, NumPy and contourpy
+panel.pack        bytecode of what is used from Panel, Bokeh and their dependencies
+boundarylab.pack  bytecode of this package
 rest.zip, panel-rest.zip   the source of every other module, fetched only if one is imported
 """
 
@@ -11,9 +11,10 @@ import json
 import re
 import tempfile
 import zipfile
+import zlib
 from pathlib import Path
 
-from boundarylab.site import downloads, lazy_imports
+from boundarylab.site import downloads, lazy_imports, shortcuts
 from boundarylab.site.tools import (
     APP,
     CORE,
@@ -40,7 +41,7 @@ def archives() -> Files:
 
 def own_files() -> Files:
     """What the browser needs of this package."""
-    build_time = (APP / "site", APP / "cli.py")
+    build_time = (APP / "site", APP / "cli.py", STATIC)
     return {
         f"{package}/{path.relative_to(folder).as_posix()}": path.read_bytes()
         for package, folder in (("boundarylab", APP), ("boundarylab/core", CORE))
@@ -54,84 +55,100 @@ def standard_library() -> Files:
         return {name: archive.read(name) for name in archive.namelist() if name[-1] != "/"}
 
 
-def zipped(files: Files) -> bytes:
+def zipped(files: Files, method: int = zipfile.ZIP_DEFLATED) -> bytes:
     """The same files always give the same bytes."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name in sorted(files):
-            archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED, 9)
+            archive.writestr(zipfile.ZipInfo(name), files[name], method, 9)
     return buffer.getvalue()
+
+
+def packed(files: Files) -> bytes:
+    """A plain zip, compressed as a whole: it is smaller, and a browser inflates it natively.
+
+    Not as gzip, which some hosts recognise and mark for the browser to undo.
+    """
+    return zlib.compress(zipped(files, zipfile.ZIP_STORED), 9)
 
 
 def _own(own: Files) -> Path:
     def make(folder: Path) -> None:
         data = {name: content for name, content in own.items() if not name.endswith(".py")}
-        (folder / "boundarylab.zip").write_bytes(zipped(_in_pyodide("own", own) | data))
+        (folder / "boundarylab.pack").write_bytes(packed(_in_pyodide("own", own) | data))
 
-    key = digest(_STEPS, downloads.NPM_PINS, *own, *own.values())
+    key = digest(Path(__file__), _STEPS, downloads.NPM_PINS, *own, *own.values())
     return cached("own", key, "Compiling boundarylab", make)
 
 
 def _third_party(own: Files) -> Path:
-    packages = downloads.wasm_packages()
-
     def make(folder: Path) -> None:
-        lazy = _lazy_packages(packages)
-        used = _in_pyodide("used", own, packages=packages, lazy=lazy)
         library = standard_library()
+        library |= shortcuts.with_shortcuts(library)
+        packages = _quick_packages()
+        used = _in_pyodide("used", own, packages, library)
         unused = {
             name: content
-            for name, content in (library | files_in(packages) | files_in(lazy)).items()
+            for name, content in (library | packages).items()
             if name.endswith((".py", ".so")) and name not in used and f"{name}c" not in used
         }
 
-        def is_shared(name: str) -> bool:
-            return name.removesuffix("c") in library or name.startswith(SHARED_WITH_CELLS)
+        def split(files: Files) -> tuple[Files, Files]:
+            """What cells need too, and the rest."""
+            shared = {
+                name: content
+                for name, content in files.items()
+                if name.removesuffix("c") in library or name.startswith(SHARED_WITH_CELLS)
+            }
+            return shared, {name: files[name] for name in files if name not in shared}
 
-        contents: dict[str, Files] = {}
-        for files, shared, other in ((used, "base", "panel"), (unused, "rest", "panel-rest")):
-            for name, content in files.items():
-                contents.setdefault(f"{shared if is_shared(name) else other}.zip", {})[name] = (
-                    content
-                )
+        base, panel = split(used)
+        spares = dict(zip(("rest.zip", "panel-rest.zip"), split(unused), strict=True))
         index = {
             name.partition(".")[0].removesuffix("/__init__").replace("/", "."): (archive, name)
-            for archive in ("rest.zip", "panel-rest.zip")
-            for name in contents[archive]
+            for archive, files in spares.items()
+            for name in files
         }
-        contents["base.zip"][SPARE_INDEX] = json.dumps(index, sort_keys=True).encode()
-        write_files(folder, {name: zipped(files) for name, files in contents.items()})
+        base[SPARE_INDEX] = json.dumps(index, sort_keys=True).encode()
+        write_files(folder, {"base.pack": packed(base), "panel.pack": packed(panel)})
+        write_files(folder, {name: zipped(files) for name, files in spares.items()})
 
     # A module that the trace lacks is still found, so only a new import calls for a new trace.
     imports = sorted({line for code in own.values() for line in _FOREIGN_IMPORT.findall(code)})
-    steps = (Path(__file__), _STEPS, Path(lazy_imports.__file__))
+    steps = (Path(__file__), _STEPS, Path(lazy_imports.__file__), Path(shortcuts.__file__))
     key = digest(downloads.WHEEL_PINS, downloads.NPM_PINS, steps, *imports)
     return cached("bytecode", key, "Finding the modules in use, and compiling them", make)
 
 
-def _lazy_packages(packages: Path) -> Path:
-    def make(folder: Path) -> None:
-        for name in lazy_imports.PACKAGES:
-            write_files(folder / name, files_in(packages / name))
-            for path in (folder / name).rglob("*.py"):
-                package = ".".join(path.parent.relative_to(folder).parts)
-                source = lazy_imports.with_lazy_imports(path.read_text(encoding="utf-8"), package)
-                path.write_text(source, encoding="utf-8")
-
-    key = digest(downloads.WHEEL_PINS, Path(lazy_imports.__file__))
-    return cached("lazy", key, "Making Bokeh's and Panel's imports lazy", make)
+def _quick_packages() -> Files:
+    """The wheels' files, rewritten to start quickly."""
+    files = files_in(downloads.wasm_packages())
+    files |= shortcuts.with_shortcuts(files)
+    for name, source in files.items():
+        if name.endswith(".py") and name.partition("/")[0] in lazy_imports.PACKAGES:
+            package = name.rpartition("/")[0].replace("/", ".")
+            files[name] = lazy_imports.with_lazy_imports(source.decode(), package).encode()
+    return files
 
 
-def _in_pyodide(step: str, own: Files, **folders: Path) -> Files:
-    with tempfile.TemporaryDirectory() as source, tempfile.TemporaryDirectory() as out:
-        write_files(Path(source), own)
+def _in_pyodide(
+    step: str, own: Files, packages: Files | None = None, library: Files | None = None
+) -> Files:
+    with tempfile.TemporaryDirectory() as scratch:
+        mounts = {name: Path(scratch, name) for name in ("source", "packages", "out")}
+        for folder in mounts.values():
+            folder.mkdir()
+        write_files(mounts["source"], own)
+        write_files(mounts["packages"], packages or {})
+        if library:
+            Path(scratch, "library.zip").write_bytes(zipped(library, zipfile.ZIP_STORED))
         job = {
             "pyodide": str(downloads.node_modules() / "pyodide"),
-            "mounts": {name: str(path) for name, path in folders.items()}
-            | {"source": source, "out": out},
+            "options": {"stdLibURL": str(Path(scratch, "library.zip"))} if library else {},
+            "mounts": {name: str(folder) for name, folder in mounts.items()},
             "script": _STEPS.read_text(encoding="utf-8"),
             "arguments": [step],
         }
         runner = STATIC / "scripts" / "build" / "run-python.js"
         run([program("node"), runner], "Python failed inside Pyodide.", feed=json.dumps(job))
-        return files_in(Path(out))
+        return files_in(mounts["out"])

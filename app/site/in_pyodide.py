@@ -42,14 +42,14 @@ def compile_used() -> None:
 
     sys.addaudithook(note_opening)
     is_file, os.path.isfile = os.path.isfile, note_looking  # Param checks that files exist
-    sys.path += ["/source", "/lazy", "/packages"]
+    sys.path += ["/source", "/packages"]
     _use_everything()
     modules = {getattr(module, "__file__", None) or "" for module in list(sys.modules.values())}
     import zipfile  # only now, so that it does not count as used
 
     library = zipfile.ZipFile(STANDARD_LIBRARY.rstrip("/"))
     for path in sorted(modules | opened):
-        for root in (STANDARD_LIBRARY, "/lazy/", "/packages/"):
+        for root in (STANDARD_LIBRARY, "/packages/"):
             name = path.removeprefix(root)
             if name == path or not (root == STANDARD_LIBRARY or Path(path).is_file()):
                 continue

@@ -138,7 +138,7 @@ def _typeset(tokens: list[Token]) -> None:
         "formulas": [(token.content, token.type in _DISPLAYED) for token in formulas],
     }
     command = [program("node"), str(STATIC / "scripts" / "build" / "typeset.js")]
-    typeset = json.loads(run(command, "KaTeX could not read a formula.", feed=json.dumps(job)))
+    typeset = json.loads(run(command, "The formulas could not be typeset.", feed=json.dumps(job)))
     for token, html in zip(formulas, typeset, strict=True):
         token.meta["html"] = html
 

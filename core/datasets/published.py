@@ -41,6 +41,7 @@ TABLES = {
 def load_table(name: str) -> "Table":
     """Read a published table. `TABLES[name].credit` says whose it is."""
     # Most figures use made-up points, and need not wait for the file reader to be imported.
-    from boundarylab.core.table import read_table
+    from boundarylab.core.table.reading import table_in
 
-    return read_table(Path(__file__).with_name(f"{check_choice('The table', name, TABLES)}.csv"))
+    path = Path(__file__).with_name(f"{check_choice('The table', name, TABLES)}.csv")
+    return table_in(path.read_text(encoding="utf-8"))

@@ -23,7 +23,10 @@ def read_table(
     """Read a CSV or TSV file. `decimal`, "." or ",", settles numbers such as 1,234."""
     if decimal is not None:
         check_choice("decimal", decimal, OTHER_MARK)
-    text = records.decode(_load(path_or_bytes))
+    return table_in(records.decode(_load(path_or_bytes)), decimal)
+
+
+def table_in(text: str, decimal: str | None = None) -> Table:
     separator = records.find_separator(text)
     lines, rows = records.read_records(text, separator)
     if not any(cell.strip(records.SEPARATORS + " ") for row in rows for cell in row):

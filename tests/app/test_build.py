@@ -1,11 +1,13 @@
 """The command line, the wheel, and what a build does when things go wrong."""
 
+import io
 import os
 import re
 import shutil
 import subprocess
 import sys
 import zipfile
+import zlib
 from pathlib import Path
 from urllib.request import urlopen
 
@@ -37,9 +39,10 @@ def last_good_site(tmp_path, monkeypatch):
 
 def test_an_installed_wheel_builds_the_same_site(site, tmp_path):
     source, installed = tmp_path / "source", tmp_path / "installed"
-    shutil.copytree(
-        ROOT, source, ignore=shutil.ignore_patterns(".*", "node_modules", "build", "*.egg-info")
-    )
+    for folder in ("app", "core", "static"):
+        shutil.copytree(ROOT / folder, source / folder, ignore=shutil.ignore_patterns("node_*"))
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, source)
     pip = [sys.executable, "-m", "pip", "--quiet"]
     subprocess.run([*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, source], check=True)
     (wheel,) = tmp_path.glob("*.whl")
@@ -68,8 +71,8 @@ def test_serve_prints_an_address_that_works(site, tmp_path):
 
 
 def test_the_site_has_bytecode_notices_and_only_relative_links(site):
-    (base,) = built_site().glob("assets/base-*.zip")
-    names = zipfile.ZipFile(base).namelist()
+    (base,) = built_site().glob("assets/base-*.pack")
+    names = zipfile.ZipFile(io.BytesIO(zlib.decompress(base.read_bytes()))).namelist()
     assert "numpy/__init__.pyc" in names
     assert not any(name.endswith(".py") for name in names)
     for credited in ("Pyodide", "numpy", "bokeh", "panel", "katex", "@codemirror/view", "Horst"):

@@ -21,13 +21,12 @@ def plain_archives():
     shared = {name for name in packages if name.startswith(bundle.SHARED_WITH_CELLS)}
     base = bundle.standard_library() | {name: packages.pop(name) for name in shared}
     contents = {
-        "base.zip": base | {bundle.SPARE_INDEX: b"{}"},
-        "panel.zip": packages,
-        "boundarylab.zip": bundle.own_files(),
-        "rest.zip": {},
-        "panel-rest.zip": {},
+        "base.pack": base | {bundle.SPARE_INDEX: b"{}"},
+        "panel.pack": packages,
+        "boundarylab.pack": bundle.own_files(),
     }
-    return {name: bundle.zipped(files) for name, files in contents.items()}
+    spares = dict.fromkeys(("rest.zip", "panel-rest.zip"), bundle.zipped({}))
+    return {name: bundle.packed(files) for name, files in contents.items()} | spares
 
 
 def plain_site():

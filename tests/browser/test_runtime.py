@@ -138,7 +138,7 @@ def test_a_bad_set_is_rejected_alone(spied):
     )
     assert outcomes[:2] == ["", ""]
     assert "C must be a number from" in outcomes[2]
-    assert "The settings are: dataset" in outcomes[3]
+    assert "no setting called 'cost'. The settings are: seed, dataset, n," in outcomes[3]
     assert "cannot be NaN" in outcomes[4]
     assert "one of overlap" in outcomes[5]
     assert figure.settings["C"] == 3.14159

@@ -13,6 +13,14 @@ class PythonLink extends EventTarget {
   /** Set once the worker can be told something without waiting, as when the page closes. */
   /** @type {MessagePort | Worker | null} */ #open = null;
 
+  /** @type {Promise<void>} */
+  downloaded = new Promise((resolve) =>
+    this.addEventListener(
+      "stage",
+      (/** @type {any} */ { detail }) => detail.downloaded && resolve(),
+    ),
+  );
+
   /** @param {Omit<Call, "call">} request @returns {Promise<any>} */
   async call(request) {
     const port = this.#open ?? (await (this.#port ??= this.#connect()));

@@ -22,7 +22,9 @@ export async function runSession(frame, request, signal, onFailure) {
   const figure = ++lastFigure;
   const opening = python.call({ method: "open", figure, json: JSON.stringify(request) });
   signal.addEventListener("abort", () => python.call({ method: "close", figure }).catch(() => {}));
-  const [{ document: packet, rejected, notice }] = await Promise.all([opening, loadBokeh()]);
+  // BokehJS loads while Python starts. Any sooner, it would hold up Python's own download.
+  const bokeh = Promise.race([python.downloaded, opening]).then(loadBokeh);
+  const [{ document: packet, rejected, notice }] = await Promise.all([opening, bokeh]);
   signal.throwIfAborted();
   if (rejected) throw new Mistake(rejected);
 

@@ -3,10 +3,10 @@
 import { assetAddress, assetSize, fetchAsset, SHARED_ARCHIVES } from "../assets.js";
 import { startPython, unpack } from "./python.js";
 
-/** @typedef {{text: string, progress: number}} Stage */
+/** @typedef {{text: string, progress: number, downloaded: boolean}} Stage */
 /** @typedef {{call: number, method: "open" | "respond" | "close" | "census", figure: number, batch?: number, json?: string}} Call */
 
-const DOWNLOADS = ["python.wasm", ...SHARED_ARCHIVES, "panel.zip"];
+const DOWNLOADS = ["python.wasm", ...SHARED_ARCHIVES];
 
 /** @type {Set<(stage: Stage) => void>} */ const watchers = new Set();
 /** @type {ReturnType<typeof start> | null} */ let starting = null;
@@ -14,8 +14,8 @@ const DOWNLOADS = ["python.wasm", ...SHARED_ARCHIVES, "panel.zip"];
 let lastKey = 0;
 
 /** @param {string} text @param {number} progress */
-function announce(text, progress) {
-  for (const watcher of watchers) watcher({ text, progress });
+function announce(text, progress, downloaded = false) {
+  for (const watcher of watchers) watcher({ text, progress, downloaded });
 }
 
 async function start() {
@@ -26,19 +26,23 @@ async function start() {
       received += bytes;
       if (received - announced < total / 50) return;
       announced = received;
-      announce("Downloading Python…", (0.4 * received) / total);
+      announce("Downloading Python…", (0.45 * received) / total);
     }),
   );
-  const panel = /** @type {Promise<ArrayBuffer>} */ (archives.pop());
-  Promise.all([wasm, ...archives]).then(
-    () => announce("Starting Python…", 0.45),
-    () => {},
-  );
-  const [python, panelBytes] = await Promise.all([startPython({ wasm, archives, spare }), panel]);
-  announce("Loading NumPy, Bokeh and Panel…", 0.65);
-  unpack(python, panelBytes);
+  // What is needed later is fetched later, while Python starts.
+  const panel = Promise.all([wasm, ...archives]).then(() => {
+    announce("Starting Python…", 0.5, true);
+    return fetchAsset("panel.pack");
+  });
+  const withNumpy = startPython({ wasm, archives, spare }).then((python) => {
+    announce("Loading NumPy, Bokeh and Panel…", 0.65, true);
+    python.pyimport("numpy");
+    return python;
+  });
+  const [python] = await Promise.all([withNumpy, panel]);
+  await unpack(python, panel);
   const figures = python.pyimport("boundarylab.runtime.figures");
-  announce("Drawing…", 0.9);
+  announce("Drawing…", 0.9, true);
   return { python, figures };
 }
 

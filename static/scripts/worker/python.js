@@ -21,26 +21,28 @@ const EMPTY_ZIP = Uint8Array.of(0x50, 0x4b, 5, 6, ...Array(18).fill(0));
  * @returns {Promise<Python>}
  */
 export async function startPython({ wasm, archives, spare }) {
-  const compiling = Promise.resolve(wasm).then((bytes) => WebAssembly.compile(bytes));
-  const unzipping = archives.map(async (bytes) => unzipSync(new Uint8Array(await bytes)));
-  const [module, ...contents] = await Promise.all([compiling, ...unzipping]);
+  const contents = Promise.all(archives.map(inflate));
 
   // Pyodide always fetches these two files itself, and waits for ever if compiling fails.
   const { fetch } = globalThis;
   const { instantiateStreaming } = WebAssembly;
   const python = await new Promise((resolve, reject) => {
-    globalThis.fetch = async () => new Response(EMPTY_ZIP);
+    contents.catch(reject);
+    globalThis.fetch = async (address, options) =>
+      String(address).startsWith(NOWHERE) ? new Response(EMPTY_ZIP) : fetch(address, options);
     WebAssembly.instantiateStreaming = async (_, imports) => {
-      const instance = WebAssembly.instantiate(module, imports);
-      instance.catch(reject);
-      return { module, instance: await instance };
+      const started = Promise.resolve(wasm).then((bytes) =>
+        WebAssembly.instantiate(bytes, imports),
+      );
+      started.catch(reject);
+      return started;
     };
     loadPyodide({
       indexURL: NOWHERE,
       env: { PYTHONPATH: LIBRARY },
       lockFileContents: /** @type {any} */ ({ info: { abi_version: "2026_0" }, packages: {} }),
       createPyodideModule,
-      fsInit: async (fs) => contents.splice(0).forEach((files) => write(fs, files)),
+      fsInit: async (fs) => (await contents).splice(0).forEach((files) => write(fs, files)),
     }).then(resolve, reject);
   }).finally(() => {
     globalThis.fetch = fetch;
@@ -59,10 +61,16 @@ export async function startPython({ wasm, archives, spare }) {
   return python;
 }
 
-/** Add an archive to a Python that is running. @param {Python} python @param {ArrayBuffer} bytes */
-export function unpack(python, bytes) {
-  write(python.FS, unzipSync(new Uint8Array(bytes)));
+/** Add an archive to a Python that is running. @param {Python} python @param {Bytes} bytes */
+export async function unpack(python, bytes) {
+  write(python.FS, await inflate(bytes));
   python.pyimport("importlib").invalidate_caches();
+}
+
+/** @param {Bytes} pack */
+async function inflate(pack) {
+  const zip = new Blob([await pack]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return unzipSync(new Uint8Array(await new Response(zip).arrayBuffer()));
 }
 
 /** @param {any} fs @param {Record<string, Uint8Array>} files */
