@@ -19,6 +19,10 @@ def target_row(measure, values, most):
     return measure, spread(values), f"≤ {most:g}", median(values) <= most
 
 
-def ratio_row(measure, tops, bottoms, most):
+def ratios(tops, bottoms):
     """Each round's own ratio, so that a slow moment of the machine affects both sides."""
-    return target_row(measure, [a / b for a, b in zip(tops, bottoms, strict=True)], most)
+    return [a / b for a, b in zip(tops, bottoms, strict=True)]
+
+
+def ratio_row(measure, tops, bottoms, most):
+    return target_row(measure, ratios(tops, bottoms), most)
