@@ -25,6 +25,7 @@ class LinkedDocument:
     def __init__(self, component: Viewable) -> None:
         self._component = component
         self._document = Document()
+        self._document.config.notifications = None
         self._root = component.get_root(self._document, preprocess=False)
         self._root.update(stylesheets=[])  # Panel's are on a CDN, and the frame needs none of them
         self._document.add_root(self._root)

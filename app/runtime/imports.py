@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Sequence
-from importlib import import_module, invalidate_caches
+from importlib import import_module
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import Any
@@ -53,5 +53,5 @@ class SpareModules:
             self._index = json.loads(self._index_path.read_bytes())
         if name not in self._index or not self._unpack(*self._index[name]):
             return None
-        invalidate_caches()
+        sys.path_importer_cache.clear()  # it remembers what each folder held
         return PathFinder.find_spec(name, path)

@@ -9,19 +9,6 @@ from boundarylab.site import downloads
 from boundarylab.site.tools import STATIC, Files, digest, files_in, program, run
 
 SCRIPTS = STATIC / "scripts"
-BOKEH_SCRIPTS = (
-    "bokeh/server/static/js/bokeh.min.js",
-    "bokeh/server/static/js/bokeh-widgets.min.js",  # Panel's script needs these two
-    "bokeh/server/static/js/bokeh-tables.min.js",
-    "panel/dist/panel.min.js",
-)
-# Libraries inside those scripts add a style sheet and four globals to the page, for no use of ours.
-_WITHOUT_TRACES = """const head = new Set(document.head.children);
-const {sprintf, vsprintf, flatpickr, UnderscoreTemplate} = window;
-%sfor (const added of [...document.head.children]) if (!head.has(added)) added.remove();
-for (const [name, theirs] of Object.entries({sprintf, vsprintf, flatpickr, UnderscoreTemplate}))
-  if (theirs === undefined) delete window[name]; else window[name] = theirs;
-"""
 
 
 class Assets:
@@ -67,14 +54,6 @@ def classic_script(entry: str, **constants: object) -> str:
     """One script that works with or without type="module", and leaves no stray globals."""
     names, files = _esbuild({"script": entry}, False, constants)
     return f"(()=>{{{files[names['script.js']].decode()}}})();\n"
-
-
-def private_bokeh() -> bytes:
-    """BokehJS and Panel's models as a module. They attach to `this`, which here is not `window`."""
-    packages = downloads.wasm_packages()
-    scripts = [(packages / name).read_text(encoding="utf-8") for name in BOKEH_SCRIPTS]
-    calls = "".join(f"(function(){{{script}\n}}).call(scope);\n" for script in scripts)
-    return f"const scope = {{}};\n{_WITHOUT_TRACES % calls}export default scope.Bokeh;\n".encode()
 
 
 def styles(*names: str) -> str:

@@ -6,7 +6,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 from boundarylab.site import bundle, downloads
-from boundarylab.site.assets import Assets, classic_script, private_bokeh
+from boundarylab.site.assets import Assets, classic_script
+from boundarylab.site.bokeh_script import private_bokeh
 from boundarylab.site.notices import notices
 from boundarylab.site.tools import (
     APP,
@@ -60,6 +61,7 @@ def site_files(
     )
     for name, content in archives().items():
         assets.add(name, content)
+    assets.add_scripts({"python": "worker/python.js"}, splitting=False)
     workers = {"figures-worker": "worker/figures.js", "cell-worker": "cell/worker.js"}
     assets.add_scripts(workers, splitting=False)
     assets.add("bokeh.js", private_bokeh())

@@ -72,6 +72,7 @@ def _use_everything() -> None:
         figures.respond(key, 1, json.dumps([{"kind": "redraw", "draft": True}]))
         figures.close_figure(key)
     import_module("boundarylab.core.table").read_table("x,é\n1,a\n2,b\n".encode("cp1252"))
+    import_module("traceback").format_exception(ValueError("A figure that fails says why."))
 
 
 if __name__ == "__main__":

@@ -9,10 +9,25 @@ from importlib.metadata import version
 
 from boundarylab.site.tools import BuildError, Files
 
+# Runs the rest of a package's __init__ when a name is first asked for that is not a submodule.
+_ON_FIRST_USE = r"""from .exceptions import *
+def __getattr__(name):
+    from importlib import import_module, util
+    if not name.startswith("__") and util.find_spec(f"{__name__}.{name}"):
+        return import_module(f"{__name__}.{name}")
+    del globals()["__getattr__"]
+    exec(_REST, globals())
+    return getattr(import_module(__name__), name)
+_REST = '''\1'''
+"""
+
 # For each file: a pattern that must occur, and what takes its place.
 SHORTCUTS: dict[str, dict[str, str]] = {
     # Nothing here awaits, so no event loop, and no asyncio.
     "pyodide/__init__.py": {r"from \.webloop import .*del _initialize_event_loop": ""},
+    "asyncio/__init__.py": {r"\A(.+)": _ON_FIRST_USE},
+    # The colours of a terminal, which take several dataclasses.
+    "traceback.py": {r"import _colorize\n": "", r"_colorize\.": "__import__('_colorize')."},
     # Nothing is installed at run time.
     "pyodide/_package_loader.py": {
         r"(import shutil|from (tempfile|zipfile|\.common) import \w+)\n": "",
@@ -21,9 +36,14 @@ SHORTCUTS: dict[str, dict[str, str]] = {
     # The bundle has no docstrings of other projects, and these modules only attach more.
     "numpy/_core/__init__.py": {r"    _add_newdocs\w*,\n": ""},
     # Looking up a version loads the e-mail parser. The build runs the same pinned Bokeh.
-    "bokeh/__init__.py": {r'importlib_metadata\.version\("bokeh"\)': repr(version("bokeh"))},
+    "bokeh/__init__.py": {
+        r'importlib_metadata\.version\("bokeh"\)': repr(version("bokeh")),
+        r"(import importlib\.metadata as|del) importlib_metadata": "",
+    },
     # A signature for each of some 250 classes, for an editor's sake.
     "bokeh/model/model.py": {r'if cls\.__module__\.startswith\("bokeh\.models"\):': "if False:"},
+    # Jinja, for a page that a document could be saved as.
+    "bokeh/document/document.py": {r"self\._template = FILE": "self._template = ''"},
     # Bokeh works out the same defaults for each model, and again each time that it looks at one.
     "bokeh/core/has_props.py": {
         r"(?=def _overridden_defaults\(cls\))": "@lru_cache(None)\n    ",
@@ -46,7 +66,7 @@ SHORTCUTS: dict[str, dict[str, str]] = {
     "panel/__init__.py": {r"from \.interact import interact": ""},
     "panel/io/__init__.py": {r"from \.(cache|profile) import \1": ""},
     # Jinja and the templates of Panel's own pages.
-    "panel/io/resources.py": {r"\n(_env[. ]|\w+ = _env\.get_template)[^\n]*": ""},
+    "panel/io/resources.py": {r"\n(extension_dirs\[|_env[. ]|\w+ = _env\.get_template)[^\n]*": ""},
     # One colour for one indicator loads all of Bokeh's widgets.
     "panel/theme/native.py": {r"Number: \{[^}]*\}": ""},
     # The panes for Matplotlib and others, which follow Bokeh's.

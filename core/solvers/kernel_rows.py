@@ -9,7 +9,8 @@ from boundarylab.core.batches import batches
 from boundarylab.core.kernels import Kernel
 from boundarylab.core.steps import Steps
 
-CACHE_VALUES = 10_000_000  # 80 MB. Even at the row limit, that holds the rows of one step.
+CACHE_VALUES = 8_000_000  # 64 MB
+FEWEST_ROWS = 500  # One step needs this many. At the row limit, they take 80 MB.
 
 
 class SomeRows(NamedTuple):
@@ -24,7 +25,7 @@ class KernelRows:
         self.kernel, self.X = kernel, np.asfortranarray(X)
         self.diagonal = kernel.diagonal(X)
         self.largest = float(np.abs(self.diagonal).max())
-        self._store = np.empty((min(len(X), CACHE_VALUES // len(X)), len(X)))
+        self._store = np.empty((min(len(X), max(FEWEST_ROWS, CACHE_VALUES // len(X))), len(X)))
         self._slots = np.full(len(X), -1)  # Where each row is in the store, if it is.
         self._used = 0
 

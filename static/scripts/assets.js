@@ -25,7 +25,8 @@ export async function fetchAsset(name, onProgress) {
   const store = await openStore();
   let response = await store?.match(address);
   const kept = !!response;
-  const pieces = [];
+  const content = new Uint8Array(size);
+  let received = 0;
   try {
     response ??= await unlessStalled(fetch(address, { cache: "force-cache" }));
     // An error that was cached must not outlive a retry.
@@ -33,7 +34,8 @@ export async function fetchAsset(name, onProgress) {
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
     const reader = /** @type {ReadableStream} */ (response.body).getReader();
     for (let piece; (piece = (await unlessStalled(reader.read())).value);) {
-      pieces.push(piece);
+      if (received + piece.length <= size) content.set(piece, received);
+      received += piece.length;
       onProgress?.(piece.length);
     }
   } catch (error) {
@@ -41,14 +43,30 @@ export async function fetchAsset(name, onProgress) {
       error instanceof TypeError ? "there is no connection" : /** @type {Error} */ (error).message;
     throw new Error(`The file ${file} could not be loaded: ${cause}.`, { cause: error });
   }
-  const content = new Blob(pieces, { type: response.headers.get("content-type") ?? "" });
-  if (content.size !== size) {
+  if (received !== size) {
     await store?.delete(address);
     await fetch(address, { cache: "reload" });
     throw new Error(`The file ${file} arrived damaged.`);
   }
-  if (!kept) store?.put(address, new Response(content)).catch(() => {}); // storage may be full
-  return content.arrayBuffer();
+  if (store && !kept) {
+    const headers = { "content-type": response.headers.get("content-type") ?? "" };
+    store.put(address, new Response(content, { headers })).catch(() => {}); // storage may be full
+  }
+  return content.buffer;
+}
+
+/** @type {Map<string, number>} */ const failedImports = new Map();
+
+/** @param {string} name a module @param {string} purpose what it does, for a message */
+export async function importAsset(name, purpose) {
+  // A browser remembers that an import failed, so a retry needs a new address.
+  const failures = failedImports.get(name) ?? 0;
+  try {
+    return await import(assetAddress(name) + (failures ? `#${failures}` : ""));
+  } catch (error) {
+    failedImports.set(name, failures + 1);
+    throw new Error(`The script that ${purpose} could not be loaded.`, { cause: error });
+  }
 }
 
 /** The cache that the service worker also uses. Another origin's storage is not ours to fill. */

@@ -7,7 +7,8 @@ import panel
 
 from benchmarks.plain_bundle import plain_archives
 from boundarylab.site import downloads
-from boundarylab.site.assets import BOKEH_SCRIPTS, Assets
+from boundarylab.site.assets import Assets
+from boundarylab.site.bokeh_script import BUNDLES
 from support.browsers import watched_page
 from support.hosting import hosted
 
@@ -40,9 +41,7 @@ worker.onmessage = async ({ data }) => {
 def floor_page(browser, init_script):
     assets = Assets()
     assets.add_scripts({"worker": str(HERE / "floor-worker.js")}, splitting=False)
-    scripts = {
-        Path(name).name: (downloads.wasm_packages() / name).read_bytes() for name in BOKEH_SCRIPTS
-    }
+    scripts = {Path(name).name: (downloads.wasm_packages() / name).read_bytes() for name in BUNDLES}
     with hosted() as host, watched_page(browser, [host.origin]) as page:
         host.pages = plain_archives() | scripts | {
             "python.wasm": (downloads.node_modules() / "pyodide" / "pyodide.asm.wasm").read_bytes(),

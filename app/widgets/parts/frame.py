@@ -26,7 +26,8 @@ class Frame(JSComponent):
     carries_script: ClassVar[bool] = True
 
     def __init__(self, widget: Widget) -> None:
-        canvases = [Canvas() for _ in range(widget.plot_count)]
+        with validate(False):  # they are the same each time
+            canvases = [Canvas() for _ in range(widget.plot_count)]
         super().__init__(  # type: ignore[no-untyped-call]
             plots=[Bokeh(canvas.plot, autodispatch=False) for canvas in canvases],
             hide=" ".join(widget.hidden),

@@ -1,23 +1,16 @@
 // Shows a Panel component from the worker. All use of Panel's private scripts is here.
 
-import { assetAddress } from "../assets.js";
+import { importAsset } from "../assets.js";
 
 /** @typedef {{json: string, buffers: Record<string, Uint8Array>}} Packet */
 /** @typedef {{model: any, view: any}} Component */
 
 /** @type {Promise<any> | null} */ let loading = null;
-let attempts = 0;
 
 /** Our own copy of BokehJS, which neither sees nor touches any other on the page. */
 export function loadBokeh() {
-  // A browser remembers that an import failed, so a retry needs a new address.
-  loading ??= import(assetAddress("bokeh.js") + (attempts ? `#${attempts}` : "")).then(
-    ({ default: Bokeh }) => adapt(Bokeh),
-    () => {
-      [loading, attempts] = [null, attempts + 1];
-      throw new Error("The script that draws the plots could not be loaded.");
-    },
-  );
+  loading ??= importAsset("bokeh.js", "draws the plots").then(({ default: Bokeh }) => adapt(Bokeh));
+  loading.catch(() => (loading = null));
   return loading;
 }
 
@@ -27,8 +20,7 @@ const whenRendered = new WeakMap();
 /** Panel would compile a component's script and run it through two globals. Ours is here already. @param {any} Bokeh */
 function adapt(Bokeh) {
   Bokeh.logger.set_level("warn");
-  const { default_resolver } = Bokeh.require("@bokehjs/base");
-  const ReactiveESM = default_resolver.get("panel.models.esm.ReactiveESM");
+  const ReactiveESM = Bokeh.default_resolver.get("panel.models.esm.ReactiveESM");
   ReactiveESM.prototype.recompile = function () {
     const render = () => {
       const view = this.document.views_manager.get(this);
@@ -48,11 +40,9 @@ function adapt(Bokeh) {
  * @param {(component: Component) => void} onRender
  */
 export async function showDocument(packet, holder, onRender) {
-  const Bokeh = await loadBokeh();
-  const { Document } = Bokeh.require("@bokehjs/document");
+  const { Document, add_document_standalone } = await loadBokeh();
   const document = Document.from_json(JSON.parse(packet.json), undefined, buffersOf(packet));
   whenRendered.set(document, onRender);
-  const { add_document_standalone } = Bokeh.require("@bokehjs/embed/standalone");
   const views = await add_document_standalone(document, holder);
   return {
     /** @param {Packet} patch */

@@ -1,7 +1,6 @@
 // The worker that runs every figure: a page's own worker, or one shared among frames.
 
-import { assetAddress, assetSize, fetchAsset, SHARED_ARCHIVES } from "../assets.js";
-import { startPython, unpack } from "./python.js";
+import { assetAddress, assetSize, fetchAsset, importAsset, SHARED_ARCHIVES } from "../assets.js";
 
 /** @typedef {{text: string, progress: number, downloaded: boolean}} Stage */
 /** @typedef {{call: number, method: "open" | "respond" | "close" | "census", figure: number, batch?: number, json?: string}} Call */
@@ -34,13 +33,17 @@ async function start() {
     announce("Starting Python…", 0.5, true);
     return fetchAsset("panel.pack");
   });
-  const withNumpy = startPython({ wasm, archives, spare }).then((python) => {
+  // Pyodide's script is large, so the downloads do not wait for it.
+  /** @type {Promise<typeof import("./python.js")>} */
+  const script = importAsset("python.js", "runs Python");
+  const withNumpy = script.then(async ({ startPython }) => {
+    const python = await startPython({ wasm, archives, spare });
     announce("Loading NumPy, Bokeh and Panel…", 0.65, true);
     python.pyimport("numpy");
     return python;
   });
   const [python] = await Promise.all([withNumpy, panel]);
-  await unpack(python, panel);
+  await (await script).unpack(python, panel);
   const figures = python.pyimport("boundarylab.runtime.figures");
   announce("Drawing…", 0.9, true);
   return { python, figures };

@@ -64,12 +64,12 @@ export async function startPython({ wasm, archives, spare }) {
 /** Add an archive to a Python that is running. @param {Python} python @param {Bytes} bytes */
 export async function unpack(python, bytes) {
   write(python.FS, await inflate(bytes));
-  python.pyimport("importlib").invalidate_caches();
+  python.pyimport("sys").path_importer_cache.clear(); // `invalidate_caches` imports a dozen modules
 }
 
 /** @param {Bytes} pack */
 async function inflate(pack) {
-  const zip = new Blob([await pack]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const zip = new Response(await pack).body?.pipeThrough(new DecompressionStream("deflate"));
   return unzipSync(new Uint8Array(await new Response(zip).arrayBuffer()));
 }
 
