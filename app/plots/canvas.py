@@ -8,6 +8,7 @@ from bokeh.core.properties import field, value
 from bokeh.models import (
     ColumnDataSource,
     CustomJSTransform,
+    GlyphRenderer,
     ImageRGBA,
     LinearColorMapper,
     MultiLine,
@@ -31,52 +32,72 @@ _EMPTY = Scene(Box.centred(1))
 class Canvas:
     """Draws the inside of a plot. Only the columns that changed travel to the browser."""
 
-    def __init__(self) -> None:
-        # The browser swaps in the palette of its theme, from the tags.
-        palette = LinearColorMapper(
-            palette=look.LIGHT, low=-0.5, high=len(look.LIGHT) - 0.5, tags=[look.LIGHT, look.DARK]
-        )
-        shapes = CustomJSTransform(
-            args={"names": [shape.marker for shape in look.SHAPES]},
-            v_func="return Array.from(xs, (index) => names[index])",
-        )
-        color = field("color", palette)
-        glyphs: list[Any] = [
-            ImageRGBA(image="image", x="x", y="y", dw="width", dh="height"),
-            Patches(xs="xs", ys="ys", fill_color=color, fill_alpha="alpha", line_color=None),  # type: ignore[abstract, call-arg]
-            MultiLine(
-                xs="xs", ys="ys", line_color=color, line_alpha="alpha", line_width="width",
-                line_dash=field("dash"), line_join="round",
-            ),
-            Scatter(
-                x="x", y="y", marker=field("shape", shapes), size="size", angle="angle",
-                fill_color=field("fill", palette), fill_alpha="fill_alpha",
-                line_color=field("edge", palette), line_alpha="edge_alpha", line_width="edge_width",
-            ),
-            Text(
-                x="x", y="y", text="text", x_offset="dx", y_offset="dy", text_color=color,
-                text_align=field("align"), text_baseline="middle",
-                text_font=value(svg.FONT), text_font_size=f"{svg.FONT_SIZE}px",
-            ),
-        ]  # fmt: skip
+    def __init__(self, palette: LinearColorMapper) -> None:
         self.plot = Plot(
             x_range=Range1d(start=0, end=1), y_range=Range1d(start=0, end=1),
             sizing_mode="stretch_both", margin=0,
             min_border=0, toolbar_location=None, title=None, context_menu=None,
             background_fill_color=None, border_fill_color=None, outline_line_color=None,
         )  # fmt: skip
-        self._shown = _layers(_EMPTY)
-        self._sources = [ColumnDataSource(dict(columns)) for columns in self._shown]
-        for source, glyph in zip(self._sources, glyphs, strict=True):
-            self.plot.add_glyph(source, glyph, selection_glyph=None, nonselection_glyph=None)
+        self._palette = palette
+        self._sources: list[ColumnDataSource] = []
+        self._shown: list[Columns] = []
 
     def show(self, scene: Scene | None) -> None:
+        """Glyphs are slow to make, so a canvas has none until its first scene."""
+        if not (scene or self._sources):
+            return
         layers = _layers(scene or _EMPTY)
+        if not self._sources:
+            self._sources = [ColumnDataSource(dict(columns)) for columns in layers]
+            self._shown = layers
+            self.plot.renderers = [
+                GlyphRenderer(
+                    data_source=source, glyph=glyph, selection_glyph=None, nonselection_glyph=None
+                )
+                for source, glyph in zip(self._sources, _glyphs(self._palette), strict=True)
+            ]
         for source, old, new in zip(self._sources, self._shown, layers, strict=True):
             changed = {name: column for name, column in new.items() if not _same(column, old[name])}
             if changed:
                 source.data.update(changed)
         self._shown = layers
+
+
+def canvases(count: int) -> list[Canvas]:
+    """They share a palette. The browser finds it in the first, and swaps in that of its theme."""
+    palette = LinearColorMapper(
+        palette=look.LIGHT, low=-0.5, high=len(look.LIGHT) - 0.5, tags=[look.LIGHT, look.DARK]
+    )
+    made = [Canvas(palette) for _ in range(count)]
+    made[0].show(_EMPTY)
+    return made
+
+
+def _glyphs(palette: LinearColorMapper) -> list[Any]:
+    shapes = CustomJSTransform(
+        args={"names": [shape.marker for shape in look.SHAPES]},
+        v_func="return Array.from(xs, (index) => names[index])",
+    )
+    color = field("color", palette)
+    return [
+        ImageRGBA(image="image", x="x", y="y", dw="width", dh="height"),
+        Patches(xs="xs", ys="ys", fill_color=color, fill_alpha="alpha", line_color=None),  # type: ignore[abstract, call-arg]
+        MultiLine(
+            xs="xs", ys="ys", line_color=color, line_alpha="alpha", line_width="width",
+            line_dash=field("dash"), line_join="round",
+        ),
+        Scatter(
+            x="x", y="y", marker=field("shape", shapes), size="size", angle="angle",
+            fill_color=field("fill", palette), fill_alpha="fill_alpha",
+            line_color=field("edge", palette), line_alpha="edge_alpha", line_width="edge_width",
+        ),
+        Text(
+            x="x", y="y", text="text", x_offset="dx", y_offset="dy", text_color=color,
+            text_align=field("align"), text_baseline="middle",
+            text_font=value(svg.FONT), text_font_size=f"{svg.FONT_SIZE}px",
+        ),
+    ]  # fmt: skip
 
 
 def _layers(scene: Scene) -> list[Columns]:

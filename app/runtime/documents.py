@@ -40,7 +40,9 @@ class LinkedDocument:
         """What changed since the last packet."""
         events, self._events = self._events, []
         serializer = Serializer(references=self._document.models.synced_references, deferred=True)
-        return _packet(serializer.serialize(events))
+        packet = _packet(serializer.serialize(events))
+        self._document.models.flush_synced()
+        return packet
 
     def close(self) -> None:
         self._component._cleanup(self._root)

@@ -14,6 +14,18 @@ export function assetSize(name) {
   return ASSETS[name].size;
 }
 
+/** @type {Map<string, Response>} by address */ const notYetKept = new Map();
+
+/** Store what was fetched. That is real work, so call this when nobody is waiting. */
+export async function keepFetched() {
+  if (!notYetKept.size) return;
+  const fetched = [...notYetKept];
+  notYetKept.clear();
+  const store = await openStore();
+  // Storage may be full.
+  await Promise.allSettled(fetched.map(([address, response]) => store?.put(address, response)));
+}
+
 /**
  * @param {string} name
  * @param {(bytes: number) => void} [onProgress] told the size of each piece that arrives
@@ -50,7 +62,7 @@ export async function fetchAsset(name, onProgress) {
   }
   if (store && !kept) {
     const headers = { "content-type": response.headers.get("content-type") ?? "" };
-    store.put(address, new Response(content, { headers })).catch(() => {}); // storage may be full
+    notYetKept.set(address, new Response(content, { headers }));
   }
   return content.buffer;
 }

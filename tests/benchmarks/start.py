@@ -1,5 +1,6 @@
 """From opening a page to a picture, to a live figure and to a cell's first answer."""
 
+import time
 from collections import defaultdict
 
 from benchmarks.measures import figure_row, ratio_row, target_row
@@ -9,6 +10,7 @@ from support.browsers import watched_page
 from support.hosting import gzipped, hosted
 
 ROUNDS = 5
+REST_SECONDS = 1  # for the last page's process to end, which would otherwise slow the next
 SLOW_LINK = 20e6 / 8
 FIVE = ("soft-margin", "line", "softmax", "margin", "kernel")
 # Notes when each figure goes live, on a clock that frames share.
@@ -81,6 +83,7 @@ def _round(browser, host, plain):
 
 def _open(browser, host, address, count=1, height=900):
     """Seconds until the first `count` figures are live, and until the first paint."""
+    time.sleep(REST_SECONDS)
     with watched_page(browser, [host.origin], viewport={"width": 1280, "height": height}) as page:
         page.add_init_script(STOPWATCH)
         page.goto(address)
@@ -96,6 +99,7 @@ def _open(browser, host, address, count=1, height=900):
 
 def _first_run(browser, host):
     """With an empty cache, as for the figures."""
+    time.sleep(REST_SECONDS)
     with watched_page(browser, [host.origin]) as page:
         page.goto(host.url + "embed/cell.html")
         return page.get_by_role("button", name="Run").evaluate(

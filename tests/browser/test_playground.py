@@ -116,3 +116,13 @@ def test_a_slow_fit_shows_progress_and_can_be_cancelled(figure):
     fig.choose("model", "Decision tree")
     assert np.sum(fig.results["train_confusion"]) == 10_000
     expect(fig.element).to_contain_text("a sample of 2,000 of the 10,000 rows")
+
+
+def test_a_plot_that_appears_later_is_painted_and_follows_its_model(figure):
+    fig = figure("playground", dataset="moons", model="tree")
+    fig.set(second_model="tree")
+    assert fig.pixels(1) == fig.pixels(0)
+    fig.set(second_max_depth=1)
+    assert fig.pixels(1) != fig.pixels(0)
+    fig.set(max_depth=1)
+    assert fig.pixels(1) == fig.pixels(0)

@@ -9,7 +9,7 @@ from panel.io.document import hold
 from panel.pane import Bokeh
 from panel.viewable import Children
 
-from boundarylab.plots.canvas import Canvas
+from boundarylab.plots.canvas import canvases
 from boundarylab.widgets.parts.player import Message, Player, to_json
 from boundarylab.widgets.parts.standalone import frame_module
 from boundarylab.widgets.parts.widget import Widget
@@ -27,13 +27,13 @@ class Frame(JSComponent):
 
     def __init__(self, widget: Widget) -> None:
         with validate(False):  # they are the same each time
-            canvases = [Canvas() for _ in range(widget.plot_count)]
+            made = canvases(widget.plot_count)
         super().__init__(  # type: ignore[no-untyped-call]
-            plots=[Bokeh(canvas.plot, autodispatch=False) for canvas in canvases],
+            plots=[Bokeh(canvas.plot, autodispatch=False) for canvas in made],
             hide=" ".join(widget.hidden),
             sizing_mode="stretch_width",
         )
-        self._canvases = canvases
+        self._canvases = made
         self._player = Player(widget)
         self._responding = False
 

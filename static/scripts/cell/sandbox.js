@@ -4,7 +4,7 @@
  * Both have opaque origins, so there is no storage. The worker inherits the frame's policy, so
  * there is no network either, and no request can carry the learner's cookies.
  */
-import { fetchAsset, SHARED_ARCHIVES } from "../assets.js";
+import { fetchAsset, keepFetched, SHARED_ARCHIVES } from "../assets.js";
 
 /** @typedef {{kind: string, text: string, line: number}} Piece One piece of a run's output. */
 
@@ -101,6 +101,7 @@ export class Sandbox {
     // Python starts while the modules that only some code imports are still on their way.
     const [rest] = await Promise.all([fetchAsset("rest.zip"), this.#boot(warm)]);
     this.#channel.port1.postMessage({ rest }, [rest]);
+    keepFetched();
   }
 
   /** @param {boolean} warm */

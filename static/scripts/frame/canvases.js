@@ -28,10 +28,8 @@ export class Canvases {
   followTheme(dark = Number(getComputedStyle(this.#root).color.match(/\d+/)?.[0]) > 128) {
     if (dark === this.#dark) return;
     this.#dark = dark;
-    for (const { model } of this.#views) {
-      const mapper = model.renderers[1].glyph.fill_color.transform;
-      mapper.setv({ palette: mapper.tags[Number(dark)] }, { sync: false });
-    }
+    const mapper = this.#views[0].model.renderers[1].glyph.fill_color.transform;
+    mapper.setv({ palette: mapper.tags[Number(dark)] }, { sync: false });
   }
 
   /** Paper is white, and a page is printed before the next animation frame. */

@@ -1,6 +1,13 @@
 // The worker that runs every figure: a page's own worker, or one shared among frames.
 
-import { assetAddress, assetSize, fetchAsset, importAsset, SHARED_ARCHIVES } from "../assets.js";
+import {
+  assetAddress,
+  assetSize,
+  fetchAsset,
+  importAsset,
+  keepFetched,
+  SHARED_ARCHIVES,
+} from "../assets.js";
 
 /** @typedef {{text: string, progress: number, downloaded: boolean}} Stage */
 /** @typedef {{call: number, method: "open" | "respond" | "close" | "census", figure: number, batch?: number, json?: string}} Call */
@@ -98,6 +105,7 @@ function serve(port) {
       port.postMessage({ call: data.call, error: String(error?.message ?? error), fatal });
     } finally {
       watchers.delete(watcher);
+      keepFetched();
     }
   };
   port.postMessage({ ready: true });
