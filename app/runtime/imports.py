@@ -40,8 +40,8 @@ class SpareModules:
     """
 
     def __init__(self, index: str, unpack: Callable[[str, str], bool]) -> None:
-        self._index_path, self._unpack = Path(index), unpack
-        self._index: dict[str, tuple[str, str]] | None = None
+        self._listing, self._unpack = Path(index).read_text(encoding="utf-8"), unpack
+        self._index: dict[str, tuple[str, str]] = {}
 
     def install(self) -> None:
         sys.meta_path.append(self)
@@ -49,8 +49,9 @@ class SpareModules:
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: object = None
     ) -> ModuleSpec | None:
-        if self._index is None:
-            self._index = json.loads(self._index_path.read_bytes())
+        if f'"{name}"' not in self._listing:  # libraries try optional imports as they start
+            return None
+        self._index = self._index or json.loads(self._listing)
         if name not in self._index or not self._unpack(*self._index[name]):
             return None
         sys.path_importer_cache.clear()  # it remembers what each folder held

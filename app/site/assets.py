@@ -19,6 +19,11 @@ class Assets:
     def path(self, name: str) -> str:
         return self._paths[name]
 
+    def with_chunks(self, name: str) -> list[str]:
+        """The paths of a script and of the shared pieces that it imports at once."""
+        chunks = re.findall(r'"\./(chunk-\w+\.js)"', self.files[self.path(name)].decode())
+        return [self.path(name), *(f"assets/{chunk}" for chunk in chunks)]
+
     def add(self, name: str, content: bytes) -> str:
         plain = PurePosixPath(name)
         path = self._paths[name] = f"assets/{plain.stem}-{digest(content)}{plain.suffix}"

@@ -26,6 +26,7 @@ def pages(assets: Assets, course: Sequence[Lesson], extra: Sequence[Lesson], loa
     widgets = [widget_entry(name) for name in catalog.NAMES]
     templates.globals.update(
         asset=assets.path,
+        with_chunks=assets.with_chunks,
         styles=lambda *names: Markup(styles(*names)),
         figure=posters.element,
         thumbnail=posters.thumbnail,

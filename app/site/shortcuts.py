@@ -28,6 +28,11 @@ SHORTCUTS: dict[str, dict[str, str]] = {
     "asyncio/__init__.py": {r"\A(.+)": _ON_FIRST_USE},
     # The colours of a terminal, which take several dataclasses.
     "traceback.py": {r"import _colorize\n": "", r"_colorize\.": "__import__('_colorize')."},
+    # A table of 2,000 entities, which `escape` does not need.
+    "html/__init__.py": {
+        r"from html\.entities import html5 as _html5": "",
+        r"\b_html5\b": "__import__('html.entities').entities.html5",
+    },
     # Nothing is installed at run time.
     "pyodide/_package_loader.py": {
         r"(import shutil|from (tempfile|zipfile|\.common) import \w+)\n": "",

@@ -15,15 +15,19 @@ export function assetSize(name) {
 }
 
 /** @type {Map<string, Response>} by address */ const notYetKept = new Map();
+let keeping = Promise.resolve();
 
 /** Store what was fetched. That is real work, so call this when nobody is waiting. */
-export async function keepFetched() {
+export function keepFetched() {
   if (!notYetKept.size) return;
   const fetched = [...notYetKept];
   notYetKept.clear();
-  const store = await openStore();
-  // Storage may be full.
-  await Promise.allSettled(fetched.map(([address, response]) => store?.put(address, response)));
+  // A store may be full.
+  const keep = async () => {
+    const store = await openStore();
+    await Promise.allSettled(fetched.map(([address, response]) => store?.put(address, response)));
+  };
+  keeping = keeping.then(keep);
 }
 
 /**
@@ -34,6 +38,7 @@ export async function keepFetched() {
 export async function fetchAsset(name, onProgress) {
   const { file, size } = ASSETS[name];
   const address = assetAddress(name);
+  await keeping;
   const store = await openStore();
   let response = await store?.match(address);
   const kept = !!response;

@@ -11,7 +11,6 @@ from panel.viewable import Children
 
 from boundarylab.plots.canvas import canvases
 from boundarylab.widgets.parts.player import Message, Player, to_json
-from boundarylab.widgets.parts.standalone import frame_module
 from boundarylab.widgets.parts.widget import Widget
 
 
@@ -69,4 +68,8 @@ class Frame(JSComponent):
 
     @classmethod
     def _render_esm(cls, *_: Any, **__: Any) -> str:
-        return frame_module() if cls.carries_script else ""
+        if not cls.carries_script:
+            return ""
+        from boundarylab.widgets.parts.standalone import frame_module  # slow to import
+
+        return frame_module()

@@ -4,25 +4,19 @@ import json
 import re
 from base64 import b64encode
 from functools import cache
-from importlib import import_module
-from pathlib import Path
+from importlib.resources import files
 
 _IMPORT = re.compile(r'from "\./([\w-]+\.js)"')
 
 
 @cache
 def frame_module() -> str:
-    styles = _static() / "styles"
+    styles = files("boundarylab.static") / "styles"
     css = "".join(
         (styles / f"{name}.css").read_text(encoding="utf-8")
         for name in ("tokens", "controls", "plot", "figure")
     )
     return f"const STYLES = {json.dumps(css)};\n{_with_imports('notebook.js')}"
-
-
-def _static() -> Path:
-    """Looked up late, because the site's Python has no such package."""
-    return Path(str(import_module("boundarylab.static").__file__)).parent
 
 
 def _with_imports(name: str) -> str:
@@ -32,5 +26,5 @@ def _with_imports(name: str) -> str:
         code = b64encode(_with_imports(match[1]).encode()).decode()
         return f'from "data:text/javascript;base64,{code}"'
 
-    script = _static() / "scripts" / "frame" / name
+    script = files("boundarylab.static") / "scripts" / "frame" / name
     return _IMPORT.sub(inline, script.read_text(encoding="utf-8"))

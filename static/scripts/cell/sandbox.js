@@ -81,6 +81,7 @@ export class Sandbox {
           return allows(piece) ? show(piece) : this.end(UNRULY);
         }
         this.#listener = null;
+        keepFetched();
         if (piece.kind === "spent") this.end();
         resolve();
       };
@@ -90,6 +91,7 @@ export class Sandbox {
   /** Removing the frame ends its worker, whatever that is doing. */
   end(reason = "") {
     this.ended = true;
+    keepFetched();
     this.#channel.port1.close();
     this.#frame.remove();
     this.#listener?.({ kind: "ended", text: reason, line: 0 });
@@ -98,18 +100,12 @@ export class Sandbox {
 
   /** @param {boolean} warm */
   async #start(warm) {
-    // Python starts while the modules that only some code imports are still on their way.
-    const [rest] = await Promise.all([fetchAsset("rest.zip"), this.#boot(warm)]);
-    this.#channel.port1.postMessage({ rest }, [rest]);
-    keepFetched();
-  }
-
-  /** @param {boolean} warm */
-  async #boot(warm) {
     const files = ["python.wasm", ...SHARED_ARCHIVES].map((name) => fetchAsset(name));
     const [, wasm, ...archives] = await Promise.all([this.#load(), ...files]);
     this.#channel.port1.postMessage({ wasm, archives, warm }, [wasm, ...archives]);
-    await this.#reply("ready");
+    // Python starts while the modules that only some code imports are still on their way.
+    const [rest] = await Promise.all([fetchAsset("rest.zip"), this.#reply("ready")]);
+    this.#channel.port1.postMessage({ rest }, [rest]);
   }
 
   async #load() {
