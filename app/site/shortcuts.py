@@ -47,6 +47,12 @@ SHORTCUTS: dict[str, dict[str, str]] = {
     },
     # A signature for each of some 250 classes, for an editor's sake.
     "bokeh/model/model.py": {r'if cls\.__module__\.startswith\("bokeh\.models"\):': "if False:"},
+    # The glyphs that app/plots/canvas.py does not draw, and every tool.
+    "bokeh/models/glyphs.py": {
+        r"\n(@abstract\n)?class (?!(Marker|Image(Base|RGBA)|MultiLine|Patches|Scatter|Text)\()"
+        r".*?(?=\n(@|class |#-))": ""
+    },
+    "bokeh/models/tools.py": {r"\nclass ToolMenu\(.*": ""},
     # Jinja, for a page that a document could be saved as.
     "bokeh/document/document.py": {r"self\._template = FILE": "self._template = ''"},
     # Bokeh works out the same defaults for each model, and again each time that it looks at one.

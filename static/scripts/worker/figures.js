@@ -46,12 +46,16 @@ async function start() {
   const withNumpy = script.then(async ({ startPython }) => {
     const python = await startPython({ wasm, archives, spare });
     announce("Loading NumPy, Bokeh and Panel…", 0.65, true);
+    python.pyimport("gc").disable(); // what imports make is there to stay
     python.pyimport("numpy");
     return python;
   });
   const [python] = await Promise.all([withNumpy, panel]);
   await (await script).unpack(python, panel);
   const figures = python.pyimport("boundarylab.runtime.figures");
+  const collector = python.pyimport("gc");
+  collector.freeze();
+  collector.enable();
   announce("Drawing…", 0.9, true);
   return { python, figures };
 }
