@@ -7,9 +7,10 @@ from benchmarks.measures import figure_row, ratio_row, target_row
 from benchmarks.plain_bundle import plain_site
 from boundarylab.site.tools import files_in
 from support.browsers import watched_page
+from support.figures import Figure
 from support.hosting import gzipped, hosted
 
-ROUNDS = 5
+ROUNDS = 7
 REST_SECONDS = 1  # for the last page's process to end, which would otherwise slow the next
 SLOW_LINK = 20e6 / 8
 FIVE = ("soft-margin", "line", "softmax", "margin", "kernel")
@@ -53,6 +54,7 @@ def run(browser, host):
         ratio_row("Five frames / one", seen["five frames"], seen["one frames"], 1.5),
         figure_row("A cell's first Run, with a fit and a plot", seen["cell"], " s"),
         ratio_row("That Run / playground live", seen["cell"], seen["live"], 0.6),
+        ratio_row("The same after a figure has loaded", seen["later cell"], seen["live"], 0.6),
     ]
 
 
@@ -79,6 +81,7 @@ def _round(browser, host, plain):
         ):
             yield f"{count} {kind}", _open(browser, host, host.page(html), len(names), 4500)[0]
     yield "cell", _first_run(browser, host)
+    yield "later cell", _first_run(browser, host, after="embed/line.html")
 
 
 def _open(browser, host, address, count=1, height=900):
@@ -97,10 +100,13 @@ def _open(browser, host, address, count=1, height=900):
         return (last - opened) / 1000, painted
 
 
-def _first_run(browser, host):
-    """With an empty cache, as for the figures."""
-    time.sleep(REST_SECONDS)
+def _first_run(browser, host, after=None):
+    """With an empty cache, or with what the figure on the page `after` has downloaded."""
     with watched_page(browser, [host.origin]) as page:
+        if after:
+            page.goto(host.url + after)
+            Figure(page.locator("boundary-lab")).wait()
+        time.sleep(REST_SECONDS)
         page.goto(host.url + "embed/cell.html")
         return page.get_by_role("button", name="Run").evaluate(
             """(run) => new Promise((resolve) => {
