@@ -16,7 +16,7 @@ from boundarylab.plots import legend
 from boundarylab.plots.legend import Key
 from boundarylab.plots.scene import Scene
 from boundarylab.widgets.parts import margins, regions
-from boundarylab.widgets.parts.controls import Button, Control, Segments, Select, Slider
+from boundarylab.widgets.parts.controls import Button, Control, Segments, Select, Slider, Toggle
 from boundarylab.widgets.parts.memo import Memo
 from boundarylab.widgets.parts.new_point import NEW_KEY, WithNewPoint
 from boundarylab.widgets.parts.points import Sample, dataset_choice
@@ -57,6 +57,9 @@ class Kernel(WithNewPoint):
         3, bounds=(1, 10), softbounds=(1, 6), label="Degree", doc="The polynomial kernel's power."
     )
     C = margins.cost_setting(10.0)
+    classify = param.Boolean(
+        True, label="Classify a new point", doc="Show the new point and the votes on it."
+    )
 
     def prepare(self) -> None:
         super().prepare()
@@ -71,7 +74,8 @@ class Kernel(WithNewPoint):
             *[Slider("gamma", log=True)] * (self.kernel != "linear"),
             *[Slider("degree")] * (self.kernel == "poly"),
             Slider("C", log=True),
-            self.new_point_boxes(),
+            Toggle("classify"),
+            *[self.new_point_boxes()] * self.classify,
             Select("dataset"),
             *self.point_controls(),
             Button(self.resample, "New sample"),
@@ -91,7 +95,8 @@ class Kernel(WithNewPoint):
     def _without_fit(self, sample: Sample, problem: str) -> View:
         scene = sample.scene(self.box())
         self.draw_points(scene)
-        self.draw_new_point(scene, None)
+        if self.classify:
+            self.draw_new_point(scene, None)
         return View([scene], problem, {"n": len(sample.y)}, sample.keys(), message=problem)
 
     def _with_fit(self, sample: Sample) -> Steps[View]:
@@ -111,13 +116,15 @@ class Kernel(WithNewPoint):
         machine, point = model.machines_[0, 1], self.new_point()
         votes = machine.coefficients * machine.kernel(point[None], machine.support_vectors)[0]
         score = float(machine.scores(point[None])[0])
-        self._draw_votes(scene, machine, votes)
+        if self.classify:
+            self._draw_votes(scene, machine, votes)
         self.draw_points(scene)
         margins.support_rings(scene, machine.support_vectors, len(sample.y))
-        self.draw_new_point(scene, int(score > 0))
         nearest = machine.support_vectors[np.hypot(*(machine.support_vectors - point).T).argmin()]
-        for name, place in (("x", point), ("z", nearest)):
-            scene.text(place, name, offset=(15, 13))
+        if self.classify:
+            self.draw_new_point(scene, int(score > 0))
+            for name, place in (("x", point), ("z", nearest)):
+                scene.text(place, name, offset=(15, 13))
 
         training, tested = float(np.mean(machine.cases == "misclassified")), self._test_error(model)
         features = {"linear": 2, "poly": math.comb(self.degree + 2, 2)}.get(self.kernel)
@@ -136,7 +143,7 @@ class Kernel(WithNewPoint):
             [scene],
             f"{count(len(sample.y), 'point')}. {message} "
             + in_words(readouts)
-            + f"The new point is classed as {verdict}.",
+            + f"The new point is classed as {verdict}." * self.classify,
             results={
                 "n": len(sample.y),
                 "n_features": features,
@@ -149,13 +156,13 @@ class Kernel(WithNewPoint):
             },
             legend=[
                 *sample.keys(), legend.BOUNDARY, legend.MARGIN, legend.SUPPORT_VECTOR,
-                NEW_KEY, VOTES, legend.SCORE,
+                *[NEW_KEY, VOTES] * self.classify, legend.SCORE,
             ],
             readouts=readouts,
             formulas=[
                 *self._kernel_formulas(machine, point, nearest, features),
                 maths(SCORE, linear(sides, ("", ""), machine.b), number(score), verdict),
-            ],
+            ] * self.classify,
             message=message,
         )  # fmt: skip
 

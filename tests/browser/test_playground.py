@@ -126,3 +126,13 @@ def test_a_plot_that_appears_later_is_painted_and_follows_its_model(figure):
     assert fig.pixels(1) != fig.pixels(0)
     fig.set(max_depth=1)
     assert fig.pixels(1) == fig.pixels(0)
+
+
+def test_a_plot_takes_room_only_while_it_is_in_use(figure):
+    fig = figure("playground")
+    shown = fig.element.locator("[data-plot]:visible")
+    expect(shown).to_have_count(1)
+    fig.set(second_model="tree", cross_validate=True)
+    expect(shown).to_have_count(3)
+    fig.set(second_model="none")
+    expect(shown).to_have_count(2)

@@ -89,7 +89,9 @@ export class Editor {
           "aria-label": "Python code",
           "aria-describedby": "keys",
         }),
-        EditorView.updateListener.of(({ docChanged, transactions }) => {
+        EditorView.updateListener.of(({ docChanged, geometryChanged, transactions }) => {
+          // Until an editor has been in view, CodeMirror only guesses where its lines are.
+          if (geometryChanged && !transactions.length) this.element.dataset.measured = "";
           if (docChanged) change(!transactions.some((each) => each.isUserEvent("replace")));
         }),
       ],
