@@ -107,6 +107,14 @@ class Pipeline(Classifier):
         """An SVM's `pair_scores` at every (x, y): (len(ys), len(xs), pairs)."""
         return self._on_grid("pair_scores")
 
+    def model_axes(self, xs: Floats, ys: Floats) -> tuple[Floats, Floats] | None:
+        """A grid's axes as the model sees them, or None if a feature map leaves it no grid."""
+        if not all(isinstance(step, StandardScaler) for step in self.transformers):
+            return None
+        bottom_edge = self.model_input(grid_points(xs, ys[:1]))
+        left_edge = self.model_input(grid_points(xs[:1], ys))
+        return bottom_edge[:, 0], left_edge[:, 1]
+
     def _on_rows(self, name: str) -> Callable[[ArrayLike], Any]:
         method = getattr(self.model, name)
         return lambda X: method(self.model_input(X))
@@ -117,11 +125,8 @@ class Pipeline(Classifier):
         def on_grid(xs: ArrayLike, ys: ArrayLike) -> Any:
             self._check_fitted()
             across, up = check_axes(xs, ys, self.n_features_in_)
-            # A scaled grid is still a grid; one that went through a feature map is not.
-            if shortcut and all(isinstance(step, StandardScaler) for step in self.transformers):
-                bottom_edge = self.model_input(grid_points(across, up[:1]))
-                left_edge = self.model_input(grid_points(across[:1], up))
-                return shortcut(bottom_edge[:, 0], left_edge[:, 1])
+            if shortcut and (axes := self.model_axes(across, up)):
+                return shortcut(*axes)
             answers = on_rows(grid_points(across, up))
             return answers.reshape(len(up), len(across), *answers.shape[1:])
 

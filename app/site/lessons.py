@@ -26,6 +26,7 @@ _BAD_TAG = (
     "A figure must end with </boundary-lab> and use straight quotes, as in "
     """<boundary-lab widget="line" settings='{"b": 1}'></boundary-lab>. This one does not: """
 )
+_STOPS = tuple(".,:;?!)")
 _DISPLAYED = ("math_block", "math_inline_double")
 
 
@@ -118,6 +119,11 @@ def _markdown() -> MarkdownIt:
         token = tokens[index]
         if token.type in _DISPLAYED:  # it may scroll sideways, so the keyboard must reach it
             return f'<span class="display" tabindex="0">{token.meta["html"]}</span>'
+        following = tokens[index + 1] if index + 1 < len(tokens) else None
+        if following and following.type == "text" and following.content.startswith(_STOPS):
+            # Browsers would break the line between a formula and its full stop.
+            stop, following.content = following.content[0], following.content[1:]
+            return f'<span class="with-stop">{token.meta["html"]}{stop}</span>'
         return str(token.meta["html"])
 
     markdown.use(container_plugin, "try", render=try_this)

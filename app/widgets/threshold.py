@@ -105,7 +105,7 @@ class Threshold(Widget):
         scene.handle(POINT, sample.X[: len(self.points)], "Point")
         if self.outlier:
             scene.handle("outlier", sample.X[-1], "Outlier")
-            scene.text(sample.X[-1], "outlier", 0, align="right", offset=(-4, -19))
+            scene.text(sample.X[-1], "outlier", look.INK, align="right", offset=(-4, -19))
         return self._view(scene, sample, machine, account)
 
     def _view(

@@ -16,7 +16,6 @@ from boundarylab.core.estimator import Classifier
 from boundarylab.core.grid import grid_points
 from boundarylab.core.models.svc import SVC
 from boundarylab.core.pipeline import Pipeline, final_model
-from boundarylab.core.scaling import StandardScaler
 from boundarylab.core.steps import Steps, as_part
 from boundarylab.plots import legend
 from boundarylab.plots.legend import Key
@@ -130,12 +129,10 @@ def _on_grid(
     ys: Floats,
 ) -> Steps[Floats]:
     """Ask a pipeline's last step about a grid, a strip of rows at a time."""
-    steps = model.transformers if isinstance(model, Pipeline) else []
+    axes = model.model_axes(xs, ys) if isinstance(model, Pipeline) else (xs, ys)
     prepare = model.model_input if isinstance(model, Pipeline) else np.asarray
-    # A scaled grid is still a grid; one that went through a feature map is not.
-    if on_grid and all(isinstance(step, StandardScaler) for step in steps):
-        across = prepare(grid_points(xs, ys[:1]))[:, 0]
-        up = prepare(grid_points(xs[:1], ys))[:, 1]
+    if on_grid and axes:
+        across, up = axes
         return _in_strips(lambda rows: on_grid(across, up[rows]), len(ys), first=48)
 
     def strip(rows: slice) -> Floats:

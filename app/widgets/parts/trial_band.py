@@ -61,6 +61,7 @@ class TrialLine:
             scene.line(joined(edges), look.ACCENT, width=1, alpha=0.6)
         scene.line(scene.level_line(normal, offset), look.ACCENT)
         end = self.foot + np.array([-normal[1], normal[0]]) * ARM * self.box.height
-        for name, place in (("shift", self.foot), ("turn", end)):
+        for name, place, side in (("shift", self.foot, 1), ("turn", end, -1)):
             scene.knobs(name, place, f"{name.title()} your line", look.ACCENT)
-            scene.text(place, name, look.ACCENT, align="left", offset=(16, 0))
+            align = "left" if side > 0 else "right"
+            scene.text(place, name, look.ACCENT, align=align, offset=(16 * side, 0))
