@@ -38,11 +38,12 @@ def controls(owner: "Playground") -> list[Control]:
     return [
         Select("model"),
         *_options(owner, "", (True,)),
+        *_pairs(owner),
         *_tools(owner),
         _datasets(owner),
         FilePicker(owner.open_file, "Open your own file…", FILE_TYPES, MAX_BYTES),
         _rows(owner),
-        Group("Model settings", [*_pairs(owner), *_options(owner, "", (False,))], open=False),
+        Group("Model settings", _options(owner, "", (False,)), open=False),
         Group("Second model", [Select("second_model"), *second], open=bool(second)),
         Group("Cross-validation", _tuning(owner), open=owner.cross_validate),
         Group("Share and export", _exports(owner), open=False),

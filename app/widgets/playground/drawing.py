@@ -64,11 +64,12 @@ def _draw_svm(
     if len(fit.machines) == 1:
         return [legend.BOUNDARY, legend.MARGIN, legend.SUPPORT_VECTOR, legend.SCORE]
     # The pair's own line runs on through other classes' regions, between its margins.
-    scene.line(contour(xs, ys, own), width=1, alpha=0.35)
+    scene.line(contour(xs, ys, own), look.MUTED, width=1, alpha=0.6)
     margin = legend.MARGIN._replace(label=f"margins of {pair_name(data, pair)}")
     return [
         legend.BOUNDARY,
         margin,
+        Key("their own boundary", "line", look.MUTED),
         legend.SUPPORT_VECTOR._replace(label="their support vectors"),
         legend.SCORE,
     ]
