@@ -33,7 +33,7 @@ def prepare(extras: str) -> None:
     )
     if not PYTHON.exists():
         venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    install = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    install = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.call([*install, "--editable", f".{extras}"], cwd=ROOT):
         sys.exit("pip could not install the project. Is there a network connection?")
     stamp.write_text(wanted + extras)

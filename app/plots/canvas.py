@@ -8,7 +8,6 @@ from bokeh.core.properties import field, value
 from bokeh.models import (
     ColumnDataSource,
     CustomJSTransform,
-    GlyphRenderer,
     ImageRGBA,
     LinearColorMapper,
     MultiLine,
@@ -18,6 +17,7 @@ from bokeh.models import (
     Scatter,
     Text,
 )
+from bokeh.models.renderers.glyph_renderer import GlyphRenderer
 
 from boundarylab.plots import look, svg
 from boundarylab.plots.box import Box

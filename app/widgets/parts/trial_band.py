@@ -8,7 +8,7 @@ import numpy as np
 from boundarylab.core.arrays import Floats
 from boundarylab.plots import look
 from boundarylab.plots.box import Box
-from boundarylab.plots.scene import Scene, joined
+from boundarylab.plots.scene import Align, Scene, joined
 from boundarylab.widgets.parts.events import Pointer
 from boundarylab.widgets.parts.points import Sample
 
@@ -63,5 +63,5 @@ class TrialLine:
         end = self.foot + np.array([-normal[1], normal[0]]) * ARM * self.box.height
         for name, place, side in (("shift", self.foot, 1), ("turn", end, -1)):
             scene.knobs(name, place, f"{name.title()} your line", look.ACCENT)
-            align = "left" if side > 0 else "right"
+            align: Align = "left" if side > 0 else "right"
             scene.text(place, name, look.ACCENT, align=align, offset=(16 * side, 0))
