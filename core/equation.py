@@ -1,5 +1,6 @@
 """A linear model's scores, written in the data's own units."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -21,8 +22,14 @@ class Equation:
     coef: Floats  # (scores, terms)
     intercept: Floats  # (scores,)
 
-    def text(self, row: int = 0, digits: int = 4) -> str:
+    def digits_needed(self, row: int = 0) -> int:
+        """Four, or more where a large intercept shows that large terms cancel."""
+        size = abs(float(self.intercept[row]))
+        return 4 if size < 100 else min(17, 3 + math.ceil(math.log10(size)))
+
+    def text(self, row: int = 0, digits: int | None = None) -> str:
         """One score, such as "1.5·x₁ − 0.25·x₂² + 3"."""
+        digits = digits or self.digits_needed(row)
         suffixes = [f"·{term}" for term in self.terms] + [""]
         parts = [
             f"{'−' if value < 0 else '+'} {abs(value):.{digits}g}{suffix}"

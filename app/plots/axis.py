@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 _MOST_TICKS = 7
 _LONGEST_TICK = 5
+_UNITS = {1: "", 1e3: " in thousands", 1e6: " in millions"}
 
 
 @dataclass(frozen=True)
@@ -36,10 +37,10 @@ class Axis:
 
         if fit(ticks := labels(0, 1)):
             return self.title, ticks
-        unit = 10.0 ** (3 * math.floor((power + 1) / 3))
+        unit = 10.0 ** (3 * math.floor(math.log10(step) / 3 + 1e-9))
         if not fit(labels(places[0], unit)):
             unit *= 1000
-        scaled = "" if unit == 1 else f" in units of {_minus(f'{unit:g}')}"
+        scaled = _UNITS.get(unit, f" in units of {_minus(f'{unit:g}')}")
         if fit(ticks := labels(0, unit)):
             return f"{self.title},{scaled}", ticks
         origin = _minus(f"{places[0]:.15g}")

@@ -13,6 +13,7 @@ from boundarylab.plots.shading import DEEPEST, PALEST
 
 FONT = "system-ui, sans-serif"
 FONT_SIZE = 13
+_ROOMY_TITLE = 32  # letters
 _ANCHORS = {"left": "start", "center": "middle", "right": "end"}
 
 
@@ -54,14 +55,14 @@ class Pen:
             for x, text in ticks.items():
                 at = self._at((x - box.left) / box.width, 0)
                 parts.append(self.text(at, text, look.MUTED, dy=12))
-            parts.append(self.text(self._at(0.5, 0), title, look.INK, dy=29))
+            parts.append(self._title(self._at(0.5, 0), title, 29))
         if scene.y:
             title, ticks = scene.y.between(box.bottom, box.top)
             for y, text in ticks.items():
                 at = self._at(0, (y - box.bottom) / box.height)
                 parts.append(self.text(at, text, look.MUTED, "end", dx=-5))
             reach = 16 + 7 * max(map(len, ticks.values()), default=0)
-            turned = f'<g transform="rotate(-90)">{self.text("", title, look.INK, dy=-reach)}</g>'
+            turned = f'<g transform="rotate(-90)">{self._title("", title, -reach)}</g>'
             parts.append(self._moved(0, 0.5, turned))
         return "".join(parts)
 
@@ -98,6 +99,13 @@ class Pen:
 
     def color(self, color: int) -> str:
         return look.LIGHT[color] if self.size else look.css_color(color)
+
+    def _title(self, at: str, title: str, dy: float) -> str:
+        """In a page, a long one shrinks with the figure, so that it fits a phone."""
+        text = self.text(at, title, look.INK, dy=dy)
+        if self.size or len(title) <= _ROOMY_TITLE:
+            return text
+        return f'<g style="font-size:min(12px,{120 / len(title):.2f}cqw)">{text}</g>'
 
     def _at(self, x: float, y: float) -> str:
         if self.size:

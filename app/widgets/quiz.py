@@ -53,7 +53,10 @@ class Quiz(Seeded):
     def controls(self) -> list[Control]:
         waiting = self.answer is None
         return [
-            *(Button(self.choose, NAMES[name], name, enabled=waiting) for name in METHODS),
+            *(
+                Button(self.choose, NAMES[name], name, enabled=waiting, primary=name == self.answer)
+                for name in METHODS
+            ),
             Button(self.next_question, "Next question", primary=not waiting),
             Note(
                 f"Simplest first. Soft margins use C = {short(COST)}; the kernel is RBF, with "

@@ -13,7 +13,7 @@ from boundarylab.widgets.parts.bars import bar_chart, row_at
 from boundarylab.widgets.parts.controls import Button, Control, Row, Select, Slider, Toggle
 from boundarylab.widgets.parts.events import Pointer
 from boundarylab.widgets.parts.settings import Rejected, is_number
-from boundarylab.widgets.parts.text import fixed, fraction, maths, number, percent
+from boundarylab.widgets.parts.text import fixed, fraction, maths, number, percent, short
 from boundarylab.widgets.parts.view import Readout, View
 from boundarylab.widgets.parts.widget import Widget, action
 
@@ -134,7 +134,7 @@ class Softmax(Widget):
             readouts=[
                 Readout("Sum of exponentials", number(total)),
                 Readout("Sum of probabilities", "undefined" if failed else fixed(p.sum(), 3)),
-                Readout(f"Loss, −log p({names[truth]})", number(loss)),
+                Readout(f"Loss, −log p({names[truth]})", "undefined" if failed else number(loss)),
             ],
             formulas=[
                 maths("*p*({}) = {} = {}", names[truth], fraction(top, bottom), quotients[truth]),
@@ -160,9 +160,12 @@ class Softmax(Widget):
         finite = exponentials[np.isfinite(exponentials)]
         tallest = float(finite.max(initial=1 if self.subtract_max else 10))
         lengths = np.minimum(exponentials, tallest) / tallest
+        base, alpha = middle + self.shift, 0.2 if failed else 0.8
+        slopes = ["?" if failed else fixed(slope, 3) for slope in gradient]
         plots = [
             bar_chart(
-                "1. Logits z", names, z, [_logit(value + self.shift) for value in z],
+                "1. Logits z" + f", drawn from {short(base, 7)}" * (base != 0),
+                names, z, [_logit(value + self.shift) for value in z],
                 (middle - reach, middle + reach), base=middle,
             ),
             bar_chart(
@@ -170,12 +173,11 @@ class Softmax(Widget):
                 lengths, list(map(number, exponentials)), (0, 1),
             ),
             bar_chart(
-                "3. Divided by their sum: p", names, p, quotients, (0, 1),
-                alpha=0.2 if failed else 0.8,
+                "3. Divided by their sum: p", names, p, quotients, (0, 1), alpha=alpha,
             ),
             bar_chart(
                 f"4. Gradient of the loss, {_over('p − y', heat)}", names,
-                gradient * self.temperature, [fixed(slope, 3) for slope in gradient], (-1, 1),
+                gradient * self.temperature, slopes, (-1, 1), alpha=alpha,
             ),
         ]  # fmt: skip
         plots[0].knobs("logit", np.column_stack([z, -np.arange(len(z))]), "Logit")

@@ -12,7 +12,9 @@ from boundarylab.core.table.records import TableError
 LABEL_NAME = re.compile(
     r"label|class|target|species|category|outcome|diagnosis|survived|variety", re.IGNORECASE
 )
-ID_NAME = re.compile(r"(?i:(.*[ _.])?id|index|row|rownames|no\.?|#|unnamed: \d+)|.*[a-z](Id|ID)")
+ID_NAME = re.compile(
+    r"(?i:(.*[ _.-])?(id|nr\.?)|index|row|rownames|no\.?|#|unnamed: \d+)|.*[a-z](Id|ID)"
+)
 
 
 def guess_label(columns: Sequence[Column], max_classes: int) -> Column:
@@ -51,5 +53,6 @@ def guess_features(columns: Sequence[Column]) -> list[Column]:
 
 def _is_id(column: Column) -> bool:
     first = to_numbers(column.cells[:20], ".")
-    counts_up = first[0] in (0, 1) and (np.diff(first) == 1).all()
+    steps = np.diff(first)
+    counts_up = (steps == 1).all() and (first[0] in (0, 1) or len(first) == 20)
     return bool(counts_up or ID_NAME.fullmatch(column.name))

@@ -13,6 +13,7 @@ from sklearn.model_selection import cross_val_score
 from boundarylab import make_dataset
 from boundarylab.core.randomness import RandomStream
 from boundarylab.core.steps import finish
+from boundarylab.plots import look
 from boundarylab.widgets import cross_validation, variance
 from boundarylab.widgets.parts import pace, questions
 from boundarylab.widgets.parts.view import View
@@ -348,3 +349,10 @@ def test_the_lessons_figures_take_their_settings():
     assert len({name for name, _, _ in found}) == 7
     for name, settings, hide in found:
         assert Driver(name, hide=hide, **json.loads(settings or "{}")).view.description
+
+
+@pytest.mark.parametrize(("height", "shown"), [(170, True), (135, False)])
+def test_a_new_point_beyond_the_plot_is_not_drawn_in_a_false_place(height, shown):
+    (scene,) = Driver("margin", reveal=True, new_x=90, new_y=height).view.plots
+    assert any((marks.shape == look.DIAMOND).any() for marks in scene.marks) == shown
+    assert any("off the plot" in label.text for label in scene.labels) != shown

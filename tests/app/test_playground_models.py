@@ -1,5 +1,7 @@
 """The playground's numbers, against scikit-learn and published results."""
 
+import re
+
 import numpy as np
 import pytest
 from sklearn.linear_model import LogisticRegression
@@ -204,3 +206,43 @@ def test_past_the_limit_a_model_is_refused_and_the_table_stays():
 
 def test_every_setting_is_documented():
     assert all(Playground.param[name].doc for name in Playground.setting_names())
+
+
+def timestamps_csv():
+    """Seconds since 1970, and a tiny concentration, which alone decides the class."""
+    random = np.random.default_rng(0)
+    rows = np.column_stack([1.7e9 + random.integers(0, 900, 80), random.uniform(1e-7, 3e-7, 80)])
+    lines = (f"{time:.0f},{share!r},{share > 2e-7}" for time, share in rows.tolist())
+    return rows, "\n".join(["time,share,high", *lines])
+
+
+@pytest.mark.parametrize("model", ["logistic", "svm"])
+def test_a_linear_model_that_a_tiny_scale_holds_back_says_so(model):
+    driver = Driver("playground", table=timestamps_csv()[1], model=model)
+    assert "standardising" in driver.results["warning"]
+    assert not driver.set(standardize=True)["warning"]
+    assert not Driver("playground", model=model, y="body_mass_g", C=0.01).results["warning"]
+
+
+def test_the_printed_equation_gives_the_models_scores_far_from_zero():
+    rows, table = timestamps_csv()
+    driver = Driver("playground", table=table, standardize=True)
+    terms = re.findall(r'class="term">(−?)[ +]*([\d.]+)(?:×10(\S+))?', driver.view.formulas[0])
+    plain = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹−", "-0123456789-")
+    printed = [float(f"{s}{size}e{power or 0}".translate(plain)) for s, size, power in terms]
+    exact = rows @ driver.results["coef"][0] + driver.results["intercept"][0]
+    assert rows @ printed[:2] + printed[2] == pytest.approx(exact, abs=0.02)
+
+
+def test_a_pair_with_no_boundary_is_named():
+    points = [[-1, 0, 0], [1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [5, 5, 2], [6, 5, 2]]
+    results = Driver("playground", dataset="blank", added=points, model="svm").results
+    assert "no boundary between A and B" in results["warning"]
+
+
+def test_with_one_feature_each_class_has_a_row_that_no_model_sees():
+    driver = Driver("playground", y="")
+    heights = driver.widget.data().X[:, 1]
+    assert [set(heights[name == Y]) for name in np.unique(Y)] == [{0.5}, {0}, {-0.5}]
+    theirs = LogisticRegression(solver="newton-cholesky", tol=1e-12).fit(X[:, :1], Y)
+    assert driver.results["train_error"] == pytest.approx(1 - theirs.score(X[:, :1], Y))

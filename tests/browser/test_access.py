@@ -129,6 +129,8 @@ def test_a_widget_on_a_phone(phone, name):
     assert phone.evaluate(OVERFLOW) == 0
     assert audit(phone) == []
     expect(fig.plot()).to_have_accessible_description(before)
+    message, controls = (fig.element.locator(f).bounding_box() for f in (".message", ".controls"))
+    assert message["y"] < controls["y"]  # a tap's answer is near the plot
 
     if fig.element.get_by_role("slider").count():
         for slider in fig.element.get_by_role("slider").all()[:2]:

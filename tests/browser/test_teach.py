@@ -135,3 +135,12 @@ def test_the_reference_lists_every_setting(pages):
         meanings = entry.locator("dd").all_text_contents()
         for setting, meaning in zip(kind.setting_names(), meanings, strict=True):
             assert meaning.startswith(kind.parameter(setting).doc)
+
+
+def test_the_teachers_quiz_score_is_not_handed_out(pages):
+    teach, course = pages
+    figure = choose(teach, "quiz")
+    figure.press("Kernel SVM")
+    figure.press("Next question")
+    assert sum(figure.results["score"].values()) == 1
+    assert teach.input_value("#snippet-link") == f"{course.lab.url}embed/quiz.html#seed=1"

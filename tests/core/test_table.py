@@ -166,6 +166,8 @@ def test_guesses_pass_over_ids_and_constants():
     table = read(lines("PassengerId,Survived,one,fare,name,age", *rows))
     assert table.guess() == (["fare", "age"], "Survived")
     assert read("x,sex,ill\n5,f,0\n6,m,1\n7,m,1\n").guess() == (["x"], "ill")
+    rows = (f"{900 + 7 * i},{1001 + i},{i * 0.37:.2f},{i * i},{'ab'[i % 2]}" for i in range(40))
+    assert read(lines("Kunden-Nr,ticket,fare,age,k", *rows)).guess() == (["fare", "age"], "k")
     assert read("x,k\n5,a\n6,b\n").guess() == (["x"], "k")
 
 

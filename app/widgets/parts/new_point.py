@@ -8,13 +8,14 @@ import param
 from boundarylab.core.arrays import Floats
 from boundarylab.plots import look
 from boundarylab.plots.legend import Key
-from boundarylab.plots.scene import Scene
+from boundarylab.plots.scene import Align, Scene
 from boundarylab.widgets.parts.controls import Control, NumberBox, Row
 from boundarylab.widgets.parts.events import Pointer
 from boundarylab.widgets.parts.points import EditablePoints
 
 NEW = "new"  # the name of its handle
 NEW_KEY = Key("new point", "hollow", look.INK, look.DIAMOND)
+OFF_THE_PLOT = "new point: off the plot"
 _REACH = (-1e12, 1e12)
 
 
@@ -45,9 +46,16 @@ class WithNewPoint(EditablePoints):
         return Row(*(NumberBox(name, f"New {title}", value) for name, title, value in boxes))
 
     def draw_new_point(self, scene: Scene, predicted: int | None) -> None:
-        """In the colour of its predicted class. Beyond the plot, it waits at the edge."""
-        place = scene.box.from_unit(scene.box.to_unit(self.new_point()).clip(0.01, 0.99))
-        mark_new_point(scene, place, predicted)
+        """In the colour of its predicted class. Beyond the plot, its handle waits at the edge."""
+        (unit,) = scene.box.to_unit(self.new_point())
+        place = scene.box.from_unit(unit.clip(0.01, 0.99))
+        if (abs(unit - 0.5) <= 0.5).all():
+            mark_new_point(scene, place, predicted)
+        else:  # the edge may be in another class's region, so nothing there may pass for the point
+            scene.markers(place, look.INK, size=28, alpha=0.14)
+            across, up = np.where(unit > 0.5, -16, 16).tolist()
+            side: Align = "right" if across < 0 else "left"
+            scene.text(place, OFF_THE_PLOT, align=side, offset=(across, up))
         scene.handle(NEW, place, "New point")
 
     def changed(self, names: frozenset[str], given: frozenset[str]) -> None:

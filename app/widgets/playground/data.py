@@ -98,8 +98,8 @@ def edited(roles: Roles, edits: list[Any], added: list[Any]) -> Data:
     changes = np.array([edit for edit in edits if len(edit) > 1], dtype=float).reshape(-1, 4)
     rows = changes[:, 0].astype(np.intp)
     X[rows], y[rows] = changes[:, 1:3], changes[:, 3]
-    if len(source.feature_names) == 1:
-        X[:, 1] = 0
+    if len(source.feature_names) == 1:  # no model sees this column, so each class gets a row
+        X[:, 1] = 1 - 2 * (y + 1) / (max(len(source.class_names), int(y.max(initial=0)) + 1) + 1)
     kept = np.ones(len(y), dtype=bool)
     kept[[int(edit[0]) for edit in edits if len(edit) == 1]] = False
     ids, by_hand = kept.nonzero()[0], np.ones(len(new), dtype=bool)

@@ -39,8 +39,12 @@ def warning(fit: Fit) -> str:
             "These classes are separable, so with no penalty the weights grow for ever. "
             "This is one stop on that road; turn the penalty on for a true optimum."
         )
-    if fit.machines and all(machine.flat for machine in fit.machines.values()):
-        return "There is no boundary: the best w is 0, since none would pay for its slack."
+    if _is_held_back(fit):
+        return "A feature varies too little to count at this C. Try standardising the features."
+    if flat := [pair for pair, machine in fit.machines.items() if machine.flat]:
+        some = len(flat) < len(fit.machines)
+        between = f" between {pair_name(fit.data, flat[0])}" * some
+        return f"There is no boundary{between}: the best w is 0, as none would pay for its slack."
     if _needs_scaling(fit):
         return "This model is sensitive to the features' scales. Try standardising them."
     if not (estimator.converged_ or fit.is_rough):
@@ -124,6 +128,16 @@ def picked_table(data: Data, position: int) -> str:
         cells |= {name: cell for name, cell in source.table.row(line).items() if name not in cells}
     rows = [[clipped(name), clipped(cell)] for name, cell in cells.items()]
     return text.table(caption, ["column", "value"], rows[:MOST_CELLS_SHOWN])
+
+
+def _is_held_back(fit: Fit) -> bool:
+    """A feature of spread s needs a weight near 1 / s. Its penalty can outweigh C × all rows."""
+    if fit.spec["standardize"] or fit.equation is None:
+        return False
+    X = fit.data.training.X[:, : fit.data.n_features]
+    spreads = X.std(axis=0)[np.ptp(X, axis=0) > 0]
+    least = float(spreads.min(initial=1))
+    return least < 1 / UNEVEN_SCALES and bool(fit.estimator.C * len(X) * least**2 < UNEVEN_SCALES)
 
 
 def _needs_scaling(fit: Fit) -> bool:

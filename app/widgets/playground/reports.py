@@ -13,7 +13,6 @@ from boundarylab.widgets.playground.fitting import Fit
 from boundarylab.widgets.playground.models import MODELS
 
 PARTS = {"train": "Training", "test": "Test"}
-_DIGITS = 4
 
 
 def data_results(data: Data) -> dict[str, Any]:
@@ -69,7 +68,7 @@ def formulas(fit: Fit, pair: list[int], tag: str) -> list[str]:
 
     def line(left: Markup, row: int, sign: int = 1) -> Markup:
         weights, bias = sign * equation.coef[row], sign * equation.intercept[row]
-        right = text.linear(weights, equation.terms, bias, _DIGITS)
+        right = text.linear(weights, equation.terms, bias, equation.digits_needed(row))
         return text.maths("{}{} = {}", tag, left, right)
 
     if shown := fit.shown_pair(pair):

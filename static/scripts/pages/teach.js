@@ -48,8 +48,8 @@ function chosenSettings() {
   );
   // A setting that was put back is still given: left out, it would follow the others again.
   touched = changed.length ? new Set([...touched, ...changed]) : new Set();
-  // A file that was opened earlier, and is no longer shown, is not for handing out.
-  const idle = settings.dataset === "file" ? [] : ["table", "table_name"];
+  // Not for handing out: the teacher's own quiz score, and a file that is no longer shown.
+  const idle = ["right", "wrong", ...(settings.dataset === "file" ? [] : ["table", "table_name"])];
   return Object.fromEntries(
     Object.entries(settings).filter(
       ([name, value]) =>
