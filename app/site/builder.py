@@ -21,7 +21,7 @@ from boundarylab.site.tools import (
     write_files,
 )
 
-PAGE_SCRIPTS = ("site", "playground", "teach")
+PAGE_SCRIPTS = ("early", "site", "playground", "teach")
 # What is copied from a teacher's folder. Anything else there may be private.
 ATTACHMENTS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".csv")
 

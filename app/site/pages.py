@@ -38,18 +38,18 @@ def pages(assets: Assets, course: Sequence[Lesson], extra: Sequence[Lesson], loa
     )
     written: Files = {}
 
-    def write(path: str, template: str, **values: Any) -> None:
-        root = "../" * path.count("/") or "./"
-        written[path] = (
-            templates.get_template(template).render(root=root, path=path, **values).encode()
-        )
+    def write(path: str, template: str, has_figures: bool = True, **values: Any) -> None:
+        values |= {"root": "../" * path.count("/") or "./", "path": path}
+        page = templates.get_template(template).render(has_figures=has_figures, **values)
+        written[path] = page.encode()
 
     for name in ("index.html", "playground.html", "teach.html"):
         write(name, name)
     for series in (course, extra):
         for lesson, following in zip(series, [*series[1:], None], strict=False):
-            write(f"lessons/{lesson.name}.html", "lesson.html", lesson=lesson, following=following)
+            path, has_figures = f"lessons/{lesson.name}.html", "<boundary-lab" in lesson.body
+            write(path, "lesson.html", has_figures, lesson=lesson, following=following)
     for widget in widgets:
         write(f"embed/{widget.name}.html", "embed.html", widget=widget)
-    write("embed/cell.html", "embed.html", widget=None)
+    write("embed/cell.html", "embed.html", has_figures=False, widget=None)
     return written

@@ -9,7 +9,7 @@ from boundarylab.core.batches import batches
 from boundarylab.core.kernels import Kernel
 from boundarylab.core.steps import Steps
 
-CACHE_VALUES = 8_000_000  # 64 MB
+CACHE_VALUES = 5_000_000  # 40 MB
 FEWEST_ROWS = 500  # One step needs this many. At the row limit, they take 80 MB.
 
 

@@ -6,7 +6,7 @@ const LOOK_EVERY_MS = 1000;
 
 // The offline copy is fetched when no figure is waiting for the network.
 const waiting = setInterval(() => {
-  if (document.querySelector('boundary-lab[status="waking"]')) return;
+  if (document.querySelector('[data-starting-python], boundary-lab[status="waking"]')) return;
   clearInterval(waiting);
   if (origin !== "null")
     navigator.serviceWorker?.register(`${SITE}service-worker.js`).catch(() => {});

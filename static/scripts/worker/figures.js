@@ -10,7 +10,7 @@ import {
 } from "../assets.js";
 
 /** @typedef {{text: string, progress: number, downloaded: boolean}} Stage */
-/** @typedef {{call: number, method: "open" | "respond" | "close" | "census", figure: number, batch?: number, json?: string}} Call */
+/** @typedef {{call: number, method: "start" | "open" | "respond" | "close" | "census", figure: number, batch?: number, json?: string}} Call */
 
 const DOWNLOADS = ["python.wasm", ...SHARED_ARCHIVES];
 
@@ -78,6 +78,7 @@ async function answer({ method, batch, json }, key) {
     starting = null;
     throw error;
   });
+  if (method === "start") return;
   if (method === "close") return figures.close_figure(key);
   const calls = {
     open: () => figures.open_figure(key, json),
@@ -115,6 +116,8 @@ function serve(port) {
   port.postMessage({ ready: true });
 }
 
+// The page may be too busy to ask for a while. If this fails, its first call hears why.
+(starting = start()).catch(() => {});
 const scope = /** @type {any} */ (globalThis);
 if ("onconnect" in scope)
   scope.onconnect = (/** @type {MessageEvent} */ event) => serve(event.ports[0]);
