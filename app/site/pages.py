@@ -38,9 +38,10 @@ def pages(assets: Assets, course: Sequence[Lesson], extra: Sequence[Lesson], loa
     )
     written: Files = {}
 
-    def write(path: str, template: str, has_figures: bool = True, **values: Any) -> None:
+    def write(path: str, template: str, starts_early: bool = False, **values: Any) -> None:
+        """A lesson is slow to lay out, so if it has figures, its Python `starts_early`."""
         values |= {"root": "../" * path.count("/") or "./", "path": path}
-        page = templates.get_template(template).render(has_figures=has_figures, **values)
+        page = templates.get_template(template).render(starts_early=starts_early, **values)
         written[path] = page.encode()
 
     for name in ("index.html", "playground.html", "teach.html"):
@@ -51,5 +52,5 @@ def pages(assets: Assets, course: Sequence[Lesson], extra: Sequence[Lesson], loa
             write(path, "lesson.html", has_figures, lesson=lesson, following=following)
     for widget in widgets:
         write(f"embed/{widget.name}.html", "embed.html", widget=widget)
-    write("embed/cell.html", "embed.html", has_figures=False, widget=None)
+    write("embed/cell.html", "embed.html", widget=None)
     return written

@@ -1,6 +1,7 @@
 // Defines the two elements. The code cell's editor loads only on a page that has a cell.
 
 import { BoundaryLab } from "./element/element.js";
+import { isWaking } from "./element/waking.js";
 
 if (!customElements.get("boundary-lab")) customElements.define("boundary-lab", BoundaryLab);
 
@@ -11,6 +12,15 @@ defineCellIfUsed();
 async function defineCellIfUsed() {
   if (!document.querySelector("boundary-cell")) return;
   watcher.disconnect();
+  while (isWaking() && ![...document.querySelectorAll("boundary-cell")].some(isInView)) {
+    await new Promise((resume) => setTimeout(resume, 200));
+  }
   const { BoundaryCell } = await import("./cell/element.js");
   if (!customElements.get("boundary-cell")) customElements.define("boundary-cell", BoundaryCell);
+}
+
+/** @param {Element} element */
+function isInView(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom >= 0 && top <= innerHeight;
 }

@@ -1,4 +1,4 @@
-// Starts Python while a page of the site is still being parsed and laid out.
+// Starts Python while a lesson is still being parsed and laid out.
 
 import { python } from "../element/python-link.js";
 

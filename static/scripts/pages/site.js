@@ -1,12 +1,13 @@
 // What the site's own pages share: working offline, and printing in full.
 
 import { SITE } from "../assets.js";
+import { isWaking } from "../element/waking.js";
 
 const LOOK_EVERY_MS = 1000;
 
 // The offline copy is fetched when no figure is waiting for the network.
 const waiting = setInterval(() => {
-  if (document.querySelector('[data-starting-python], boundary-lab[status="waking"]')) return;
+  if (isWaking()) return;
   clearInterval(waiting);
   if (origin !== "null")
     navigator.serviceWorker?.register(`${SITE}service-worker.js`).catch(() => {});

@@ -13,11 +13,13 @@ import {
 /** @typedef {{call: number, method: "start" | "open" | "respond" | "close" | "census", figure: number, batch?: number, json?: string}} Call */
 
 const DOWNLOADS = ["python.wasm", ...SHARED_ARCHIVES];
+const REST_BEFORE_KEEPING_MS = 400;
 
 /** @type {Set<(stage: Stage) => void>} */ const watchers = new Set();
 /** @type {ReturnType<typeof start> | null} */ let starting = null;
 /** @type {Map<string, ArrayBuffer>} */ const spares = new Map();
 let lastKey = 0;
+/** @type {ReturnType<typeof setTimeout> | undefined} */ let restTimer;
 
 /** @param {string} text @param {number} progress */
 function announce(text, progress, downloaded = false) {
@@ -110,7 +112,8 @@ function serve(port) {
       port.postMessage({ call: data.call, error: String(error?.message ?? error), fatal });
     } finally {
       watchers.delete(watcher);
-      keepFetched();
+      clearTimeout(restTimer);
+      restTimer = setTimeout(keepFetched, REST_BEFORE_KEEPING_MS);
     }
   };
   port.postMessage({ ready: true });
