@@ -3,6 +3,7 @@
 import json
 import re
 import tempfile
+from functools import cache
 from pathlib import Path, PurePosixPath
 
 from boundarylab.site import downloads
@@ -83,4 +84,22 @@ def _esbuild(
         names = run(
             command, "esbuild could not bundle the scripts.", cwd=STATIC, feed=json.dumps(job)
         )
-        return json.loads(names), files_in(Path(out))
+        files, renamed = _named_by_content(files_in(Path(out)))
+        return {name: renamed[file] for name, file in json.loads(names).items()}, files
+
+
+def _named_by_content(bundled: Files) -> tuple[Files, dict[str, str]]:
+    """The files, and their new names. esbuild's own hashes depend on where the source lies."""
+    files: Files = {}
+
+    @cache
+    def rename(name: str) -> str:
+        content = bundled[name]
+        for other in bundled:
+            if other.encode() in content:
+                content = content.replace(other.encode(), rename(other).encode())
+        new = f"{name.rpartition('-')[0]}-{digest(content)}.js"
+        files[new] = content
+        return new
+
+    return files, {name: rename(name) for name in bundled}
