@@ -14,7 +14,7 @@ from boundarylab.figure.view import Drawing, View
 
 Method = TypeVar("Method", bound=Callable[..., object])
 Item = TypeVar("Item")
-SECTIONS = ("controls", "legend", "readouts", "formula", "message", "details")
+SECTIONS = ("controls", "legend", "readouts", "formula", "message", "details", "present")
 NEVER_UNDONE = ("tool", "new_class", "selected", "playing")  # what the reader is about to do
 
 

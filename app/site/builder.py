@@ -25,7 +25,6 @@ from boundarylab.site.tools import (
 from boundarylab.site.typeface import typeface
 
 COURSE = ("boundaries", "margins", "decisions")
-PAGE_SCRIPTS = ("early", "site", "lesson", "playground", "teach")
 # What is copied from a teacher's folder. Anything else there may be private.
 ATTACHMENTS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".csv")
 
@@ -52,7 +51,7 @@ def site_files(
     from boundarylab.figure.page.standalone import STYLESHEETS
     from boundarylab.site import posters
     from boundarylab.site.lessons import read_lesson
-    from boundarylab.site.pages import pages
+    from boundarylab.site.pages import PAGE_SCRIPTS, pages
     from boundarylab.widgets import catalog
 
     course = [read_lesson(STATIC / "lessons" / f"{name}.md") for name in COURSE]

@@ -17,6 +17,8 @@ from boundarylab.site.templates import templates
 from boundarylab.site.tools import CORE, Files
 from boundarylab.widgets import catalog
 
+PAGE_SCRIPTS = ("early", "site", "lesson", "playground", "teach")
+
 
 def pages(assets: Assets, course: Sequence[Lesson], extra: Sequence[Lesson]) -> Files:
     environment = templates()

@@ -21,6 +21,8 @@ from boundarylab.site.lessons import marks
 from boundarylab.site.tools import STATIC, program, run
 
 FIGURE_OPEN, FIGURE_CLOSE, CUE = "container_figure_open", "container_figure_close", "cue"
+QUESTION_OPEN, QUESTION_CLOSE = "container_question_open", "container_question_close"
+ASKING = ("choice", "number", "sentence")
 _CUE_LINE = re.compile(r"@(\w+)(?:\s+(.*))?")
 _STOPS = tuple(".,:;?!)")
 _LONGEST_UNBROKEN = 40  # characters of TeX that fit a line of a phone
@@ -31,7 +33,7 @@ def parse(source: str) -> list[Token]:
     """The tokens, with their formulas typeset. A question's or a caption's words are children."""
     tokens = _markdown().parse(source)
     for token in tokens:
-        if token.type in ("container_question_open", FIGURE_OPEN):
+        if token.type in (QUESTION_OPEN, FIGURE_OPEN):
             _, *words = token.info.split(maxsplit=1)
             token.children = _markdown().parseInline("".join(words).strip())[0].children
         with located(token):
@@ -81,10 +83,12 @@ def _markdown() -> MarkdownIt:
 
 
 def _cue(state: StateBlock, line: int, _: int, only_asking: bool) -> bool:
-    """A line such as `@step C=10`. Outside a figure it is ordinary text."""
+    """A line such as `@step C=10`. Outside a figure or a question it is ordinary text."""
     found = _CUE_LINE.fullmatch(state.src[state.bMarks[line] : state.eMarks[line]].strip())
-    edges = (t.type for t in reversed(state.tokens) if t.type in (FIGURE_OPEN, FIGURE_CLOSE))
-    if not found or next(edges, None) != FIGURE_OPEN:
+    if not found:
+        return False
+    edges = (QUESTION_OPEN, QUESTION_CLOSE) if found[1] in ASKING else (FIGURE_OPEN, FIGURE_CLOSE)
+    if next((t.type for t in reversed(state.tokens) if t.type in edges), None) != edges[0]:
         return False
     if not only_asking:
         token = state.push(CUE, "", 0)

@@ -8,7 +8,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from boundarylab.site import cells
-from boundarylab.site.lessons import dialect, figures, tags
+from boundarylab.site.lessons import dialect, figures, questions, tags
 from boundarylab.site.tools import BuildError
 
 
@@ -38,7 +38,7 @@ def _lesson(path: Path, source: str) -> Lesson:
         raise ValueError("A lesson must begin with its title, as in “# Margins”.")
     tags.check(tokens)
     files = _check_cells(tokens, path.parent)
-    tokens = figures.staged(tokens)
+    tokens = figures.staged(questions.asked(tokens))
     has_lede = len(tokens) > 4 and tokens[3].type == "paragraph_open"
     has_lede = has_lede and "<boundary-" not in tokens[4].content
     return Lesson(
