@@ -7,7 +7,7 @@ from typing import Any, ClassVar, TypeVar
 import param
 
 from boundarylab.figure.controls import Control
-from boundarylab.figure.events import Pointer
+from boundarylab.figure.events import Pointer, Shared
 from boundarylab.figure.history import History
 from boundarylab.figure.settings import Rejected, checked
 from boundarylab.figure.view import Drawing, View
@@ -92,6 +92,10 @@ class Figure(param.Parameterized):
 
     def tick(self) -> None:
         """Advance by one step of an animation, while the view is `playing`."""
+
+    def shared(self) -> Shared:
+        """The settings, less whatever is private to this reader."""
+        return Shared(self.settings())
 
     @action
     def reset(self) -> None:

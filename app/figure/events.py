@@ -1,6 +1,6 @@
 """What reaches a widget from the page besides settings, and what it can ask of the page."""
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 
 class Pointer(NamedTuple):
@@ -23,6 +23,13 @@ class Upload(NamedTuple):
 
     name: str
     content: bytes
+
+
+class Shared(NamedTuple):
+    """A figure as it is handed to someone else, in a link or a snippet."""
+
+    settings: dict[str, Any]
+    carries: str = ""  # a sentence on the reader's own data, if any is among the settings
 
 
 class Effect(NamedTuple):

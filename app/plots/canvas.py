@@ -28,6 +28,7 @@ _SCALES = np.array([shape.scale for shape in look.SHAPES])
 _ANGLES = np.array([shape.angle for shape in look.SHAPES], dtype=np.float32)
 _EMPTY = Scene(Box.centred(1))
 _FRONT_LINES, _FRONT_MARKERS = "front lines", "front markers"
+_IN_PIXELS = ("thickness", "dash", "size", "edge_width", "dx", "dy")
 
 
 class Canvas:
@@ -44,7 +45,7 @@ class Canvas:
         self._sources: dict[str, ColumnDataSource] = {}
         self._shown: dict[str, Columns] = {}
 
-    def show(self, scene: Scene | None) -> None:
+    def show(self, scene: Scene | None, magnification: float = 1) -> None:
         """Glyphs are slow to make, so a layer has none until a scene calls for it."""
         if not (scene or self._sources):
             return
@@ -53,6 +54,9 @@ class Canvas:
         if scene.front or _FRONT_LINES in self._sources:
             front = scene.front or _EMPTY
             layers |= {_FRONT_LINES: _lines(front.lines), _FRONT_MARKERS: _markers(front.marks)}
+        if magnification != 1:
+            layers = {name: _magnified(own, magnification) for name, own in layers.items()}
+        layers["labels"]["font"] = [f"{svg.FONT_SIZE * magnification:g}px"] * len(scene.labels)
         for name, old in self._shown.items():
             changed = {key: new for key, new in layers[name].items() if not _same(new, old[key])}
             if changed:
@@ -89,14 +93,14 @@ def _glyph(layer: str, palette: LinearColorMapper) -> Any:
         return Patches(xs="xs", ys="ys", fill_color=color, fill_alpha="alpha", line_color=None)  # type: ignore[abstract, call-arg]
     if layer in ("lines", _FRONT_LINES):
         return MultiLine(
-            xs="xs", ys="ys", line_color=color, line_alpha="alpha", line_width="width",
+            xs="xs", ys="ys", line_color=color, line_alpha="alpha", line_width="thickness",
             line_dash=field("dash"), line_join="round",
         )  # fmt: skip
     if layer == "labels":
         return Text(
             x="x", y="y", text="text", x_offset="dx", y_offset="dy", text_color=color,
             text_align=field("align"), text_baseline="middle",
-            text_font=value(svg.FONT), text_font_size=f"{svg.FONT_SIZE}px",
+            text_font=value(svg.FONT), text_font_size=field("font"),
         )  # fmt: skip
     shapes = CustomJSTransform(
         args={"names": [shape.marker for shape in look.SHAPES]},
@@ -144,7 +148,7 @@ def _paths(paths: Sequence[Fill | Line]) -> Columns:
 
 def _lines(lines: Sequence[Line]) -> Columns:
     return _paths(lines) | {
-        "width": [line.width for line in lines],
+        "thickness": [line.width for line in lines],
         "dash": [list(line.dash) for line in lines],
     }
 
@@ -176,6 +180,13 @@ def _labels(scene: Scene) -> Columns:
         "dx": [label.offset[0] for label in scene.labels],
         "dy": [-label.offset[1] for label in scene.labels],
     }
+
+
+def _magnified(columns: Columns, by: float) -> Columns:
+    def larger(pixels: Any) -> Any:
+        return [larger(part) for part in pixels] if isinstance(pixels, list) else pixels * by
+
+    return columns | {name: larger(columns[name]) for name in _IN_PIXELS if name in columns}
 
 
 def _same(new: Any, old: Any) -> bool:

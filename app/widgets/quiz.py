@@ -9,6 +9,7 @@ from boundarylab.core.steps import Steps, as_part, finish
 from boundarylab.drawing import margins, regions
 from boundarylab.figure import seeds
 from boundarylab.figure.controls import Button, Control, Note
+from boundarylab.figure.events import Shared
 from boundarylab.figure.memo import Memo
 from boundarylab.figure.settings import Rejected
 from boundarylab.figure.text import maths, percent, short
@@ -59,6 +60,9 @@ class Quiz(Widget):
 
     def prepare(self) -> None:
         self._question: Memo[Question] = Memo()
+
+    def shared(self) -> Shared:
+        return Shared(self.settings() | {"right": 0, "wrong": 0})
 
     def controls(self) -> list[Control]:
         waiting = self.answer is None

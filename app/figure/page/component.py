@@ -59,17 +59,19 @@ class FigureComponent(JSComponent):
             raise
 
     def _answer(self, inputs: list[Message], batch: int | None) -> None:
-        shown, self._answering = self._player.view, True
+        player, self._answering = self._player, True
+        shown, shown_at = player.view, player.magnification
         try:
-            state = to_json(self._player.respond(inputs) | {"batch": batch})
+            state = to_json(player.respond(inputs) | {"batch": batch})
         finally:
             self._answering = False
-        view = self._player.view
+        view, magnification = player.view, player.magnification
         # Columns are built from one scene, so Bokeh's costly check of each value adds nothing.
         with hold(), validate(False):
-            if view and view is not shown:
+            if view and (view is not shown or magnification != shown_at):
                 for index, canvas in enumerate(self._canvases):
-                    canvas.show(view.plots[index] if index < len(view.plots) else None)
+                    scene = view.plots[index] if index < len(view.plots) else None
+                    canvas.show(scene, magnification)
             with param.discard_events(self):  # to sync it, Panel would visit every Bokeh model
                 self.state = state
             self._send_msg(state)

@@ -16,7 +16,7 @@ from boundarylab.figure.settings import Rejected, from_text
 VERSION = 2
 READABLE = ("1", "2")  # they differ only in how the playground reads a table
 MAX_STATE_BYTES = 5_000_000
-_FOR_THE_PAGE = ("hide", "theme")
+_FOR_THE_PAGE = ("hide", "theme", "present")
 
 
 def fragment_for(settings: dict[str, Any]) -> str:

@@ -24,7 +24,8 @@ Message = dict[str, Any]
 # In seconds. The first is long enough for a drag to be answered with a picture.
 FIRST_SLICE, LATER_SLICE = 0.25, 0.06
 # The page sends these by itself, even while a drag goes on.
-NOT_THE_READERS = ("work", "tick", "redraw")
+NOT_THE_READERS = ("work", "tick", "redraw", "magnify")
+QUESTIONS = ("hover", "share")  # these change nothing
 
 
 def final_view(figure: Figure) -> View:
@@ -42,6 +43,7 @@ class Player:
     def __init__(self, figure: Figure) -> None:
         self.figure = figure
         self.view: View | None = None
+        self.magnification = 1.0  # of the marks, while the figure is presented
         self._drawing: Drawing | None = None
         self._progress = 0.0
         self._is_stale = False  # whether the view is of earlier settings
@@ -59,7 +61,7 @@ class Player:
             self.figure.draft = bool(changes[-1].get("draft"))
             self._drawing, self._progress, self._is_stale = _drawing(self.figure), 0.0, True
             state |= self._advance(FIRST_SLICE)
-        elif any(request["kind"] != "hover" for request in inputs):
+        elif any(request["kind"] not in QUESTIONS for request in inputs):
             state |= self._advance(LATER_SLICE if applied else 0)
         return state | {"next": self._next(), "progress": self._progress, "stale": self._is_stale}
 
@@ -67,6 +69,8 @@ class Player:
         """What the page needs to hear of an input: nothing, where it calls for a redraw."""
         if request["kind"] == "hover":
             return {"tip": self.figure.hover(request["plot"], *self._place(request))}
+        if request["kind"] == "share":
+            return {"shared": self.figure.shared()._asdict()}
         try:
             effect = self._apply(request)
         except Rejected as refusal:
@@ -92,6 +96,8 @@ class Player:
                 return self._act(request)
             case "tick":
                 self.figure.tick()
+            case "magnify":
+                self.magnification = request["by"]
         return None
 
     def _act(self, request: Message) -> Effect | None:

@@ -9,7 +9,7 @@ from importlib.resources import files
 # Every stylesheet of a figure, in order. The build uses this list too.
 STYLESHEETS = (
     *("tokens", "controls", "plot", "settings", "figure", "widgets", "staged"),
-    *("playground", "reading"),
+    *("playground", "reading", "present"),
 )
 _IMPORT = re.compile(r'from "\./([\w-]+\.js)"')
 

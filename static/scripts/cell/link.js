@@ -1,12 +1,11 @@
-/** Code and files in an address's fragment. docs/cell.md describes the format. */
+/** Code and files in an address's fragment. docs/formats.md describes the format. */
+import { pack, unpack } from "../packing.js";
 import { FILE_LIMIT, isFileName, MAX_FILE_BYTES, MAX_FILES } from "./limits.js";
 
 /** @typedef {{code: string, files: File[]}} Link */
 
 const VERSIONS = ["1", "2"];
 const MAX_CODE_BYTES = 1_000_000;
-/** Firefox opens no address of more than 2 ** 20 characters. */
-export const MAX_LINK_LENGTH = 1_000_000;
 const DAMAGED = "This link is damaged, so its code is not shown. Was all of it copied?";
 
 /** @param {Link} link */
@@ -44,12 +43,12 @@ export async function linkIn(fragment) {
   }
   const paired = names.length === contents.length && names.every(isFileName);
   if (!VERSIONS.includes(version ?? "") || !code || !paired) throw new Error(DAMAGED);
-  const text = await unpack(code, MAX_CODE_BYTES);
+  const text = await unpacked(code, MAX_CODE_BYTES);
   if (!text) throw new Error("This link holds more than 1 MB of code, which is the limit.");
   const files = [];
   let room = MAX_FILE_BYTES;
   for (const [index, name] of names.entries()) {
-    const content = index < MAX_FILES && (await unpack(contents[index], room));
+    const content = index < MAX_FILES && (await unpacked(contents[index], room));
     if (!content) throw new Error(`This link holds too much. ${FILE_LIMIT}`);
     room -= content.size;
     files.push(new File([content], name));
@@ -57,35 +56,8 @@ export async function linkIn(fragment) {
   return { code: await text.text(), files };
 }
 
-/** @param {Blob} content */
-async function pack(content) {
-  const packed = content.stream().pipeThrough(new CompressionStream("deflate"));
-  const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-}
-
-/**
- * Gives null at the limit, as a short link can unpack to a great deal.
- * @param {string} packed
- * @param {number} limit
- */
-async function unpack(packed, limit) {
-  try {
-    const binary = atob(packed.replaceAll("-", "+").replaceAll("_", "/"));
-    const bytes = Uint8Array.from(binary, (character) => character.charCodeAt(0));
-    const reader = new Blob([bytes])
-      .stream()
-      .pipeThrough(new DecompressionStream("deflate"))
-      .getReader();
-    const chunks = [];
-    let size = 0;
-    for (let next = await reader.read(); !next.done; next = await reader.read()) {
-      if ((size += next.value.length) > limit) return null;
-      chunks.push(next.value);
-    }
-    return new Blob(chunks);
-  } catch (error) {
+/** @param {string} packed @param {number} limit */
+const unpacked = (packed, limit) =>
+  unpack(packed, limit).catch((error) => {
     throw new Error(DAMAGED, { cause: error });
-  }
-}
+  });

@@ -1,7 +1,8 @@
 /** Copy and Share. */
 import { SITE } from "../assets.js";
+import { MAX_LINK_LENGTH } from "../packing.js";
 import { make } from "./dom.js";
-import { fragmentFor, MAX_LINK_LENGTH } from "./link.js";
+import { fragmentFor } from "./link.js";
 
 /**
  * Call it within the click: WebKit refuses the clipboard after an await, but takes a promise.

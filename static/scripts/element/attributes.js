@@ -32,7 +32,7 @@ export function fragmentOf(element) {
   const fragment = location.hash.slice(1);
   if (!fragment.includes("=")) return "";
   const settings = WIDGETS[element.getAttribute("widget") ?? ""]?.settings ?? [];
-  const known = ["v", "state", "hide", "theme", ...settings];
+  const known = ["v", "state", "hide", "theme", "present", ...settings];
   const alone = document.querySelectorAll("boundary-lab").length === 1;
   const fits = alone && [...new URLSearchParams(fragment).keys()].every((k) => known.includes(k));
   return fits || element.hasAttribute("address") ? fragment : "";
@@ -41,6 +41,11 @@ export function fragmentOf(element) {
 /** `hide` or `theme`, from the fragment or else the attribute. @param {HTMLElement} element @param {string} name */
 export function optionOf(element, name) {
   return new URLSearchParams(fragmentOf(element)).get(name) ?? element.getAttribute(name) ?? "";
+}
+
+/** @param {HTMLElement} element */
+export function asksToPresent(element) {
+  return new URLSearchParams(fragmentOf(element)).get("present") === "true";
 }
 
 /** For a reader who asks for less motion, no figure opens playing. @param {HTMLElement} element */

@@ -2,7 +2,10 @@
 
 import { SITE } from "../assets.js";
 import { Display } from "../figure/display.js";
+import { perform } from "../figure/effects.js";
+import { pack } from "../packing.js";
 import {
+  asksToPresent,
   colorSchemeOf,
   fragmentOf,
   optionOf,
@@ -16,7 +19,7 @@ import { Mistake, runSession } from "./session.js";
 const WAKING_DISTANCE = "500px";
 
 export class BoundaryLab extends HTMLElement {
-  static observedAttributes = ["widget", "settings", "hide", "theme"];
+  static observedAttributes = ["widget", "settings", "hide", "theme", "present"];
 
   #display = this.#makeDisplay();
   /** @type {AbortController | null} */ #presence = null;
@@ -61,6 +64,14 @@ export class BoundaryLab extends HTMLElement {
     return structuredClone(this.#snapshot());
   }
 
+  /** The settings to hand to someone else, and a sentence on whose data they carry. */
+  async share() {
+    await this.get();
+    const { shared, rejected } = await this.#display.queue.push({ kind: "share" });
+    if (!shared) throw new Error(rejected);
+    return shared;
+  }
+
   connectedCallback() {
     this.#presence = new AbortController();
     const { signal } = this.#presence;
@@ -73,8 +84,14 @@ export class BoundaryLab extends HTMLElement {
     nearView.observe(this);
     signal.addEventListener("abort", () => nearView.disconnect());
     if (this.hasAttribute("address")) this.#wake();
+    this.#present(asksToPresent(this) || this.hasAttribute("present"));
 
-    addEventListener("hashchange", () => fragmentOf(this) && this.#restart(), { signal });
+    const followAddress = () => {
+      if (!fragmentOf(this)) return;
+      this.#restart();
+      this.#present(asksToPresent(this));
+    };
+    addEventListener("hashchange", followAddress, { signal });
     // A shared worker outlives this page, so it must be told to let go.
     addEventListener("pagehide", () => this.#close("The page was closed."), { signal });
     addEventListener("pageshow", (event) => event.persisted && this.#retry(), { signal });
@@ -95,12 +112,14 @@ export class BoundaryLab extends HTMLElement {
   disconnectedCallback() {
     this.#presence?.abort();
     this.#presence = null;
+    this.#display.presenter.show(false);
     this.#close("The figure was removed from the page.");
   }
 
   /** @param {string} name @param {string | null} before @param {string | null} now */
   attributeChangedCallback(name, before, now) {
     if (!this.#presence || before === now) return;
+    if (name === "present") return this.#present(now !== null);
     if (name === "widget") this.#display.body.replaceChildren();
     if (name === "widget" || name === "settings" || this.status === "failed") this.#restart();
     else this.#prepare();
@@ -114,7 +133,30 @@ export class BoundaryLab extends HTMLElement {
     }
     const display = new Display(/** @type {HTMLElement} */ (shadow.querySelector(".root")), SITE);
     display.addEventListener("drawn", () => this.#onDrawn());
+    display.presenter.addEventListener("toggle", () => {
+      this.#present(display.presenter.showing);
+      this.dispatchEvent(new Event("present", { bubbles: true }));
+    });
+    display.presenter.addEventListener("cramped", (event) => {
+      event.preventDefault();
+      this.#presentInNewTab().catch(() => {}); // a failed figure says why itself
+    });
     return display;
+  }
+
+  /** @param {boolean} wanted */
+  #present(wanted) {
+    this.toggleAttribute("present", wanted);
+    this.#display.presenter.show(wanted);
+    if (wanted) this.#wake();
+  }
+
+  async #presentInNewTab() {
+    const state = await pack(new Blob([JSON.stringify((await this.get()).settings)]));
+    const [hide, theme] = [optionOf(this, "hide"), optionOf(this, "theme")];
+    const fields = new URLSearchParams({ v: "2", state, hide, theme, present: "true" });
+    const content = `embed/${widgetOf(this)}.html#${fields}`;
+    this.#display.notify(await perform({ kind: "open", content, name: "" }, SITE));
   }
 
   /** Apply whatever needs no Python. */
@@ -127,7 +169,7 @@ export class BoundaryLab extends HTMLElement {
       display.root.style.colorScheme = colorSchemeOf(this);
       if (this.status === "live") return;
       // A picture of other settings than those asked for is dimmed.
-      const linked = /(^|&)(?!hide=|theme=)\w+=/.test(fragmentOf(this));
+      const linked = /(^|&)(?!hide=|theme=|present=)\w+=/.test(fragmentOf(this));
       if (linked || (given && !display.body.firstChild)) display.root.classList.add("stale");
       const handles = display.body.dataset.handles;
       if (handles) display.show({ handles: JSON.parse(handles) });
@@ -154,6 +196,7 @@ export class BoundaryLab extends HTMLElement {
     const { signal } = this.#session;
     this.setAttribute("status", "waking");
     this.#showStage({ text: "Waking Python…", progress: 0 });
+    this.#display.presenter.magnifyAgain();
     try {
       const request = {
         widget: widgetOf(this),

@@ -10,6 +10,7 @@ import { unpack } from "./handles.js";
 import { Keyboard } from "./keyboard.js";
 import { morph } from "./morph.js";
 import { relayPointer } from "./pointer.js";
+import { Presenter } from "./presenter.js";
 import { InputQueue } from "./queue.js";
 import { slideByHand } from "./sliders.js";
 import { Steadier } from "./steady.js";
@@ -60,6 +61,7 @@ export class Display extends EventTarget {
     this.#steadier = new Steadier(root);
     slideByHand(root);
     root.classList.toggle("framed", window !== parent);
+    this.presenter = new Presenter(root, (by) => this.queue.push({ kind: "magnify", by }, "size"));
     this.keyboard = new Keyboard(root, handlesOf, send);
     this.paste = relayFiles(root, send, (text) => this.notify({ text, problem: true }));
     root.addEventListener("paste", this.paste);
@@ -79,6 +81,7 @@ export class Display extends EventTarget {
       this.#handles = [];
     }
     this.controls.sync(this.queue.pendingSettings);
+    if (!this.queue.isMidGesture) this.presenter.refit({ keep: true });
     if (this.queue.settled) this.keyboard.follow();
   }
 
@@ -87,6 +90,7 @@ export class Display extends EventTarget {
     const selectors = (names.match(/\w+/g) ?? []).map((name) => `[data-control="${name}"]`);
     this.#hidden.textContent = selectors.length ? `${selectors} {display: none !important}` : "";
     this.root.classList.toggle("bare", /\bcontrols\b/.test(names));
+    this.presenter.refit();
   }
 
   /**

@@ -27,3 +27,24 @@ export function plotOf(target) {
 export function withinPlot(fraction) {
   return Math.min(0.99, Math.max(0.01, fraction));
 }
+
+/**
+ * Where a point of the screen is within a figure, in the figure's own pixels.
+ * @param {HTMLElement} root @param {number} x @param {number} y
+ */
+export function within(root, x, y) {
+  const { left, top } = root.getBoundingClientRect();
+  const by = Number(root.style.getPropertyValue("--magnification")) || 1;
+  return [(x - left) / by, (y - top) / by];
+}
+
+/**
+ * Put one of the figure's overlays at a place on a plot.
+ * @param {HTMLElement} root @param {HTMLElement} overlay @param {HTMLElement} plot
+ * @param {{u: number, v: number}} place
+ */
+export function layOver(root, overlay, plot, { u, v }) {
+  const { left, bottom, width, height } = plot.getBoundingClientRect();
+  const [x, y] = within(root, left + u * width, bottom - v * height);
+  Object.assign(overlay.style, { left: `${x}px`, top: `${y}px` });
+}

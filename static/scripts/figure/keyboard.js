@@ -1,6 +1,6 @@
 // Gives the keyboard what a pointer has: choosing a handle, moving it, tapping and erasing.
 
-import { plotOf, withinPlot } from "./handles.js";
+import { layOver, plotOf, withinPlot } from "./handles.js";
 import { keepKeysFromPage } from "./shortcuts.js";
 
 /** @import {Handle} from "./handles.js" */
@@ -129,11 +129,9 @@ export class Keyboard {
 
   #show() {
     if (!this.#plot) return;
-    const [plot, root] = [this.#plot.getBoundingClientRect(), this.#root.getBoundingClientRect()];
-    const [left, top] = [plot.left - root.left, plot.top - root.top];
-    this.#ring.style.left = `${left + this.#stop.u * plot.width}px`;
-    this.#ring.style.top = `${top + (1 - this.#stop.v) * plot.height}px`;
-    this.#help.style.cssText = `left:${left}px;top:${top + plot.height}px;width:${plot.width}px`;
+    layOver(this.#root, this.#ring, this.#plot, this.#stop);
+    layOver(this.#root, this.#help, this.#plot, { u: 0, v: 0 });
+    this.#help.style.width = `${this.#plot.offsetWidth}px`;
     const text = this.#advice();
     if (this.#help.textContent !== text) this.#help.textContent = text;
     this.#ring.hidden = this.#turning;

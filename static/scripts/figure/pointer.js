@@ -1,6 +1,6 @@
 // Relays a mouse or a finger on the plots.
 
-import { plotOf, withinPlot } from "./handles.js";
+import { layOver, plotOf, withinPlot } from "./handles.js";
 import { device, followPresses } from "./presses.js";
 
 /** @import {Handle} from "./handles.js" */
@@ -38,9 +38,7 @@ export function relayPointer(root, handlesOf, send, hover) {
 
   /** @param {HTMLElement} plot @param {{u: number, v: number}} place */
   function showHalo(plot, { u, v }) {
-    const [area, origin] = [plot.getBoundingClientRect(), root.getBoundingClientRect()];
-    halo.style.left = `${area.left - origin.left + u * area.width}px`;
-    halo.style.top = `${area.bottom - origin.top - v * area.height}px`;
+    layOver(root, halo, plot, { u, v });
     halo.hidden = false;
   }
 

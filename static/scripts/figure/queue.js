@@ -4,6 +4,8 @@
 /** @typedef {{input: Input, gesture?: string, answer: (outcome: Outcome) => void}} Entry */
 
 const REST_BEFORE_REFINING_MS = 160;
+/** These only ask, and change nothing. @param {{input: Input}} entry */
+const isQuestion = ({ input }) => input.kind === "hover" || input.kind === "share";
 
 export class InputQueue {
   /** @type {Entry[]} */ #waiting = [];
@@ -18,8 +20,13 @@ export class InputQueue {
   /** Whether the picture is that of the last input, or as near as it will get. */
   get settled() {
     const unfinished = this.#next === "refine" || (this.#next === "work" && !this.#paused);
-    const asked = this.#entries.some(({ input }) => !["hover", "tick"].includes(input.kind));
+    const asked = this.#entries.some((entry) => !isQuestion(entry) && entry.input.kind !== "tick");
     return this.#send !== null && !asked && !unfinished;
+  }
+
+  /** Whether the last answer was a draft, or a frame of an animation. */
+  get isMidGesture() {
+    return this.#next === "refine" || this.#next === "tick";
   }
 
   get paused() {
@@ -46,7 +53,7 @@ export class InputQueue {
     return new Promise((answer) => {
       if (gesture && this.#waiting.at(-1)?.gesture === gesture) this.#waiting.pop()?.answer({});
       this.#waiting.push({ input, gesture, answer });
-      if (input.kind !== "hover") this.#paused = false;
+      if (!isQuestion({ input })) this.#paused = false;
       this.#flush();
     });
   }
@@ -101,7 +108,7 @@ export class InputQueue {
     const end = this.#waiting.findIndex(({ input }, index) => index > 0 && input.kind === "action");
     const batch = this.#waiting.splice(0, end < 0 ? Infinity : end);
     const goesOn = this.#next === "work" ? !this.#paused : this.#next === "tick" && this.#inView;
-    if (goesOn && batch.every(({ input }) => input.kind === "hover")) {
+    if (goesOn && batch.every(isQuestion)) {
       batch.push({ input: { kind: this.#next === "work" ? "work" : "tick" }, answer() {} });
     }
     if (!batch.length) return;

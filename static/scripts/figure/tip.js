@@ -1,5 +1,7 @@
 // The few words beside a mouse that rests on a plot.
 
+import { within } from "./handles.js";
+
 /** @import {InputQueue} from "./queue.js" */
 /** @import {Input} from "./types.js" */
 
@@ -23,9 +25,9 @@ export class Tip {
     if (tip === undefined) return;
     this.#element.textContent = tip;
     this.#element.hidden = !tip || !this.#wanted;
-    const root = this.#root.getBoundingClientRect();
-    const room = root.width - this.#element.offsetWidth;
-    this.#element.style.left = `${Math.min(at.clientX - root.left + 14, room)}px`;
-    this.#element.style.top = `${at.clientY - root.top + 16}px`;
+    const [x, y] = within(this.#root, at.clientX, at.clientY);
+    const room = this.#root.offsetWidth - this.#element.offsetWidth;
+    this.#element.style.left = `${Math.min(x + 14, room)}px`;
+    this.#element.style.top = `${y + 16}px`;
   }
 }

@@ -9,12 +9,14 @@
  *   | {kind: "pointer", phase: Phase, plot: number, u: number, v: number, handle?: string, item?: number}
  *   | {kind: "hover", plot: number, u: number, v: number}
  *   | {kind: "action", name: string, argument?: unknown, file?: {name: string, base64: string}}
- *   | {kind: "work" | "tick" | "redraw"}
+ *   | {kind: "magnify", by: number}
+ *   | {kind: "work" | "tick" | "redraw" | "share"}
  * )} Input
  *
  * @typedef {"grab" | "drag" | "drop" | "tap" | "erase"} Phase
  * @typedef {{kind: "download" | "png" | "copy" | "copy-link" | "open", content: string, name: string}} Effect
- * @typedef {{rejected?: string, effect?: Effect, tip?: string}} Outcome
+ * @typedef {{settings: Record<string, unknown>, carries: string}} Shared
+ * @typedef {{rejected?: string, effect?: Effect, tip?: string, shared?: Shared}} Outcome
  * @typedef {{name: string, label: string, places: string}} PackedHandles
  *
  * @typedef {object} State

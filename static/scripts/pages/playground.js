@@ -148,7 +148,7 @@ function saveProject() {
 function addressWithoutLink() {
   const fields = [...new URLSearchParams(location.hash.slice(1))];
   const address = new URL(location.href);
-  address.hash = `${new URLSearchParams(fields.filter(([name]) => /^(hide|theme)$/.test(name)))}`;
+  address.hash = `${new URLSearchParams(fields.filter(([name]) => /^(hide|theme|present)$/.test(name)))}`;
   return address;
 }
 

@@ -1,0 +1,40 @@
+// Content in an address: compressed in zlib's format, in URL-safe base 64. See docs/formats.md.
+
+/** Firefox opens no address of more than 2 ** 20 characters. */
+export const MAX_LINK_LENGTH = 1_000_000;
+
+/** @param {Blob} content */
+export async function pack(content) {
+  const packed = content.stream().pipeThrough(new CompressionStream("deflate"));
+  const base64 = toBase64(await new Response(packed).arrayBuffer());
+  return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
+/**
+ * Gives null at the limit, as a short link can unpack to a great deal. Throws if it is damaged.
+ * @param {string} packed
+ * @param {number} limit
+ */
+export async function unpack(packed, limit) {
+  const reader = new Blob([fromBase64(packed.replaceAll("-", "+").replaceAll("_", "/"))])
+    .stream()
+    .pipeThrough(new DecompressionStream("deflate"))
+    .getReader();
+  const chunks = [];
+  let size = 0;
+  for (let next = await reader.read(); !next.done; next = await reader.read()) {
+    if ((size += next.value.length) > limit) return null;
+    chunks.push(next.value);
+  }
+  return new Blob(chunks);
+}
+
+/** @param {ArrayBuffer} bytes */
+export function toBase64(bytes) {
+  return btoa(Array.from(new Uint8Array(bytes), (byte) => String.fromCharCode(byte)).join(""));
+}
+
+/** @param {string} base64 */
+export function fromBase64(base64) {
+  return Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+}
