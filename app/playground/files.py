@@ -11,8 +11,6 @@ from boundarylab.figure.events import Upload
 from boundarylab.figure.page import links
 from boundarylab.figure.settings import Rejected
 from boundarylab.playground import old_tables
-from boundarylab.playground.reading_settings import READING
-from boundarylab.playground.settings import Settings
 
 FORMAT, VERSION = "boundarylab-playground", 2
 MAX_LINK_LENGTH = 32_000
@@ -25,8 +23,8 @@ _GUARD = re.compile(r"""(?:^|(?<=,))"'(?='*[-=+@])""", re.MULTILINE)
 
 def link(settings: dict[str, Any]) -> str:
     """Every setting goes in, so that a later change of a default cannot alter the link."""
-    text = json.dumps(shared := _without_idle_table(settings))
-    fragment = links.fragment_for(shared) if len(text) <= _MOST_TEXT_IN_A_LINK else text
+    text = json.dumps(settings)
+    fragment = links.fragment_for(settings) if len(text) <= _MOST_TEXT_IN_A_LINK else text
     if len(fragment) > MAX_LINK_LENGTH:
         raise Rejected(
             f"This is too much for a link, whose limit is {MAX_LINK_LENGTH:,} characters. "
@@ -36,7 +34,7 @@ def link(settings: dict[str, Any]) -> str:
 
 
 def project(settings: dict[str, Any]) -> str:
-    content = {"format": FORMAT, "version": VERSION, "settings": _without_idle_table(settings)}
+    content = {"format": FORMAT, "version": VERSION, "settings": settings}
     text = json.dumps(content, ensure_ascii=False)
     if len(text.encode(errors="replace")) > MAX_BYTES:
         raise Rejected(
@@ -75,9 +73,3 @@ def unguarded(text: str, content: bytes) -> str:
 def as_text(cell: str) -> str:
     """The cell in a form that a spreadsheet shows, and does not run."""
     return "'" + cell if _FORMULA.match(cell) and not is_number(cell) else cell
-
-
-def _without_idle_table(settings: dict[str, Any]) -> dict[str, Any]:
-    """A file that was opened earlier, and is no longer shown, is not for sharing."""
-    nothing = {name: Settings.param[name].default for name in ("table", "table_name", *READING)}
-    return settings if settings["dataset"] == "file" else settings | nothing

@@ -7,11 +7,12 @@ from typing import Any
 from boundarylab.core.table import Reading
 from boundarylab.figure import editor
 from boundarylab.figure.controls import Control
-from boundarylab.figure.events import Effect, Pointer, Upload
+from boundarylab.figure.events import Effect, Pointer, Shared, Upload
+from boundarylab.figure.memo import Memo
 from boundarylab.figure.settings import Rejected
 from boundarylab.figure.view import Drawing
 from boundarylab.figure.widget import action
-from boundarylab.playground import choices, files, old_tables, planes, remarks
+from boundarylab.playground import choices, files, old_tables, planes, remarks, sharing
 from boundarylab.playground.controls.arrangement import controls
 from boundarylab.playground.controls.special import HELD
 from boundarylab.playground.data import Data
@@ -52,6 +53,7 @@ class Playground(Settings):
         self._editor = editor.PointEditor(self, store=self._bench)
         choices.Threshold(self)
         self._studio = Studio(self)
+        self._narrowed: Memo[dict[str, Any]] = Memo()
 
     def data(self) -> Data:
         return self._bench.data()
@@ -91,6 +93,14 @@ class Playground(Settings):
             return remarks.prediction(self._studio.panels[plot], x, y, self.pair)
         except FAILURES:
             return ""
+
+    def shared(self) -> Shared:
+        source, settings = self.data().source, self._without_what_is_not_shown()
+        names = sharing.carried_columns(self, source)
+        if names and source.table and len(names) < len(source.table.columns):
+            settings |= self._narrowed.get((source,), lambda: sharing.narrowed(source, names))
+            settings["held"] = {name: self.held[name] for name in names if name in self.held}
+        return Shared(settings, f"It {sharing.in_words(self, source)}" if names else "")
 
     @action
     def open_file(self, upload: Upload) -> None:
@@ -151,13 +161,14 @@ class Playground(Settings):
 
     @action
     def copy_link(self) -> Effect:
-        """Copy an address that restores everything."""
-        return Effect("copy-link", files.link(self._shared_settings()))
+        """Copy an address that restores what is on show."""
+        return Effect("copy-link", files.link(self.shared().settings))
 
     @action
     def save_project(self) -> Effect:
         """Save a file that restores everything."""
-        return Effect("download", files.project(self._shared_settings()), f"{FILE_NAME}.json")
+        content = files.project(self._without_what_is_not_shown())
+        return Effect("download", content, f"{FILE_NAME}.json")
 
     @action
     def save_csv(self) -> Effect:
@@ -185,9 +196,11 @@ class Playground(Settings):
         """Open the same fit as code that runs in the browser."""
         return Effect("open", cell.address(self, self._fitted()))
 
-    def _shared_settings(self) -> dict[str, Any]:
-        """A drawing that is not shown is not for sharing."""
-        return self.settings() | {"drawing": []} | self._file.shared()
+    def _without_what_is_not_shown(self) -> dict[str, Any]:
+        """An earlier drawing, an earlier file and a workbook's other sheets are not for sharing."""
+        settings: dict[str, Any] = self.settings() | {"drawing": []} | self._file.shared()
+        idle = () if self.dataset == "file" else ("table", "table_name", *READING)
+        return settings | {name: self.parameter(name).default for name in idle}
 
     def _fitted(self) -> list[Panel]:
         if advice := self.data().training.advice():

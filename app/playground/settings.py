@@ -34,6 +34,11 @@ class Settings(Widget, ReadingSettings):
         None, doc="The workbook or other file that table was made of, in base 64; null for UTF-8."
     )
     table_name = param.String("Your table", doc="What the menu calls your table.")
+    all_columns = param.Boolean(
+        False,
+        label="Links carry every column",
+        doc="Whether a link or a snippet carries all of table, and not just the columns in use.",
+    )
     x = param.String(TABLES["penguins"].features[0], label="Across", doc="A feature's column.")
     y = param.String(
         TABLES["penguins"].features[1], label="Up", doc="The other feature's column, or empty."

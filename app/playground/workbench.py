@@ -146,7 +146,7 @@ class Workbench(Part):
         if defining & {"dataset", "table"} and not given.issuperset(COLUMNS):
             self._suggest_columns(given)
         if defining & {"dataset", "table"}:
-            settings.clear("inputs", unless=given)
+            settings.clear("inputs", "all_columns", unless=given)
         if (table := self._sources.table()) is None:
             choices.check_fixed_columns(settings, self._sources.suggested_columns())
         elif defining:

@@ -17,7 +17,7 @@ from boundarylab.site.templates import templates
 from boundarylab.site.tools import CORE, Files
 from boundarylab.widgets import catalog
 
-PAGE_SCRIPTS = ("early", "site", "lesson", "playground", "teach")
+PAGE_SCRIPTS = ("early", "site", "lesson", "playground", "teach", "present", "work")
 
 
 def pages(assets: Assets, course: Sequence[Lesson], extra: Sequence[Lesson]) -> Files:
@@ -47,7 +47,7 @@ def pages(assets: Assets, course: Sequence[Lesson], extra: Sequence[Lesson]) -> 
         page = environment.get_template(template).render(starts_early=starts_early, **values)
         written[path] = page.encode()
 
-    for name in ("index.html", "playground.html", "teach.html"):
+    for name in ("index.html", "playground.html", "teach.html", "present.html", "work.html"):
         write(name, name)
     solver = (CORE / "solvers" / "smo.py").read_text(encoding="utf-8")
     coloured = highlight(solver, PythonLexer(), HtmlFormatter(nowrap=True))

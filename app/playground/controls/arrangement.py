@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from boundarylab.figure.controls import Button, Control, Group, Note, Row, Select
+from boundarylab.figure.controls import Button, Control, Group, Note, Row, Select, Toggle
+from boundarylab.playground import sharing
 from boundarylab.playground.controls import of_data, of_file, of_model, of_results
 from boundarylab.playground.own_file import OwnFile
 from boundarylab.playground.settings import Settings
@@ -35,14 +36,17 @@ def controls(
         ),
         Group("Model settings", of_model.folded(owner, data), open=owner.second_model != "none"),
         Group("Results and decisions", results, open=owner.cross_validate or owner.is_deciding),
-        Group("Share and export", _exports(caveats), open=False),
+        Group(
+            "Share and export", _exports(sharing.in_words(owner, data.source), caveats), open=False
+        ),
     ]
 
 
-def _exports(caveats: Sequence[str]) -> list[Control]:
+def _exports(carried: str, caveats: Sequence[str]) -> list[Control]:
+    of_a_file = [Note(f"A link {carried} A project holds the whole table."), Toggle("all_columns")]
     return [
         Row(Button("copy_link", "Copy link"), Button("save_project", "Save project")),
-        Note("A link or a project holds your data, so whoever gets it can read every column."),
+        *(of_a_file if carried else []),
         Row(Button("save_png", "PNG"), Button("save_svg", "SVG"), Button("save_csv", "CSV")),
         Button("open_in_cell", "Open in a cell"),
         Button("save_script", "scikit-learn script"),

@@ -23,7 +23,7 @@ from boundarylab.plots.names import LONGEST_TITLE, clipped, told_apart
 FILE_TYPES = ".csv,.tsv,.txt,.xlsx,.arff,.json,text/csv,text/tab-separated-values,text/plain"
 FILE_NOTE = (
     f"You can also drop or paste a CSV, TSV or Excel file of up to {MAX_ROWS:,} rows and "
-    f"{MAX_BYTES // 10**6} MB. It never leaves this browser."
+    f"{MAX_BYTES // 10**6} MB. It stays in this browser, unless you share it."
 )
 TOOLS_WITHOUT_PLACES = {"Pick": "move", "Relabel": "relabel", "Remove": "remove"}
 _MOST_LETTERS_IN_SEGMENTS = 32

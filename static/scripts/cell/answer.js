@@ -78,7 +78,7 @@ export class Answer {
     if (aside) earlier.add(aside);
     for (const needless of [code, this.#starter, forget ?? ""]) earlier.delete(needless);
     const starter = current || code === this.#starter ? this.#starter : last.starter;
-    const work = { ...last, code, starter, earlier: [...earlier] };
+    const work = { ...last, code, starter, earlier: [...earlier], time: Date.now() };
     // Should writing fail, what is stored must not pass for another tab's at the next try.
     this.#work = { ...work, code: last.code };
     write(this.#key, code === starter && !earlier.size && !work.from ? null : work);

@@ -27,7 +27,7 @@ import {
 } from "@codemirror/view";
 import { classHighlighter, highlightCode } from "@lezer/highlight";
 
-import { make } from "./dom.js";
+import { make } from "../dom.js";
 
 /** @type {import("@codemirror/state").StateEffectType<number>} A line's number, or 0 for none. */
 const failAt = StateEffect.define();

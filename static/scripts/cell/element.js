@@ -4,7 +4,7 @@ import controlsCss from "../../styles/controls.css";
 import plotCss from "../../styles/plot.css";
 import tokensCss from "../../styles/tokens.css";
 import { keepKeysFromPage } from "../figure/shortcuts.js";
-import { button, make } from "./dom.js";
+import { button, make } from "../dom.js";
 import { Editor } from "./editor.js";
 import { Files, suppliedFiles } from "./files.js";
 import { helpFor } from "./help.js";
@@ -44,7 +44,7 @@ export class BoundaryCell extends HTMLElement {
   #stopButton = button("Stop", () => this.#stop());
   #state = make("span", { class: "state", role: "status" });
   #keeper = new Keeper(this.#editor, (...message) => this.#say(...message));
-  #files = new Files((...message) => this.#say(...message));
+  #files = new Files((...message) => (this.#say(...message), this.#announce()));
   #help = make("div");
   /** @type {import("./source.js").Source} */
   #source = { starter: "", check: "", hints: [], solution: "" };
@@ -82,6 +82,12 @@ export class BoundaryCell extends HTMLElement {
     if (typeof settings.code !== "string") throw new Error("code must be text.");
     await this.#ready();
     this.#editor.replace(settings.code, { undoable: true });
+  }
+
+  /** The code, and the files that it can read. */
+  async share() {
+    await this.#ready();
+    return { code: this.#editor.code, files: await this.#files.all() };
   }
 
   #ready() {
@@ -187,6 +193,10 @@ export class BoundaryCell extends HTMLElement {
       show: (piece) => {
         if (piece.kind === "fix") return this.#offerFix(code, piece.text);
         this.#output.show(piece);
+        if (piece.kind === "passed" || piece.kind === "failed") {
+          const detail = { code, passed: piece.kind === "passed" };
+          this.dispatchEvent(new CustomEvent("check", { bubbles: true, detail }));
+        }
         if (piece.line && this.#editor.code === code) this.#editor.markFailing(piece.line);
       },
       again: () => this.#output.clear(),

@@ -1,5 +1,5 @@
 /** An exercise's hints, which unfold one at a time, its solution, and answers that were set aside. */
-import { button, make, withCode } from "./dom.js";
+import { button, make, withCode } from "../dom.js";
 import { highlighted } from "./editor.js";
 
 /**

@@ -1,7 +1,7 @@
 /** Saves what is in the editor, and tells the reader what there is to know about their work. */
 import { whyNotKept, whyTemporary } from "../storage.js";
 import { Answer } from "./answer.js";
-import { button, download, make } from "./dom.js";
+import { button, download, make } from "../dom.js";
 import { foldsOfEarlier } from "./help.js";
 
 const LINKED = "This code came from a link. It runs only if you press Run.";

@@ -1,5 +1,5 @@
 /** Shows what a run sends. Everything but a plot is set as text. */
-import { button, download, make, sizeInWords, withCode } from "./dom.js";
+import { button, download, make, sizeInWords, withCode } from "../dom.js";
 import { rebuild } from "./picture.js";
 import { Terminal } from "./terminal.js";
 

@@ -1,4 +1,4 @@
-/** Saved answers, as they lie in localStorage. docs/cell.md describes both versions. */
+/** Saved answers, as they lie in localStorage. docs/formats.md describes both versions. */
 
 const [V1, V2] = ["boundarylab.cell.v1:", "boundarylab.cell.v2:"];
 
@@ -16,6 +16,7 @@ const [V1, V2] = ["boundarylab.cell.v1:", "boundarylab.cell.v2:"];
  * @property {string} code
  * @property {string} [starter] What the code began as.
  * @property {string[]} earlier Answers that were set aside.
+ * @property {number} [time] When it was last saved.
  * @property {string} [from] The key of the entry that this one carries on.
  * @property {string} [filesKey] Where its attached files are, if not under its own key.
  *
@@ -27,6 +28,9 @@ export const pageAt = (path) => path.replace(/(\/index)?\.html$|\/$/, "");
 
 /** @param {Place} place */
 export const keyOf = (place) => V2 + JSON.stringify(place);
+
+/** The name by which a lesson's marks know a cell. @param {Pick<Place, "name" | "rank">} place */
+export const itemIdOf = ({ name, rank }) => `cell-${name}${rank ? ` ${rank}` : ""}`;
 
 /** @returns {Entry[]} */
 export function allEntries() {

@@ -1,7 +1,7 @@
 /** Copy and Share. */
 import { SITE } from "../assets.js";
 import { MAX_LINK_LENGTH } from "../packing.js";
-import { make } from "./dom.js";
+import { make } from "../dom.js";
 import { fragmentFor } from "./link.js";
 
 /**

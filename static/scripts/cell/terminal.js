@@ -1,5 +1,5 @@
 /** Printed text as a terminal shows it: \r and \b go back, and escape codes colour and erase. */
-import { make } from "./dom.js";
+import { make } from "../dom.js";
 
 /** @typedef {{character: string, look: string}} Glyph `look` is a list of classes in cell.css. */
 

@@ -1,93 +1,134 @@
 // Shares a presented figure's screen between its plots and the rest, by trying layouts.
-// styles/present.css turns these numbers into the layout.
+// The plots get a third of it, then the rest what it needs, and then the plots what is left.
+// styles/present.css turns the numbers into the layout.
 
-/** What goes behind the button More, in turn, until the plots have their third of the screen. */
-const FOLDS = ["", "details", "details formula", "details controls", "details controls formula"];
-const LEAST_SHARE = 1 / 3;
-/** The part of the width that plots may take with the rest beside them, or of the height if below. */
-const SHARES = {
-  beside: [0.72, 0.66, 0.6, 0.56, 0.52],
-  below: [0.88, 0.8, 0.74, 0.68, 0.62, 0.56, 0.5],
-};
-const HALVINGS = 8;
+const LEAST_SHARE = 0.34;
+/** The plots' part of the width if the rest is beside them, or of the height if it is below. */
+const SHARES = { beside: [0.48, 0.74], below: [0.45, 0.86] };
+/** A figure's first controls are those that it is about. */
+const MAIN_CONTROLS = 3;
 
-/** @typedef {{rest: string, folded: string, share: number, row: number}} Layout */
+/** @typedef {{rest: string, share: number, folded: string[]}} Layout */
+
+export class Fitter {
+  /** Hides what goes behind the button More. */
+  #folds = document.createElement("style");
+  #fitted = "";
+  #root;
+
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.#root = root;
+    root.append(this.#folds);
+  }
+
+  get hasFolded() {
+    return !!this.#folds.textContent;
+  }
+
+  /**
+   * @param {object} options
+   * @param {boolean} options.whole fold nothing, and let the rest scroll
+   * @param {boolean} [options.keep] leave the layout as it is, unless it no longer fits
+   */
+  fit({ whole, keep = false }) {
+    const root = this.#root;
+    if (!root.querySelector(".plots")) return;
+    const shapes = this.#shown(".plot").map(({ style }) => style.getPropertyValue("--aspect"));
+    const top = this.#shown(".caption")[0]?.offsetHeight ?? 0;
+    root.style.setProperty("--top", `${top}px`);
+    const subject = () => `${shapes} ${top} ${this.#shown(".controls > *").length}`;
+    const scrolls = root.dataset.rest?.includes("scrolling");
+    const fits = () => !this.#overflows(".plots") && (scrolls || !this.#overflows(".figure"));
+    if (keep && subject() === this.#fitted && fits()) return;
+
+    this.#folds.textContent = "";
+    const foldable = this.#foldable();
+    const isWide = root.offsetWidth > root.offsetHeight;
+    const layouts = Object.entries(whole ? {} : SHARES).flatMap(
+      ([rest, shares]) => this.#layOut(rest, shares, foldable) ?? [],
+    );
+    const reach = (/** @type {{area: number}} */ { area }) => Math.min(area, LEAST_SHARE);
+    layouts.sort(
+      (a, b) => reach(b) - reach(a) || a.folded.length - b.folded.length || b.area - a.area,
+    );
+    const [rest, share] = isWide ? ["beside scrolling", 0.62] : ["below scrolling", 0.45];
+    this.#apply(layouts[0] ?? { rest, share, folded: [] });
+    this.#growPlots();
+    this.#fitted = subject();
+  }
+
+  /** Selectors of the parts, with the least missed first. */
+  #foldable() {
+    const all = [...this.#root.querySelectorAll(".controls > *")];
+    const controls = this.#shown(".controls > *").map(
+      (control) => `.controls > :nth-child(${all.indexOf(control) + 1})`,
+    );
+    const [main, others] = [controls.slice(0, MAIN_CONTROLS), controls.slice(MAIN_CONTROLS)];
+    const parts = [".details", ...others.reverse(), ".message", ...main.reverse(), ".formula"];
+    return [...parts, ".readouts", ".legend"].filter((part) => this.#shown(part).length);
+  }
+
+  /**
+   * @param {string} rest @param {number[]} shares @param {string[]} foldable
+   * @returns {(Layout & {area: number}) | null} null if no folding makes it fit
+   */
+  #layOut(rest, [fewest, most], foldable) {
+    if (rest === "beside" && this.#root.offsetWidth < 600) return null;
+    /** @param {number} share */
+    const areaAt = (share) => (this.#apply({ rest, share, folded: [] }), this.#growPlots());
+    const wanted = Math.min(LEAST_SHARE, areaAt(most) * 0.98);
+    const least = lastThat((share) => areaAt(share) >= wanted, most, fewest);
+    /** @param {number} share @param {string[]} folded */
+    const fits = (share, folded) => (this.#apply({ rest, share, folded }), !this.#overflows());
+    /** @type {string[]} */ let folded = [];
+    while (!fits(least, folded) && folded.length < foldable.length) {
+      folded = foldable.slice(0, folded.length + 1);
+    }
+    const share = lastThat((each) => fits(each, folded), least, most);
+    return fits(share, folded) ? { rest, share, folded, area: this.#growPlots() } : null;
+  }
+
+  /** The plots have one height, and wrap as words do. Gives their part of the screen. */
+  #growPlots() {
+    const root = this.#root;
+    /** @param {number} row */
+    const fits = (row) => (root.style.setProperty("--row", `${row}px`), !this.#overflows(".plots"));
+    fits(lastThat(fits, 0, root.offsetHeight, 8));
+    const areas = this.#shown(".area").map((area) => area.offsetWidth * area.offsetHeight);
+    return areas.reduce((sum, area) => sum + area, 0) / (root.offsetWidth * root.offsetHeight);
+  }
+
+  /** @param {Layout} layout */
+  #apply({ rest, share, folded }) {
+    const selectors = folded.map((part) => `.presented ${part}`);
+    const rule = folded.length ? `${selectors} {display: none !important}` : "";
+    if (rule !== this.#folds.textContent) this.#folds.textContent = rule;
+    this.#root.dataset.rest = rest;
+    this.#root.style.setProperty("--share", String(share));
+  }
+
+  #overflows(selector = ".figure") {
+    const box = /** @type {HTMLElement} */ (this.#root.querySelector(selector));
+    return box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 1;
+  }
+
+  /** @param {string} selector */
+  #shown(selector) {
+    const parts = /** @type {NodeListOf<HTMLElement>} */ (this.#root.querySelectorAll(selector));
+    return [...parts].filter((part) => part.offsetHeight);
+  }
+}
 
 /**
- * @param {HTMLElement} root
- * @param {{keep?: boolean}} [options] with `keep`, the layout stays unless it no longer fits
- * @returns {boolean} whether all of the figure is in view
+ * Bisection, from a number at which something holds towards one at which it may not.
+ * @param {(at: number) => boolean} holds @param {number} good @param {number} bad
  */
-export function fit(root, { keep = false } = {}) {
-  const [figure, plots] = [".figure", ".plots"].map((part) => root.querySelector(part));
-  if (!(figure instanceof HTMLElement && plots instanceof HTMLElement)) return true;
-  const shapes = visible(plots, ".plot").map((plot) => plot.style.cssText.slice(0, 14));
-  const subject = `${shapes} ${root.offsetWidth}`;
-  const unfolded = root.classList.contains("unfolded");
-  const stillFits = root.dataset.fitted === subject && (unfolded || !overflows(figure));
-  if (!(keep && stillFits && !overflows(plots))) {
-    root.dataset.fitted = subject;
-    apply(root, (!unfolded && bestLayout(root, figure, plots)) || scrolling(root, plots));
+function lastThat(holds, good, bad, halvings = 5) {
+  for (let round = 0; round < halvings; round++) {
+    const middle = (good + bad) / 2;
+    if (holds(middle)) good = middle;
+    else bad = middle;
   }
-  return !unfolded && !root.dataset.folded;
-}
-
-/** @param {HTMLElement} root @param {HTMLElement} figure @param {HTMLElement} plots */
-function bestLayout(root, figure, plots) {
-  /** @type {(Layout & {area: number}) | null} */ let best = null;
-  for (const folded of FOLDS) {
-    for (const [rest, shares] of Object.entries(SHARES)) {
-      const share = shares.find((share) => {
-        apply(root, { rest, folded, share, row: 0 });
-        return !overflows(figure);
-      });
-      if (!share) continue;
-      const found = { rest, folded, share, ...tallestRow(root, plots) };
-      // Folding must gain something: a long, low plot is no larger for it.
-      if (found.area > (best?.area ?? 0) * (best?.folded === folded ? 1 : 1.15)) best = found;
-    }
-    if (best && best.area >= LEAST_SHARE * root.offsetWidth * root.offsetHeight) break;
-  }
-  return best;
-}
-
-/** With nothing folded. @param {HTMLElement} root @param {HTMLElement} plots */
-function scrolling(root, plots) {
-  const [rest, share] = root.offsetWidth > root.offsetHeight ? ["beside", 0.62] : ["below", 0.45];
-  const layout = { rest: `${rest} scrolling`, folded: "", share, row: 0 };
-  apply(root, layout);
-  return { ...layout, ...tallestRow(root, plots) };
-}
-
-/** The plots have one height, and wrap as words do. @param {HTMLElement} root @param {HTMLElement} plots */
-function tallestRow(root, plots) {
-  let [row, tooTall] = [0, plots.offsetHeight];
-  for (let round = 0; round < HALVINGS; round++) {
-    const middle = (row + tooTall) / 2;
-    root.style.setProperty("--row", `${middle}px`);
-    if (overflows(plots)) tooTall = middle;
-    else row = middle;
-  }
-  root.style.setProperty("--row", `${row}px`);
-  const areas = visible(plots, ".area").map((area) => area.offsetWidth * area.offsetHeight);
-  return { row, area: areas.reduce((sum, area) => sum + area, 0) };
-}
-
-/** @param {HTMLElement} root @param {Layout} layout */
-function apply(root, { rest, folded, share, row }) {
-  Object.assign(root.dataset, { rest, folded });
-  root.style.setProperty("--share", String(share));
-  root.style.setProperty("--row", `${row}px`);
-}
-
-/** @param {HTMLElement} box */
-function overflows(box) {
-  return box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 1;
-}
-
-/** @param {HTMLElement} plots @param {string} selector */
-function visible(plots, selector) {
-  return /** @type {HTMLElement[]} */ ([...plots.querySelectorAll(selector)]).filter(
-    (part) => part.offsetParent,
-  );
+  return good;
 }

@@ -1,6 +1,6 @@
 // A figure for a lecture hall: laid out for a small screen, and magnified to fill the real one.
 
-import { fit } from "./fit.js";
+import { Fitter } from "./fit.js";
 
 /** At 1920 × 1080 this doubles everything, so that the smallest text has 24 pixels. */
 const SMALL_SCREEN = { width: 960, height: 540 };
@@ -18,20 +18,24 @@ export class Presenter extends EventTarget {
   #more = button("More", "more", () => this.#showMore(this.#more.ariaExpanded !== "true"));
   #whole = button("Full screen", "whole", takeScreen);
   #root;
+  #fitter;
   #magnify;
 
   /** @param {HTMLElement} root @param {(by: number) => void} magnify the marks that Bokeh paints */
   constructor(root, magnify) {
     super();
     this.#root = root;
+    this.#fitter = new Fitter(root);
     this.#magnify = magnify;
     this.#start.dataset.control = "present";
-    const bar = Object.assign(document.createElement("div"), { className: "bar" });
+    const bar = Object.assign(document.createElement("div"), { className: "lectern" });
     const turner = Object.assign(document.createElement("slot"), { name: "turner" });
     const exit = button("Exit", "exit", () => this.#end());
     bar.append(turner, this.#more, this.#whole, exit);
-    root.append(this.#start, bar);
-    root.addEventListener("slotchange", () => this.refit());
+    const caption = Object.assign(document.createElement("div"), { className: "caption" });
+    caption.append(Object.assign(document.createElement("slot"), { name: "caption" }));
+    root.append(caption, this.#start, bar);
+    new ResizeObserver(() => this.refit({ keep: true })).observe(caption);
   }
 
   get showing() {
@@ -55,7 +59,10 @@ export class Presenter extends EventTarget {
 
   /** @param {{keep?: boolean}} [options] with `keep`, plots stay put for as long as all fits */
   refit(options) {
-    if (this.showing) this.#more.hidden = fit(this.#root, options);
+    if (!this.showing) return;
+    const whole = this.#more.ariaExpanded === "true";
+    this.#fitter.fit({ whole, ...options });
+    this.#more.hidden = !whole && !this.#fitter.hasFolded;
   }
 
   /** For a figure that starts anew in Python. */
@@ -94,7 +101,6 @@ export class Presenter extends EventTarget {
 
   /** @param {boolean} wanted whether to show all that there is, in a column that scrolls */
   #showMore(wanted) {
-    this.#root.classList.toggle("unfolded", wanted);
     this.#more.ariaExpanded = String(wanted);
     this.#more.textContent = wanted ? "Less" : "More";
     this.#resize();

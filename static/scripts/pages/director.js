@@ -4,19 +4,28 @@ import { isMet } from "./goals.js";
 import { recall, remember } from "./remembered.js";
 
 /** @import {BoundaryLab} from "../element/element.js" */
+/** @import {Progress} from "../work/progress.js" */
 /** @typedef {Record<string, unknown>} Settings */
 
 /** @param {HTMLElement} element @param {string} name */
 export const dataOf = (element, name) => JSON.parse(element.dataset[name] ?? "null");
 
+const HELPED = "Done, with “Show me”";
+
 export class Director {
   /** @type {Map<HTMLElement, Settings>} the reader's own changes */ #changes = new Map();
+  /** @type {Set<HTMLElement>} the steps whose answer was asked for */ #helped = new Set();
   #figure;
   #start;
   #step;
+  #progress;
 
-  /** @param {BoundaryLab} figure @param {Settings} start @param {HTMLElement} step it opens on */
-  constructor(figure, start, step) {
+  /**
+   * @param {BoundaryLab} figure @param {Settings} start @param {HTMLElement} step it opens on
+   * @param {Progress} progress
+   */
+  constructor(figure, start, step, progress) {
+    this.#progress = progress;
     this.#figure = figure;
     this.#start = start;
     this.#step = step;
@@ -30,7 +39,7 @@ export class Director {
     this.unhide();
     const changes = this.#changesIn(step);
     this.set(this.#written(step), { start: true });
-    if (Object.keys(changes).length) this.setFromStart(changes);
+    if (Object.keys(changes).length) this.#setFromStart(changes);
   }
 
   /** Show the controls of the step, and those that its unfolded working asks for. */
@@ -45,8 +54,14 @@ export class Director {
     await this.#figure.set(settings, options).catch(() => {}); // a failed figure says why itself
   }
 
+  /** @param {Settings} changes */
+  showAnswer(changes) {
+    this.#helped.add(this.#step);
+    this.#setFromStart(changes);
+  }
+
   /** @param {Settings} changes to the step as it was written */
-  setFromStart(changes) {
+  #setFromStart(changes) {
     this.set({ ...this.#written(this.#step), ...changes });
   }
 
@@ -75,10 +90,19 @@ export class Director {
     if (isNew && "remembers" in step.dataset) remember(this.#figure.id, changes);
     this.#changes.set(step, changes);
 
-    const [goal, verdict] = [dataOf(step, "goal"), step.querySelector(".verdict")];
-    if (verdict && !verdict.textContent && goal.length && isMet(goal, state)) {
-      step.classList.add("met");
-      verdict.textContent = "✓ Done";
+    this.#judge(step, state);
+  }
+
+  /** A quiz's score is that of its last whole round. @param {HTMLElement} step @param {{settings: object, results: any}} state */
+  #judge(step, state) {
+    const goal = dataOf(step, "goal");
+    const met = goal.length > 0 && isMet(goal, state);
+    const { right = 0, wrong = 0 } = state.results.score ?? {};
+    const answer = right + wrong ? `${right} of ${right + wrong} right` : "";
+    const wasMet = this.#progress.markOf(step)?.right;
+    if (answer && (met || !wasMet)) this.#progress.note(step, { answer, right: met });
+    else if (met && !wasMet) {
+      this.#progress.note(step, { answer: this.#helped.has(step) ? HELPED : "", right: true });
     }
   }
 }

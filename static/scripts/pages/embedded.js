@@ -18,7 +18,10 @@ function reportHeight() {
 
 function followTheme() {
   const theme = new URLSearchParams(location.hash.slice(1)).get("theme");
-  document.documentElement.style.colorScheme = COLOR_SCHEMES[theme || (framed ? "" : "auto")] ?? "";
+  const scheme = COLOR_SCHEMES[theme || (framed ? "" : "auto")] ?? "";
+  document.body.style.colorScheme = scheme;
+  // A frame is see-through around its figure only while it has the scheme of the page that holds it.
+  document.documentElement.style.colorScheme = framed && scheme === "dark" ? "light dark" : scheme;
 }
 
 const defined = new Promise((resolve, reject) => {

@@ -18,13 +18,13 @@ const MOST_UNCHANGED_KEPT = 12;
 const store = createStore(`boundarylab ${new URL(".", location.href).pathname}`, "playground");
 
 /**
- * @param {Omit<Work, "time">} work
+ * @param {Omit<Work, "time"> & {time?: number}} work
  * @param {boolean} withFile false if the file has been stored
  * @returns {Promise<boolean>} false if that file has since been deleted, with the rest of the work
  */
-export function save({ id, settings, changed }, withFile) {
+export function save({ id, settings, changed, time = Date.now() }, withFile) {
   const small = Object.entries(settings).filter(([name]) => !FILE_SETTINGS.includes(name));
-  const record = { id, settings: Object.fromEntries(small), time: Date.now(), changed };
+  const record = { id, settings: Object.fromEntries(small), time, changed };
   return store("readwrite", async (records) => {
     const earlier = records.count(["work", id]);
     records.put(record, ["work", id]);

@@ -3,6 +3,8 @@
 import { dataOf, Director } from "./director.js";
 
 /** @import {BoundaryLab} from "../element/element.js" */
+/** @import {Slide} from "../slides/deck.js" */
+/** @import {Progress} from "../work/progress.js" */
 
 const SIDE_BY_SIDE = matchMedia("(min-width: 1000px) and (min-height: 560px)");
 const BELOW_THE_STEPPER = 72; // pixels from the window's top, where Next brings a step
@@ -15,23 +17,30 @@ export class Steps {
   #current = 0;
   #scrolledTo = 0;
   #block;
+  #figure;
   #steps;
   #stepper;
   #director;
 
-  /** @param {HTMLElement} block as templates/figure.html writes it */
-  constructor(block) {
+  /** @param {HTMLElement} block as templates/figure.html writes it @param {Progress} progress */
+  constructor(block, progress) {
     const part = (/** @type {string} */ selector) =>
       /** @type {HTMLElement} */ (block.querySelector(selector));
     const [figure, story] = [/** @type {BoundaryLab} */ (part("boundary-lab")), part(".story")];
     this.#block = block;
+    this.#figure = figure;
     this.#stepper = part(".stepper");
     this.#steps = /** @type {HTMLElement[]} */ ([...block.querySelectorAll(".step")]);
-    this.#director = new Director(figure, dataOf(block, "start"), this.#steps[0]);
+    this.#director = new Director(figure, dataOf(block, "start"), this.#steps[0], progress);
 
-    // On a narrow screen, the words go between the plots and the controls.
-    const arrange = () => (SIDE_BY_SIDE.matches ? block : figure).append(story);
+    // The words go beside the figure, between its plots and its controls, or above it in a show.
+    const arrange = () => {
+      story.slot = this.#isPresented ? "caption" : "story";
+      const holder = SIDE_BY_SIDE.matches && !this.#isPresented ? block : figure;
+      if (story.parentNode !== holder) holder.append(story);
+    };
     arrange();
+    new MutationObserver(arrange).observe(figure, { attributeFilter: ["present"] });
     SIDE_BY_SIDE.addEventListener("change", arrange);
     story.addEventListener("click", (event) => this.#onClick(event));
     story.addEventListener("focusin", ({ target }) => this.#follow(target));
@@ -40,7 +49,22 @@ export class Steps {
     this.#onScroll();
   }
 
+  /** @returns {Slide[]} */
+  get slides() {
+    return this.#steps.map((_, index) => ({
+      figure: this.#figure,
+      isCurrent: () => index === this.#current,
+      enter: () => this.#select(index),
+      scrollTo: () => requestAnimationFrame(() => this.#scrollToStep()),
+    }));
+  }
+
+  get #isPresented() {
+    return this.#figure.hasAttribute("present");
+  }
+
   #onScroll() {
+    if (document.querySelector("boundary-lab[present]")) return;
     const { top, bottom } = boxOf(this.#block);
     if (!SIDE_BY_SIDE.matches || bottom < 0 || top > innerHeight) return;
     const passed = this.#steps.filter((step) => boxOf(step).top < READING_LINE);
@@ -57,7 +81,7 @@ export class Steps {
     if (!(pressed instanceof HTMLElement)) return;
     event.preventDefault();
     if (pressed.dataset.set) this.#director.set(dataOf(pressed, "set"));
-    else if (pressed.dataset.answer) this.#director.setFromStart(dataOf(pressed, "answer"));
+    else if (pressed.dataset.answer) this.#director.showAnswer(dataOf(pressed, "answer"));
     else this.#turn(Number(pressed.getAttribute("value")));
   }
 
@@ -74,6 +98,11 @@ export class Steps {
     this.#select(this.#current + by);
     const words = /** @type {HTMLElement} */ (step.firstElementChild).innerText;
     this.#say("[role=status]", words);
+    this.#scrollToStep();
+  }
+
+  #scrollToStep() {
+    const step = this.#steps[this.#current];
     if (!SIDE_BY_SIDE.matches) return this.#block.scrollIntoView();
     // No further than leaves the whole figure in view.
     const [block, figure] = [this.#block, this.#block.children[0]].map(boxOf);

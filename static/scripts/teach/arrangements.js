@@ -33,8 +33,8 @@ export function remember(widget, theme, arrangement) {
 }
 
 /** @param {string} widget */
-export function discard(widget) {
-  inMemory.set(widget, untouched());
+export function rearrange(widget, arrangement = untouched()) {
+  inMemory.set(widget, arrangement);
 }
 
 /** @returns {Arrangement} */

@@ -1,0 +1,161 @@
+// My work: what this browser holds, saved as one file and opened on another device.
+
+import { readDocument, saveDocument } from "../documents.js";
+import { byId, counted, make } from "../dom.js";
+import { takeFiles } from "../dropping.js";
+import { whyNotKept, whyTemporary } from "../storage.js";
+import {
+  compared,
+  forgetAll,
+  nameStudent,
+  restore,
+  studentHere,
+  WORK,
+  workHere,
+} from "../work/file.js";
+import { dated, passage } from "../work/reading.js";
+import { answerOf, itemOf, sheetOf, tallyOf } from "../work/sheet.js";
+
+/** @import {Work} from "../work/file.js" */
+/** @import {Piece} from "../work/shelves.js" */
+
+const [name, question] = ["student", "question"].map(byId);
+
+/** @param {string} text */
+function report(text, isProblem = false) {
+  byId("report").textContent = text;
+  byId("report").classList.toggle("wrong", isProblem);
+}
+
+async function show() {
+  const work = await workHere();
+  const sheet = sheetOf(work);
+  if (document.activeElement !== name) name.value = work.student;
+  for (const row of byId("lessons").children) {
+    const { done, all } = tallyOf(sheet.get(row.dataset.page) ?? { title: "", entries: new Map() });
+    Object.assign(row.querySelector("progress"), { value: done, max: all || 1 });
+    row.querySelector("span").textContent = done ? `${done} of ${all} done` : "Not started";
+  }
+  const folds = [...sheet.values()].flatMap(({ title, entries }) => {
+    const given = [...entries.values()].filter(answerOf);
+    const list = make("ul", { class: "passages" }, ...given.map((e) => passage(e.label, e)));
+    const summary = make("summary", {}, `${title}: ${counted(given.length, "answer")}`);
+    return given.length ? [make("details", { class: "question" }, summary, list)] : [];
+  });
+  const drawings = work.pieces.filter(({ shelf }) => shelf === "playground");
+  const files = work.pieces.flatMap(({ shelf, value }) => {
+    if (shelf === "cell") return value.files.map((/** @type {File} */ file) => file.name);
+    return shelf === "playground" && value.table ? [value.table_name] : [];
+  });
+  const others = [
+    drawings.length && `${counted(drawings.length, "piece")} of work from the playground.`,
+    files.length && `Your own files, whole: ${[...new Set(files)].join(", ")}.`,
+    !work.pieces.length && "Nothing yet. Answer a question in a lesson, and it will be here.",
+  ];
+  const notes = others.flatMap((text) => (text ? [make("p", {}, text)] : []));
+  byId("held").replaceChildren(...folds, ...notes);
+  byId("forget").hidden = !work.pieces.length && !work.student;
+}
+
+/**
+ * Resolves to the label of the button that was pressed, or "" for Esc.
+ * @param {string} text @param {string[]} choices the safest first @param {Node[]} [list]
+ * @returns {Promise<string>}
+ */
+function ask(text, choices, list = []) {
+  question.querySelector("p").textContent = text;
+  question.querySelector("ul").replaceChildren(...list);
+  const buttons = choices.map((value) => make("button", { value }, value));
+  question.querySelector("form").replaceChildren(...buttons);
+  question.returnValue = "";
+  question.showModal();
+  buttons[0].focus();
+  return new Promise((resolve) => (question.onclose = () => resolve(question.returnValue)));
+}
+
+/** @param {{here: Piece, theirs: Piece}} pair */
+function difference({ here, theirs }) {
+  const titles = { step: "A quiz or a task in progress", playground: "Work in the playground" };
+  const title = titles[/** @type {keyof titles} */ (here.shelf)] ?? itemOf(here).label;
+  /** @param {string} where @param {Piece} piece */
+  const side = (where, { time, value }) => [
+    make("p", { class: "none" }, time ? `${where}, ${dated(time)}` : where),
+    make(
+      value.code === undefined ? "p" : "pre",
+      {},
+      here.shelf in titles ? "" : (value.code ?? value.answer),
+    ),
+  ];
+  return make(
+    "li",
+    {},
+    make("b", {}, title),
+    ...side("Here", here),
+    ...side("In the file", theirs),
+  );
+}
+
+/** @param {Work} work */
+async function open(work) {
+  const own = studentHere();
+  if (own && own.localeCompare(work.student, "en", { sensitivity: "base" })) {
+    const text = `This file is the work of ${work.student}, and this browser has that of ${own}.`;
+    if ((await ask(text, ["Cancel", "Add it to mine"])) !== "Add it to mine") return;
+  }
+  const { newer, older } = await compared(work);
+  const choices = ["Keep what is here", "Use the file’s", "Cancel"];
+  const text = `This browser has newer work than the file in ${counted(older.length, "place")}.`;
+  const choice = older.length ? await ask(text, choices, older.map(difference)) : choices[0];
+  if (!choice || choice === "Cancel") return;
+  const replaces = choice === choices[1];
+  const pieces = [...newer, ...(replaces ? older.map(({ theirs }) => theirs) : [])];
+  await restore(work, pieces).catch((error) => {
+    throw new Error(`Not all of it could be stored, so keep the file. ${whyNotKept(error)}`);
+  });
+  const kept = older.length && !replaces ? ` ${older.length} newer here stayed as they were.` : "";
+  const done = `Restored ${counted(pieces.length, "piece")} of work.${kept}`;
+  report(pieces.length || kept ? done : "All that is in the file is here already.");
+}
+
+takeFiles(document.body, async (found) => {
+  for (const { file, path } of found) {
+    report("");
+    await readDocument(WORK, file)
+      .then(open)
+      .catch((error) => report(`${path} was not opened. ${error.message}`, true));
+  }
+  await show();
+});
+
+name.addEventListener("input", () => {
+  try {
+    nameStudent(name.value.trim());
+  } catch (error) {
+    report(whyNotKept(error), true);
+  }
+});
+
+byId("save").addEventListener("submit", async (/** @type {Event} */ event) => {
+  event.preventDefault();
+  const work = { ...(await workHere()), student: name.value.trim() };
+  const stem = work.student.replace(/[^\p{L}\p{M}\p{N}]+/gu, "-").replace(/^-|-$/g, "");
+  const file = `${stem || "my"}-work-${dated(work.saved).slice(0, 10)}.json`;
+  try {
+    saveDocument(WORK, work, file);
+    report(`Saved as ${file}. Hand that in, or open it here on another device.`);
+  } catch (error) {
+    report(`${/** @type {Error} */ (error).message} Delete a large table or file.`, true);
+  }
+});
+
+byId("forget").addEventListener("click", async () => {
+  const text = "Delete all of your work from this browser? Files that you saved are not touched.";
+  if ((await ask(text, ["Cancel", "Delete it"])) !== "Delete it") return;
+  await forgetAll();
+  await show();
+  report("Your work is deleted from this browser.");
+});
+
+byId("temporary").textContent = whyTemporary();
+addEventListener("storage", show);
+addEventListener("pageshow", show);

@@ -1,0 +1,70 @@
+// A sequence of slides as a link, as a file, and in this browser. docs/formats.md has the format.
+
+import { createStore, get, update } from "idb-keyval";
+import { SITE } from "../assets.js";
+import { isListOf, isRecord, isText, readDocument, written } from "../documents.js";
+import { MAX_LINK_LENGTH, pack, unpack } from "../packing.js";
+
+/**
+ * @typedef {object} SavedSlide
+ * @property {string} widget
+ * @property {Record<string, unknown>} settings all of them, so that a new default changes nothing
+ * @property {string} hide
+ * @property {string} theme
+ * @property {string} caption
+ * @property {string} [carries] a sentence on the teacher's own data in it
+ */
+
+export const MOST_SLIDES = 200;
+const store = createStore(`boundarylab.slides ${new URL(SITE).pathname}`, "sequences");
+
+/** @type {import("../documents.js").Format} */
+export const SEQUENCE = {
+  format: "boundarylab-slides",
+  version: 1,
+  called: "a sequence of slides from the page Teach",
+  mostBytes: 100e6,
+  isWhole: ({ slides }) =>
+    isListOf(
+      slides,
+      (slide) =>
+        isRecord(slide?.settings) &&
+        [slide.widget, slide.hide, slide.theme, slide.caption, slide.carries ?? ""].every(isText),
+    ),
+};
+
+/** @param {Blob} file @returns {Promise<SavedSlide[]>} */
+export async function slidesIn(file) {
+  const { slides } = await readDocument(SEQUENCE, file);
+  if (!slides.length) throw new Error("It has no slides.");
+  if (slides.length > MOST_SLIDES) throw new Error(`It has more than ${MOST_SLIDES} slides.`);
+  return slides;
+}
+
+/** What follows `present.html#`, or null if they are too much for a link. @param {SavedSlide[]} slides */
+export async function fragmentFor(slides) {
+  const fragment = `slides=${await pack(written(SEQUENCE, { slides }))}`;
+  return fragment.length <= MAX_LINK_LENGTH ? fragment : null;
+}
+
+/** @param {string} packed */
+export async function slidesInLink(packed) {
+  const file = await unpack(packed, SEQUENCE.mostBytes).catch(() => {
+    throw new Error("It is damaged. Was all of it copied?");
+  });
+  if (!file) throw new Error("It holds too much.");
+  return slidesIn(file);
+}
+
+/**
+ * The teacher's "draft", or the file that was last "opened" for a show.
+ * @param {string} name @returns {Promise<SavedSlide[]>}
+ */
+export const kept = async (name) => (await get(name, store))?.slides ?? [];
+
+/**
+ * In one transaction, so that two tabs lose nothing of each other's.
+ * @param {string} name @param {(slides: SavedSlide[]) => SavedSlide[]} change
+ */
+export const keep = (name, change) =>
+  update(name, (old) => ({ version: SEQUENCE.version, slides: change(old?.slides ?? []) }), store);

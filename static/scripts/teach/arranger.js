@@ -1,0 +1,197 @@
+// The stage on which a teacher arranges a figure or a cell, for a snippet or a slide.
+
+import { byId, make } from "../dom.js";
+import { COLOR_SCHEMES } from "../element/themes.js";
+import { say } from "../pages/notice.js";
+import { saveFile, whyNotKept } from "../storage.js";
+import { arrangementOf, lastChoices, rearrange, remember } from "./arrangements.js";
+
+/** @type {Record<string, string>} */
+const SECTIONS = {
+  controls: "All controls",
+  legend: "Legend",
+  readouts: "Readouts",
+  formula: "Formula",
+  message: "Message",
+  details: "Tables",
+};
+const CELL = "cell";
+const CELL_STARTER = `from boundarylab import SVC, make_dataset, plot
+
+data = make_dataset("moons", 100)
+model = SVC(kernel="rbf", C=10).fit(data.X, data.y)
+plot(model, data.X, data.y)`;
+
+/** Sends "change" when what is on the stage does. */
+export class Arranger extends EventTarget {
+  /** @type {HTMLSelectElement} */ choice = byId("widget");
+  /** @type {any} a <boundary-lab> or a <boundary-cell> */ element =
+    byId("stage").firstElementChild;
+  arrangement = arrangementOf(this.choice.value);
+  /** @type {HTMLSelectElement} */ #theme = byId("theme");
+  /** @type {HTMLElement} */ #ticks = byId("hideable");
+  /** The figure's first picture is of its defaults, which must not replace the arrangement. */
+  /** @type {Promise<void> | null} */ #restoring = null;
+  /** A warning about storage is not repeated at every change. */
+  #warned = false;
+
+  constructor() {
+    super();
+    byId("stage").addEventListener("change", (/** @type {CustomEvent} */ { detail }) => {
+      if (!detail) return; // it is from a control that the figure has yet to hear of
+      this.#offerControls();
+      if (!this.#restoring) this.#follow(detail.settings);
+    });
+    this.choice.addEventListener("change", () => this.#showWidget());
+    for (const field of [this.#theme, this.#ticks]) {
+      field.addEventListener("change", () => {
+        const ticked = [...this.#ticks.querySelectorAll("input")].filter((box) => box.checked);
+        this.arrangement.hidden = ticked.map((box) => box.value);
+        this.#arrange();
+      });
+    }
+    byId("start-again").addEventListener("click", () => {
+      if (this.isCell) return this.element.set({ code: CELL_STARTER });
+      rearrange(this.choice.value);
+      this.#showWidget();
+    });
+    const last = lastChoices();
+    if (last && this.#offers(last.widget)) {
+      [this.choice.value, this.#theme.value] = [last.widget, last.theme];
+      this.#showWidget();
+    } else this.#offerControls();
+  }
+
+  get isCell() {
+    return this.choice.value === CELL;
+  }
+
+  /** What the stage's element gives to `share`, once it stands as arranged, and how it is shown. */
+  async shared() {
+    const { element, choice } = this;
+    const looks = { hide: this.arrangement.hidden.join(" "), theme: this.#theme.value };
+    const names = { widget: choice.value, title: choice.selectedOptions[0].text };
+    await Promise.all([customElements.whenDefined(element.localName), this.#restoring]);
+    return { ...names, ...looks, ...(await element.share()) };
+  }
+
+  /** @param {import("../slides/sequence.js").SavedSlide} slide */
+  open({ widget, settings, hide, theme }) {
+    if (!this.#offers(widget)) return say(`There is no figure called “${widget}”.`);
+    const hidden = hide.match(/\w+/g) ?? [];
+    const offered = Object.fromEntries(hidden.map((name) => [name, SECTIONS[name] ?? ""]));
+    rearrange(widget, { settings, hidden, offered, touched: Object.keys(settings) });
+    [this.choice.value, this.#theme.value] = [widget, theme];
+    this.#showWidget();
+  }
+
+  /** @param {string} widget */
+  #offers(widget) {
+    return [...this.choice.options].some(({ value }) => value === widget);
+  }
+
+  /** Put a new figure on the stage, as it was last arranged. */
+  #showWidget() {
+    const widget = this.choice.value;
+    const fresh = this.isCell
+      ? Object.assign(document.createElement("boundary-cell"), { id: "snippet" })
+      : document.createElement("boundary-lab");
+    if (this.isCell) fresh.textContent = CELL_STARTER;
+    else fresh.setAttribute("widget", widget);
+    this.element.replaceWith(fresh);
+    [this.element, this.arrangement] = [fresh, arrangementOf(widget)];
+    this.#ticks.replaceChildren();
+    for (const entry of Object.entries(this.arrangement.offered)) this.#addTick(...entry);
+    byId("hiding").hidden = this.isCell;
+    byId("summary").textContent = this.choice.selectedOptions[0].dataset.summary;
+    this.#restoring = this.arrangement.touched.length ? this.#restore() : null;
+    this.#arrange();
+  }
+
+  async #restore() {
+    const { element, arrangement } = this;
+    try {
+      await customElements.whenDefined("boundary-lab");
+      await element.set(arrangement.settings);
+      const { settings } = await element.get(); // with whatever the teacher did meanwhile
+      if (element === this.element) this.#follow(settings);
+    } catch (error) {
+      const cause = /** @type {Error} */ (error).message;
+      if (element === this.element) say(`Your arrangement could not be opened. ${cause}`);
+    }
+    if (element === this.element) this.#restoring = null;
+  }
+
+  /** @param {Record<string, any>} settings */
+  #follow(settings) {
+    if (!this.isCell) {
+      const { arrangement } = this;
+      const changed = this.changedAmong(settings);
+      arrangement.settings = settings;
+      // A setting that was put back is still given: left out, it would follow the others again.
+      arrangement.touched = changed.length
+        ? [...new Set([...arrangement.touched, ...changed])]
+        : [];
+    }
+    this.#changed();
+  }
+
+  /** The names of those that are not at their defaults. @param {Record<string, unknown>} settings */
+  changedAmong(settings) {
+    const defaults = JSON.parse(this.choice.selectedOptions[0].dataset.defaults ?? "{}");
+    return Object.keys(settings).filter(
+      (name) => JSON.stringify(settings[name]) !== JSON.stringify(JSON.parse(defaults[name])),
+    );
+  }
+
+  #arrange() {
+    const { hidden } = this.arrangement;
+    if (this.isCell) this.element.style.colorScheme = COLOR_SCHEMES[this.#theme.value];
+    else {
+      this.element.setAttribute("hide", hidden.join(" "));
+      this.element.setAttribute("theme", this.#theme.value);
+    }
+    byId("hidden-count").textContent = hidden.length ? ` (${hidden.length} hidden)` : "";
+    this.#changed();
+  }
+
+  #changed() {
+    this.dispatchEvent(new Event("change"));
+    const { arrangement, choice } = this;
+    try {
+      remember(choice.value, this.#theme.value, arrangement);
+      this.#warned = false;
+    } catch (error) {
+      if (this.#warned || !(arrangement.touched.length || arrangement.hidden.length)) return;
+      this.#warned = true;
+      say(`${whyNotKept(error)} Save the element as a file to keep your arrangement.`, {
+        "Save file": () => {
+          const page = `<!doctype html><meta charset="utf-8">\n${byId("snippet-element").value}\n`;
+          saveFile(`${choice.value}.html`, page, "text/html");
+        },
+      });
+    }
+  }
+
+  /** Offer each control that has been on show, since some appear only with certain settings. */
+  #offerControls() {
+    const { offered } = this.arrangement;
+    const parts = this.element.shadowRoot?.querySelectorAll("[data-control]:not(:empty)") ?? [];
+    for (const part of parts) {
+      const name = part.dataset.control;
+      if (name in offered) continue;
+      offered[name] = SECTIONS[name] ?? (part.querySelector("label, legend") ?? part).textContent;
+      this.#addTick(name, offered[name]);
+    }
+  }
+
+  /** @param {string} name @param {string} title */
+  #addTick(name, title) {
+    const box = make("input", { type: "checkbox", value: name });
+    box.checked = this.arrangement.hidden.includes(name);
+    // Two controls may share a label, and several buttons one name.
+    this.#ticks.append(
+      make("label", {}, box, make("span", {}, title, " ", make("code", {}, name))),
+    );
+  }
+}

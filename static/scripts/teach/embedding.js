@@ -1,0 +1,73 @@
+// Keeps the three snippets, and the words on what they carry, in step with the stage.
+
+import { copied } from "../cell/sharing.js";
+import { byId } from "../dom.js";
+import { frameHeights } from "./heights.js";
+import { cellSnippets, figureSnippets } from "./snippets.js";
+
+/** @import {Arranger} from "./arranger.js" */
+
+const KINDS = /** @type {const} */ (["frame", "element", "link"]);
+
+/** @param {Arranger} arranger */
+export function offerSnippets(arranger) {
+  const [section, allColumns] = ["snippets", "all-columns"].map(byId);
+  let latest = Promise.resolve();
+
+  function refresh() {
+    section.ariaBusy = "true";
+    const own = (latest = written(arranger)
+      .catch((error) => ({ frame: "", element: "", link: "", carries: error.message }))
+      .then((snippets) => {
+        if (own !== latest) return;
+        for (const kind of KINDS) byId(`snippet-${kind}`).value = snippets[kind];
+        byId("carries").textContent = snippets.carries;
+        section.ariaBusy = null;
+      }));
+    const { dataset, all_columns: checked = false } = arranger.arrangement.settings;
+    Object.assign(allColumns, { checked }).parentElement.hidden = dataset !== "file";
+  }
+
+  arranger.addEventListener("change", refresh);
+  addEventListener("hashchange", refresh); // a figure that is out of sight has no height
+  refresh();
+  allColumns.addEventListener("change", () =>
+    arranger.element.set({ all_columns: allColumns.checked }),
+  );
+  for (const button of section.querySelectorAll("button[data-copies]")) {
+    button.addEventListener("click", async () => {
+      const box = byId(button.dataset.copies);
+      const isCopied = await copied(latest.then(() => box.value));
+      box.select();
+      button.textContent = isCopied ? "Copied" : "Press Ctrl+C";
+      setTimeout(() => (button.textContent = "Copy"), 2000);
+    });
+  }
+}
+
+/** @param {Arranger} arranger */
+async function written(arranger) {
+  if (byId("stage").closest("[hidden]")) return { frame: "", element: "", link: "", carries: "" };
+  const { element, isCell } = arranger;
+  const shared = await arranger.shared();
+  if (isCell) return cellSnippets(shared);
+  const settings = fewest(shared.settings, arranger);
+  return figureSnippets({ ...shared, settings, heights: frameHeights(element) });
+}
+
+/**
+ * The fewest settings that are sure to open the figure as it stands.
+ * @param {Record<string, unknown>} settings @param {Arranger} arranger
+ */
+function fewest(settings, arranger) {
+  const changed = arranger.changedAmong(settings);
+  const { touched, settings: own } = arranger.arrangement;
+  // What the figure withheld, such as a quiz's score, needs no mention.
+  const putBack = touched.filter(
+    (name) =>
+      settings[name] !== null && JSON.stringify(settings[name]) === JSON.stringify(own[name]),
+  );
+  // A table that comes with no reading setting is read as the first release read it.
+  const chosen = [...changed, ...putBack, ...(settings.dataset === "file" ? ["header"] : [])];
+  return Object.fromEntries(Object.entries(settings).filter(([name]) => chosen.includes(name)));
+}

@@ -1,0 +1,80 @@
+// The three ways to hand out an arranged figure or a cell.
+
+import { SITE } from "../assets.js";
+import { fragmentFor } from "../cell/link.js";
+import { COLOR_SCHEMES } from "../element/themes.js";
+import { MAX_LINK_LENGTH } from "../packing.js";
+
+/** @import {Heights} from "./heights.js" */
+/** @typedef {{frame: string, element: string, link: string, carries: string}} Snippets */
+
+const TOO_LONG = "This holds too much data for an address. Use the element.";
+const UNTIL_LOADED = "This figure appears once the page lets its script load.";
+// Quarto would copy the script into the page, from where it could not find the site.
+const SCRIPT = `<script src="${SITE}embed.js" data-external="1"></script>\n`;
+/** In a window narrower than this, a course page leaves a frame less than 680 pixels. */
+const NARROW_WINDOW = 760;
+const CELL_HEIGHT = { line: 22, rest: 560 }; // with room for a plot
+
+/**
+ * @param {{widget: string, title: string, settings: Record<string, unknown>, hide: string,
+ *   theme: string, heights: Heights, carries: string}} figure
+ * @returns {Snippets}
+ */
+export function figureSnippets({ widget, title, settings, hide, theme, heights, carries }) {
+  const options = Object.entries({ hide, theme }).filter(([, value]) => value);
+  const fields = [...Object.entries(settings), ...options].map(([name, value]) => {
+    const text = typeof value === "string" ? value : JSON.stringify(value);
+    return `${name}=${encodeURIComponent(text).replaceAll("%2C", ",").replaceAll("%20", "+")}`;
+  });
+  const link = `${SITE}embed/${widget}.html${fields.length ? "#" : ""}${fields.join("&")}`;
+  const attributes = options.map(([name, value]) => ` ${name}="${value}"`);
+  if (Object.keys(settings).length) {
+    attributes.unshift(` settings=${quoted(JSON.stringify(settings), "'")}`);
+  }
+  return {
+    ...byAddress(link, title, heights),
+    element: `${SCRIPT}<boundary-lab widget="${widget}"${attributes.join("")}>${UNTIL_LOADED}</boundary-lab>`,
+    carries: carries || "It carries the settings that you see, and no file of yours.",
+  };
+}
+
+/** @param {{title: string, code: string, files: File[], theme: string}} cell @returns {Promise<Snippets>} */
+export async function cellSnippets({ title, code, files, theme }) {
+  const fragment = await fragmentFor({ code, files });
+  const link = `${SITE}embed/cell.html#${fragment}${theme && `&theme=${theme}`}`;
+  const height = code.split("\n").length * CELL_HEIGHT.line + CELL_HEIGHT.rest;
+  const names = files.map(({ name }) => name);
+  const attributes = [
+    names.length && ` files=${quoted(names.map(encodeURIComponent).join(), '"')}`,
+    theme && ` style="color-scheme: ${COLOR_SCHEMES[theme]}"`,
+  ];
+  const listed = new Intl.ListFormat("en").format(names);
+  return {
+    ...byAddress(link, title, { narrow: height, wide: height }),
+    // HTML drops a line end that comes straight after <pre>.
+    element: `${SCRIPT}<boundary-cell${attributes.filter(Boolean).join("")}><pre>\n${escaped(code)}</pre></boundary-cell>`,
+    carries: names.length
+      ? `The frame and the link carry the code and all of ${listed}. For the element, put ${listed} beside your page.`
+      : "It carries the code, and no file of yours.",
+  };
+}
+
+/** @param {string} link @param {string} title @param {Heights} heights */
+function byAddress(link, title, { narrow, wide }) {
+  if (link.length > MAX_LINK_LENGTH) return { link: TOO_LONG, frame: TOO_LONG };
+  // A style attribute can have no media query, so a steep slope stands in for one.
+  const height = `; height: clamp(${wide}px, (${NARROW_WINDOW}px - 100vw) * 999, ${narrow}px)`;
+  const frame =
+    `<iframe src=${quoted(link, '"')} title=${quoted(title, '"')} width="100%" height="${wide}" ` +
+    `style="border: 0${narrow > wide ? height : ""}" allow="clipboard-write; fullscreen"></iframe>`;
+  return { link, frame };
+}
+
+/** @param {string} text */
+const escaped = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+
+/** An attribute's value. @param {string} text @param {string} quote */
+function quoted(text, quote) {
+  return quote + escaped(text).replaceAll(quote, `&#${quote.charCodeAt(0)};`) + quote;
+}

@@ -1,0 +1,83 @@
+// A student's work as one file, and the way back into a browser. docs/formats.md has the format.
+
+import { isListOf, isRecord, isText } from "../documents.js";
+import { OUTLINES, storedAt, storedUnder } from "./marks.js";
+import { allPieces, isPiece, pathOf, SHELVES } from "./shelves.js";
+
+/** @import {Outline} from "./marks.js" */
+/** @import {Piece} from "./shelves.js" */
+/** @typedef {{student: string, saved: string, lessons: ({page: string} & Outline)[], pieces: Piece[]}} Work */
+
+const STUDENT = `boundarylab.student.v1:${pathOf("")}`;
+
+/** @type {import("../documents.js").Format} */
+export const WORK = {
+  format: "boundarylab-work",
+  version: 1,
+  called: "a file that “Save my work” made",
+  mostBytes: 200e6,
+  isWhole: ({ student, saved, lessons, pieces }) =>
+    isText(student) &&
+    isText(saved) &&
+    !Number.isNaN(Date.parse(saved)) &&
+    isListOf(lessons, isOutline) &&
+    isListOf(pieces, isPiece),
+};
+
+/** @param {any} lesson */
+function isOutline(lesson) {
+  const isItem = (/** @type {any} */ item) => [item?.id, item?.kind, item?.label].every(isText);
+  return (
+    isRecord(lesson) && [lesson.page, lesson.title].every(isText) && isListOf(lesson.items, isItem)
+  );
+}
+
+/** @returns {string} */
+export const studentHere = () => storedAt(STUDENT) ?? "";
+/** Throws if storage is missing or full. @param {string} name */
+export const nameStudent = (name) => localStorage.setItem(STUDENT, JSON.stringify(name));
+
+/** @returns {Promise<Work>} */
+export async function workHere() {
+  const lessons = storedUnder(OUTLINES + pathOf("")).map(({ rest, value }) => {
+    return { page: rest, ...value };
+  });
+  const pieces = await allPieces();
+  return { student: studentHere(), saved: new Date().toISOString(), lessons, pieces };
+}
+
+/**
+ * Sorts a file's pieces by how they stand to the work here. One that is the same is in no list.
+ * @param {Work} work
+ */
+export async function compared({ pieces }) {
+  const nameOf = (/** @type {Piece} */ { shelf, page, id }) => JSON.stringify([shelf, page, id]);
+  const gistOf = (/** @type {Piece} */ { shelf, value }) =>
+    JSON.stringify(SHELVES[shelf].gist?.(value) ?? Object.entries(value).sort());
+  const here = new Map((await allPieces()).map((piece) => [nameOf(piece), piece]));
+  /** @type {Piece[]} */ const newer = [];
+  /** @type {{here: Piece, theirs: Piece}[]} */ const older = [];
+  for (const theirs of pieces) {
+    const own = here.get(nameOf(theirs));
+    if (own && gistOf(own) === gistOf(theirs)) continue;
+    // Work from before times were noted may be the newer, for all that is known.
+    if (!own || (own.time && own.time < theirs.time)) newer.push(theirs);
+    else older.push({ here: own, theirs });
+  }
+  return { newer, older };
+}
+
+/** Rejects if storage is missing or full. @param {Work} work @param {Piece[]} pieces of it */
+export async function restore({ student, lessons }, pieces) {
+  for (const piece of pieces) await SHELVES[piece.shelf].put(piece);
+  for (const { page, ...outline } of lessons) {
+    const key = OUTLINES + pathOf(page);
+    if (!storedAt(key)) localStorage.setItem(key, JSON.stringify(outline));
+  }
+  if (!studentHere()) nameStudent(student);
+}
+
+export async function forgetAll() {
+  for (const piece of await allPieces()) await SHELVES[piece.shelf].remove(piece);
+  localStorage.removeItem(STUDENT);
+}

@@ -1,0 +1,20 @@
+// A part of a lesson as plain text, for a table or a file.
+
+/** How the parts of a formula are joined. @type {Record<string, string[]>} */
+const JOINTS = { msup: ["^"], msub: ["_"], msubsup: ["_", "^"], mfrac: ["/"] };
+
+/** @param {Node | null | undefined} node */
+export function wordsOf(node) {
+  return node ? spelt(node).replace(/\s+/g, " ").trim() : "";
+}
+
+/** KaTeX writes each formula three times. This reads its MathML. @param {Node} node @returns {string} */
+function spelt(node) {
+  if (!(node instanceof Element)) return node instanceof Text ? node.data : "";
+  if (node.matches(".katex-html, annotation, .header-anchor, .kicker, .fold")) return "";
+  const parts = [...node.childNodes].map(spelt);
+  const joints = JOINTS[node.localName];
+  if (!joints) return parts.join("").replace(/[\u2061-\u2064]/g, "");
+  const grouped = parts.map((part) => (/[^\p{L}\p{N}.∥⊤]/u.test(part) ? `(${part})` : part));
+  return grouped.map((part, index) => (index ? joints[index - 1] : "") + part).join("");
+}
