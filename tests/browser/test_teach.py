@@ -1,13 +1,16 @@
 """The teachers' page: what it hands out must open as the figure was arranged."""
 
 import re
+from io import BytesIO
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from boundarylab.site.posters import poster
 from boundarylab.widgets.catalog import NAMES, widget_class
-from support.courses import course_page, framed, show
+from support.browsers import eventually, watched_page
+from support.courses import course_page, framed, run_cell, show
 from support.figures import Figure
 
 TABLE = (
@@ -45,20 +48,30 @@ def choose(teach, name):
     return figure
 
 
-def paste(course, snippet):
+def snippet(teach, kind):
+    expect(teach.locator("#snippets")).not_to_have_attribute("aria-busy", "true")
+    return teach.input_value(f"#snippet-{kind}")
+
+
+def tick(teach, name):
+    teach.locator("#hiding").evaluate("fold => fold.open = true")
+    teach.locator(f'#hideable [value="{name}"]').check()
+
+
+def paste(course, html):
     course.evaluate(
         """html => document.querySelector("main")
             .replaceChildren(document.createRange().createContextualFragment(html))""",
-        snippet,
+        html,
     )
 
 
 def copies(teach, course):
     """The figures that the frame and the element give, in turn."""
-    frame, element = (teach.input_value(f"#snippet-{kind}") for kind in ("frame", "element"))
+    frame, element = (snippet(teach, kind) for kind in ("frame", "element"))
     paste(course, frame)
     link = course.locator("main iframe").get_attribute("src")
-    assert link == teach.input_value("#snippet-link")
+    assert link == snippet(teach, "link")
     yield framed(course, "main iframe").wait()
     paste(course, element)
     yield Figure(course.locator("boundary-lab")).wait()
@@ -73,13 +86,13 @@ def assert_reproduced(figure, teach, course):
 def test_an_arrangement_with_own_points_hidden_controls_and_a_theme(pages):
     teach, course = pages
     figure = choose(teach, "soft-margin")
-    assert teach.input_value("#snippet-link") == f"{course.lab.url}embed/soft-margin.html"
+    assert snippet(teach, "link") == f"{course.lab.url}embed/soft-margin.html"
     figure.slide("C", 0.8)
     figure.drag("point", 3, to=(0.1, 0.2))
     figure.set(class_names=['it\'s "A" & <b>', "100% +é #2"])
     teach.locator("#theme").select_option("dark")
     for name in ("dataset", "formula"):
-        teach.locator(f'#hideable [value="{name}"]').check()
+        tick(teach, name)
     arranged, shown = figure.get(), figure.element.evaluate(ON_SHOW)
     assert {"C", "dataset", "formula"} & set(shown) == {"C"}
 
@@ -90,7 +103,8 @@ def test_an_arrangement_with_own_points_hidden_controls_and_a_theme(pages):
         expect(copy.element.locator(".root")).to_have_css("color-scheme", "dark")
 
     teach.locator('[data-copies="snippet-frame"]').click()
-    assert teach.evaluate("navigator.clipboard.readText()") == teach.input_value("#snippet-frame")
+    expect(teach.locator('[data-copies="snippet-frame"]')).to_have_text("Copied")
+    assert teach.evaluate("navigator.clipboard.readText()") == snippet(teach, "frame")
 
 
 def test_the_playground_with_a_teachers_table(pages):
@@ -104,8 +118,8 @@ def test_the_playground_with_a_teachers_table(pages):
 
     figure.set(dataset="moons")
     for kind in ("frame", "element", "link"):
-        assert "Ann" not in teach.input_value(f"#snippet-{kind}")
-        assert "table" not in teach.input_value(f"#snippet-{kind}")
+        assert "Ann" not in snippet(teach, kind)
+        assert "table" not in snippet(teach, kind)
 
 
 @pytest.mark.parametrize("name", ["line", "softmax", "quiz", "playground"])
@@ -149,7 +163,7 @@ def test_the_teachers_quiz_score_is_not_handed_out(pages):
     figure.press("Kernel SVM")
     figure.press("Next question")
     assert sum(figure.results["score"].values()) == 1
-    assert teach.input_value("#snippet-link") == f"{course.lab.url}embed/quiz.html#seed=1"
+    assert snippet(teach, "link") == f"{course.lab.url}embed/quiz.html#seed=1"
 
 
 def test_an_arrangement_outlasts_another_figure_a_reload_and_back(pages):
@@ -157,11 +171,11 @@ def test_an_arrangement_outlasts_another_figure_a_reload_and_back(pages):
     figure = choose(teach, "kernel")
     figure.drag("point", 3, to=(0.1, 0.2))
     teach.locator("#theme").select_option("dark")
-    teach.locator('#hideable [value="legend"]').check()
-    arranged, snippet = figure.settings, teach.input_value("#snippet-element")
+    tick(teach, "legend")
+    arranged, element = figure.settings, snippet(teach, "element")
 
     def assert_as_arranged():
-        expect(teach.locator("#snippet-element")).to_have_value(snippet)
+        expect(teach.locator("#snippet-element")).to_have_value(element)
         expect(teach.locator('#hideable [value="legend"]')).to_be_checked()
         assert figure.wait().settings == arranged
 
@@ -174,7 +188,7 @@ def test_an_arrangement_outlasts_another_figure_a_reload_and_back(pages):
     assert_as_arranged()
 
     assert choose(teach, "kernel").settings != arranged
-    assert teach.input_value("#snippet-link") == f"{course.lab.url}embed/kernel.html"
+    assert snippet(teach, "link") == f"{course.lab.url}embed/kernel.html"
 
 
 def test_with_storage_full_the_arrangement_is_offered_as_a_file(pages):
@@ -183,8 +197,75 @@ def test_with_storage_full_the_arrangement_is_offered_as_a_file(pages):
     teach.evaluate(FILL_STORAGE)
     figure.set(C=12.3456)
     expect(teach.locator("body > .notice")).to_contain_text("storage is full")
+    assert "12.3456" in snippet(teach, "element")
     with teach.expect_download() as download:
         teach.get_by_role("button", name="Save file").click()
     assert '{"C":12.3456}' in download.value.path().read_text()
     teach.evaluate("sessionStorage.clear()")
     teach.get_by_role("button", name="OK", exact=True).click()
+
+
+def test_a_snippet_carries_the_columns_in_use_until_all_are_asked_for(pages):
+    teach, course = pages
+    figure = choose(teach, "playground")
+    rows = "".join(f"Pupil {k},{k % 7},{k * k % 11},{'ab'[k % 2]}\n" for k in range(20))
+    figure.set(table=f"name,hours,score,group\n{rows}", table_name="class.csv")
+    expect(teach.locator("#carries")).to_contain_text(
+        "3 of the 4 columns of “class.csv”: hours, score, group."
+    )
+    assert not any("Pupil" in snippet(teach, kind) for kind in ("frame", "element", "link"))
+    for copy in copies(teach, course):
+        assert copy.results["coef"] == figure.results["coef"]
+
+    teach.get_by_label("Carry every column", exact=True).check()
+    expect(teach.locator("#carries")).to_contain_text("every column of “class.csv”: name, hours")
+    assert "Pupil" in snippet(teach, "link")
+
+
+def test_a_frame_holds_its_figure_on_a_phone_and_on_a_laptop(pages, browser):
+    teach, course = pages
+    choose(teach, "compare")
+    teach.locator("#theme").select_option("dark")
+    frame = snippet(teach, "frame")
+    address = course.course.page(f'<meta name="viewport" content="width=device-width">{frame}')
+    with watched_page(browser, course.origins, has_touch=True) as page:
+        page.goto(address)
+        figure = framed(page, "iframe").wait()
+        for width in (1280, 720, 600, 360):
+            page.set_viewport_size({"width": width, "height": 800})
+            eventually(
+                lambda width=width: figure.element.evaluate("() => innerWidth") == width - 16
+            )
+            spare = figure.element.evaluate(
+                "own => innerHeight - own.getBoundingClientRect().bottom"
+            )
+            assert 0 <= spare < 350
+        # Below a dark figure, the course's own white shows through.
+        picture = Image.open(BytesIO(page.locator("iframe").screenshot())).convert("RGB")
+        assert picture.getpixel((100, picture.height - 4)) == (255, 255, 255)
+
+
+def test_a_cell_comes_out_with_its_code_and_its_file(pages):
+    teach, course = pages
+    teach.locator("#widget").select_option("cell")
+    cell = teach.locator("#stage boundary-cell")
+    code = 'print(open("a b.txt").read() if 1 < 2 else "</pre> &amp;")'
+    cell.get_by_role("textbox").fill(code)
+    file = {"name": "a b.txt", "mimeType": "text/plain", "buffer": b"from the file"}
+    cell.locator('input[type="file"]').set_input_files(file)
+    expect(teach.locator("#carries")).to_contain_text("all of a b.txt")
+
+    paste(course, snippet(teach, "frame"))
+    in_frame = course.frame_locator("main iframe").locator("boundary-cell")
+    expect(run_cell(in_frame)).to_contain_text("from the file")
+    paste(course, snippet(teach, "element"))
+    element = course.locator("boundary-cell")
+    expect(element).to_have_attribute("status", "asleep")
+    assert element.evaluate("cell => cell.get()")["settings"] == {"code": code}
+    expect(element.get_by_role("button", name="a b.txt")).to_be_visible()
+
+
+def test_an_old_link_to_the_reference_unfolds_it(pages):
+    teach, course = pages
+    teach.goto(f"{course.lab.url}teach.html#reference-kernel")
+    expect(teach.locator("#reference-kernel dt").first).to_be_in_viewport()

@@ -7,6 +7,7 @@ const LEAST_SHARE = 0.34;
 const SHARES = { beside: [0.48, 0.74], below: [0.45, 0.86] };
 /** A figure's first controls are those that it is about. */
 const MAIN_CONTROLS = 3;
+const NARROWEST_FOR_TWO = 600; // pixels, for plots and the rest side by side
 
 /** @typedef {{rest: string, share: number, folded: string[]}} Layout */
 
@@ -35,27 +36,34 @@ export class Fitter {
     const root = this.#root;
     if (!root.querySelector(".plots")) return;
     const shapes = this.#shown(".plot").map(({ style }) => style.getPropertyValue("--aspect"));
-    const top = this.#shown(".caption")[0]?.offsetHeight ?? 0;
-    root.style.setProperty("--top", `${top}px`);
-    const subject = () => `${shapes} ${top} ${this.#shown(".controls > *").length}`;
+    const subject = () => `${shapes} ${this.#captionHeight} ${this.#shown(".controls > *").length}`;
     const scrolls = root.dataset.rest?.includes("scrolling");
     const fits = () => !this.#overflows(".plots") && (scrolls || !this.#overflows(".figure"));
     if (keep && subject() === this.#fitted && fits()) return;
 
     this.#folds.textContent = "";
     const foldable = this.#foldable();
+    const layouts = whole ? [] : this.#bestFirst(["beside", "below"], foldable);
+    // A long caption goes beside the plots too, but only where that gains something.
+    if (!whole && this.#captionHeight && (!layouts[0] || shortfall(layouts[0]) > 0)) {
+      layouts.push(...this.#bestFirst(["beside with-caption"], foldable));
+      layouts.sort((a, b) => shortfall(a) - shortfall(b));
+    }
     const isWide = root.offsetWidth > root.offsetHeight;
-    const layouts = Object.entries(whole ? {} : SHARES).flatMap(
-      ([rest, shares]) => this.#layOut(rest, shares, foldable) ?? [],
-    );
-    const reach = (/** @type {{area: number}} */ { area }) => Math.min(area, LEAST_SHARE);
-    layouts.sort(
-      (a, b) => reach(b) - reach(a) || a.folded.length - b.folded.length || b.area - a.area,
-    );
     const [rest, share] = isWide ? ["beside scrolling", 0.62] : ["below scrolling", 0.45];
     this.#apply(layouts[0] ?? { rest, share, folded: [] });
     this.#growPlots();
     this.#fitted = subject();
+  }
+
+  get #captionHeight() {
+    return this.#shown(".caption")[0]?.offsetHeight ?? 0;
+  }
+
+  /** @param {string[]} places for the rest @param {string[]} foldable */
+  #bestFirst(places, foldable) {
+    const layouts = places.flatMap((rest) => this.#layOut(rest, foldable) ?? []);
+    return layouts.sort((a, b) => shortfall(a) - shortfall(b) || b.area - a.area);
   }
 
   /** Selectors of the parts, with the least missed first. */
@@ -70,17 +78,21 @@ export class Fitter {
   }
 
   /**
-   * @param {string} rest @param {number[]} shares @param {string[]} foldable
+   * @param {string} rest @param {string[]} foldable
    * @returns {(Layout & {area: number}) | null} null if no folding makes it fit
    */
-  #layOut(rest, [fewest, most], foldable) {
-    if (rest === "beside" && this.#root.offsetWidth < 600) return null;
+  #layOut(rest, foldable) {
+    if (rest !== "below" && this.#root.offsetWidth < NARROWEST_FOR_TWO) return null;
+    const [fewest, most] = rest === "below" ? SHARES.below : SHARES.beside;
     /** @param {number} share */
     const areaAt = (share) => (this.#apply({ rest, share, folded: [] }), this.#growPlots());
     const wanted = Math.min(LEAST_SHARE, areaAt(most) * 0.98);
     const least = lastThat((share) => areaAt(share) >= wanted, most, fewest);
     /** @param {number} share @param {string[]} folded */
-    const fits = (share, folded) => (this.#apply({ rest, share, folded }), !this.#overflows());
+    const fits = (share, folded) => (
+      this.#apply({ rest, share, folded }),
+      !this.#overflows() && !this.#overflows(".caption")
+    );
     /** @type {string[]} */ let folded = [];
     while (!fits(least, folded) && folded.length < foldable.length) {
       folded = foldable.slice(0, folded.length + 1);
@@ -106,6 +118,7 @@ export class Fitter {
     if (rule !== this.#folds.textContent) this.#folds.textContent = rule;
     this.#root.dataset.rest = rest;
     this.#root.style.setProperty("--share", String(share));
+    this.#root.style.setProperty("--top", `${this.#captionHeight}px`);
   }
 
   #overflows(selector = ".figure") {
@@ -118,6 +131,11 @@ export class Fitter {
     const parts = /** @type {NodeListOf<HTMLElement>} */ (this.#root.querySelectorAll(selector));
     return [...parts].filter((part) => part.offsetHeight);
   }
+}
+
+/** Plots that are too small count for more than any folding. @param {Layout & {area: number}} layout */
+function shortfall({ area, folded }) {
+  return Math.max(0, LEAST_SHARE - area) * 1000 + folded.length;
 }
 
 /**

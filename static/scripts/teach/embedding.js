@@ -8,28 +8,37 @@ import { cellSnippets, figureSnippets } from "./snippets.js";
 /** @import {Arranger} from "./arranger.js" */
 
 const KINDS = /** @type {const} */ (["frame", "element", "link"]);
+const NONE = { frame: "", element: "", link: "", carries: "" };
 
 /** @param {Arranger} arranger */
 export function offerSnippets(arranger) {
   const [section, allColumns] = ["snippets", "all-columns"].map(byId);
-  let latest = Promise.resolve();
+  let [latest, isStale] = [Promise.resolve(), false];
+
+  async function catchUp() {
+    while (isStale) {
+      isStale = false;
+      const snippets = await written(arranger).catch(({ message }) => ({
+        ...NONE,
+        carries: message,
+      }));
+      if (isStale) continue;
+      for (const kind of KINDS) byId(`snippet-${kind}`).value = snippets[kind];
+      byId("carries").textContent = snippets.carries.replace(/^It /, "What you hand out ");
+    }
+    section.ariaBusy = null;
+  }
 
   function refresh() {
-    section.ariaBusy = "true";
-    const own = (latest = written(arranger)
-      .catch((error) => ({ frame: "", element: "", link: "", carries: error.message }))
-      .then((snippets) => {
-        if (own !== latest) return;
-        for (const kind of KINDS) byId(`snippet-${kind}`).value = snippets[kind];
-        byId("carries").textContent = snippets.carries;
-        section.ariaBusy = null;
-      }));
+    isStale = true;
+    if (!section.ariaBusy) [section.ariaBusy, latest] = ["true", catchUp()];
     const { dataset, all_columns: checked = false } = arranger.arrangement.settings;
     Object.assign(allColumns, { checked }).parentElement.hidden = dataset !== "file";
   }
 
   arranger.addEventListener("change", refresh);
-  addEventListener("hashchange", refresh); // a figure that is out of sight has no height
+  // A figure that is out of sight, or presented, cannot be measured.
+  for (const type of ["hashchange", "present"]) addEventListener(type, refresh);
   refresh();
   allColumns.addEventListener("change", () =>
     arranger.element.set({ all_columns: allColumns.checked }),
@@ -47,7 +56,7 @@ export function offerSnippets(arranger) {
 
 /** @param {Arranger} arranger */
 async function written(arranger) {
-  if (byId("stage").closest("[hidden]")) return { frame: "", element: "", link: "", carries: "" };
+  if (byId("stage").closest("[hidden]")) return NONE;
   const { element, isCell } = arranger;
   const shared = await arranger.shared();
   if (isCell) return cellSnippets(shared);

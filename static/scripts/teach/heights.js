@@ -1,11 +1,17 @@
 // How high a frame must be to hold a figure on a student's screen, whatever the teacher's is.
 
-/** figure.css has one column below 680 pixels. Each layout is highest at one of these widths. */
-const WIDTHS = { narrow: [320, 400, 519, 520, 679], wide: [680, 860, 1100] };
-/** A finger's controls are larger than a mouse's, and a message may grow by a line or two. */
-const ROOM = { narrow: 1.15, wide: 1.06 };
+/**
+ * figure.css changes its layout at 520 and 680 pixels. A window of less than `below` leaves a frame
+ * one of these `widths`, or one between them. A finger's controls are larger than a mouse's, and a
+ * message may grow by a line, so each height gets some `room`.
+ */
+const SCREENS = [
+  { below: Infinity, widths: [684, 860, 1100], room: 1.06 },
+  { below: 760, widths: [524, 680], room: 1.1 },
+  { below: 540, widths: [320, 400, 520], room: 1.12 },
+];
 
-/** @typedef {{narrow: number, wide: number}} Heights */
+/** @typedef {{below: number, height: number}[]} Heights for ever narrower windows */
 
 /**
  * The figure is put back before anything is painted.
@@ -18,15 +24,11 @@ export function frameHeights(figure) {
   const place = /** @type {HTMLElement} */ (figure.parentElement).style;
   Object.assign(place, { height: `${figure.parentElement?.offsetHeight}px`, overflow: "clip" });
   classes?.add("framed");
-  /** @param {keyof Heights} layout */
-  const highest = (layout) => {
-    const heights = WIDTHS[layout].map((width) => {
-      figure.style.width = `${width}px`;
-      return figure.offsetHeight;
-    });
-    return Math.ceil((Math.max(...heights) * ROOM[layout]) / 20) * 20 + 20;
-  };
-  const heights = { narrow: highest("narrow"), wide: highest("wide") };
+  /** @param {number} width */
+  const heightAt = (width) => ((figure.style.width = `${width}px`), figure.offsetHeight);
+  const heights = SCREENS.map(({ below, widths, room }) => {
+    return { below, height: Math.ceil((Math.max(...widths.map(heightAt)) * room) / 20) * 20 + 20 };
+  });
   classes?.toggle("framed", wasFramed);
   figure.style.width = place.height = place.overflow = "";
   return heights;

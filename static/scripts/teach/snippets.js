@@ -12,8 +12,6 @@ const TOO_LONG = "This holds too much data for an address. Use the element.";
 const UNTIL_LOADED = "This figure appears once the page lets its script load.";
 // Quarto would copy the script into the page, from where it could not find the site.
 const SCRIPT = `<script src="${SITE}embed.js" data-external="1"></script>\n`;
-/** In a window narrower than this, a course page leaves a frame less than 680 pixels. */
-const NARROW_WINDOW = 760;
 const CELL_HEIGHT = { line: 22, rest: 560 }; // with room for a plot
 
 /**
@@ -51,7 +49,7 @@ export async function cellSnippets({ title, code, files, theme }) {
   ];
   const listed = new Intl.ListFormat("en").format(names);
   return {
-    ...byAddress(link, title, { narrow: height, wide: height }),
+    ...byAddress(link, title, [{ below: Infinity, height }]),
     // HTML drops a line end that comes straight after <pre>.
     element: `${SCRIPT}<boundary-cell${attributes.filter(Boolean).join("")}><pre>\n${escaped(code)}</pre></boundary-cell>`,
     carries: names.length
@@ -61,13 +59,17 @@ export async function cellSnippets({ title, code, files, theme }) {
 }
 
 /** @param {string} link @param {string} title @param {Heights} heights */
-function byAddress(link, title, { narrow, wide }) {
+function byAddress(link, title, [widest, ...narrower]) {
   if (link.length > MAX_LINK_LENGTH) return { link: TOO_LONG, frame: TOO_LONG };
   // A style attribute can have no media query, so a steep slope stands in for one.
-  const height = `; height: clamp(${wide}px, (${NARROW_WINDOW}px - 100vw) * 999, ${narrow}px)`;
+  const steps = narrower.map(({ below, height }, index) => {
+    const rise = height - (narrower[index - 1] ?? widest).height;
+    return ` ${rise < 0 ? "-" : "+"} clamp(0px, (${below}px - 100vw) * 999, ${Math.abs(rise)}px)`;
+  });
+  const height = steps.length ? `; height: calc(${widest.height}px${steps.join("")})` : "";
   const frame =
-    `<iframe src=${quoted(link, '"')} title=${quoted(title, '"')} width="100%" height="${wide}" ` +
-    `style="border: 0${narrow > wide ? height : ""}" allow="clipboard-write; fullscreen"></iframe>`;
+    `<iframe src=${quoted(link, '"')} title=${quoted(title, '"')} width="100%" height="${widest.height}" ` +
+    `style="border: 0${height}" allow="clipboard-write; fullscreen"></iframe>`;
   return { link, frame };
 }
 

@@ -1,0 +1,241 @@
+"""A student's work: remembered, saved as a file, restored, and collected by a teacher."""
+
+import csv
+import json
+from io import StringIO
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from support.browsers import eventually, watched_page
+from support.courses import run_cell
+from support.figures import Figure
+from support.hosting import SUB_PATH
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+SAMPLE = json.loads((SAMPLES / "work-v1.json").read_text(encoding="utf-8"))
+LESSON = "lessons/decisions.html"
+
+
+def question(page, name):
+    return page.locator(f"#question-{name}")
+
+
+def answer(page, name, text):
+    asked = question(page, name)
+    if asked.get_attribute("data-kind") == "choice":
+        asked.get_by_label(text).check()
+    else:
+        asked.get_by_role("textbox").fill(text)
+    asked.get_by_role("button").first.click()
+    return asked.locator(".verdict")
+
+
+def as_file(content, name="work.json"):
+    text = content if isinstance(content, str) else json.dumps(content)
+    return {"name": name, "mimeType": "application/json", "buffer": text.encode()}
+
+
+def saved(page, site, name="Student A"):
+    page.goto(f"{site}work.html")
+    page.fill("#student", name)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save my work").click()
+    return json.loads(download.value.path().read_text(encoding="utf-8"))
+
+
+def open_file(page, site, content):
+    page.goto(f"{site}work.html")
+    page.set_input_files("#open", as_file(content))
+
+
+def with_answer(student, text):
+    """The sample, with another name and another sentence."""
+    work = json.loads(json.dumps(SAMPLE)) | {"student": student}
+    (mark,) = (piece for piece in work["pieces"] if piece["id"] == "question-lower-threshold")
+    mark["value"] |= {"answer": text, "first": text}
+    return work
+
+
+def test_an_answer_comes_before_the_fold_and_is_there_after_a_reload(page, site):
+    page.goto(site + LESSON)
+    fold, progress = (
+        question(page, "rare-disease").locator(".fold"),
+        page.locator("summary .progress"),
+    )
+    expect(progress).to_have_text("0 of 11 done")
+    question(page, "rare-disease").get_by_role("button", name="Check").click()
+    expect(question(page, "rare-disease")).to_contain_text("Choose an answer first")
+    expect(fold).to_be_hidden()
+    expect(answer(page, "rare-disease", "Yes")).to_contain_text("Not quite")
+    expect(fold.locator("p")).to_be_visible()
+    question(page, "second-look").get_by_role("button", name="I don’t know").click()
+    question(page, "lower-threshold").get_by_role("textbox").fill("Half a sent")
+
+    for typed in ("0.2", "0,2", " .2 ", "1/5", "20 %", "2e-1", "0.202"):
+        expect(answer(page, "costly-miss", typed)).to_contain_text("Correct")
+    for typed, said in [("0.25", "Not quite"), ("a fifth", "such as"), ("1,000", "1000 or 1.000")]:
+        expect(answer(page, "costly-miss", typed)).to_contain_text(said)
+
+    other = page.context.new_page()
+    other.goto(site + LESSON)
+    expect(question(other, "rare-disease").get_by_label("Yes")).to_be_checked()
+    expect(question(other, "costly-miss").get_by_role("textbox")).to_have_value("0.25")
+    expect(question(other, "lower-threshold").get_by_role("textbox")).to_have_value("Half a sent")
+    expect(question(other, "lower-threshold").locator(".fold")).to_be_hidden()
+    expect(progress).to_have_text("3 of 11 done")
+    answer(other, "lower-threshold", "Recall rises.")
+    expect(progress).to_have_text("4 of 11 done")
+
+
+def test_without_storage_a_question_still_works_and_says_so(page, site):
+    page.add_init_script("Storage.prototype.setItem = () => { throw new Error('refused') }")
+    page.goto(site + LESSON)
+    expect(answer(page, "costly-miss", "0.2")).to_contain_text("Correct")
+    expect(page.locator("body > .notice")).to_contain_text("no storage")
+
+
+def test_all_kinds_of_work_reach_another_device(page, browser, host, site):
+    page.goto(f"{site}lessons/margins.html")
+    task, quiz = page.locator(".task").first, Figure(page.locator("#quiz"))
+    task.get_by_text("Answer", exact=True).click()
+    task.get_by_role("button", name="Show me").click()
+    expect(task).to_contain_text("Done")
+    quiz.element.scroll_into_view_if_needed()
+    quiz.wait().press("Kernel SVM")
+    score = quiz.results["score"]
+    cell = page.locator("#classify-by-score")
+    cell.get_by_text("Solution", exact=True).click()
+    cell.get_by_role("button", name="Put it in the editor").click()
+    cell.locator('input[type="file"]').set_input_files(as_file("1,2", "mine.csv"))
+    expect(run_cell(cell).locator(".passed")).to_be_visible()
+    code = cell.evaluate("cell => cell.get()")["settings"]["code"]
+    answer(page, "slack", "How far a point falls short.")
+    page.goto(f"{site}playground.html")
+    Figure(page.locator("boundary-lab")).wait().set(dataset="blank", added=[[0.5, 0.25, 1]])
+    page.wait_for_function("history.state?.saved")
+    work = eventually(lambda: saved(page, site), lambda work: "0.25, 1]" in json.dumps(work))
+    assert (work["format"], work["version"]) == ("boundarylab-work", 1)
+    assert f"{score['right']} of 1 right" in json.dumps(work)
+    assert "/lab/" not in json.dumps(work)
+
+    with watched_page(browser, [host.origin]) as other:
+        open_file(other, site, work)
+        expect(other.locator("#report")).to_contain_text("Restored")
+        again = saved(other, site)
+        assert sorted(map(str, again["pieces"])) == sorted(map(str, work["pieces"]))
+        other.set_input_files("#open", as_file(work))
+        expect(other.locator("#report")).to_contain_text("here already")
+        other.goto(f"{site}lessons/margins.html")
+        expect(other.locator("summary .progress")).to_contain_text("3 of ")
+        expect(other.locator(".task").first).to_contain_text("Done")
+        cell, quiz = other.locator("#classify-by-score.met"), Figure(other.locator("#quiz"))
+        cell.scroll_into_view_if_needed()
+        expect(cell.get_by_role("button", name="mine.csv", exact=True)).to_be_visible()
+        assert cell.evaluate("cell => cell.get()")["settings"]["code"] == code
+        quiz.element.scroll_into_view_if_needed()
+        eventually(lambda: quiz.wait().results["score"] == score)
+        assert other.faults == []
+
+
+def test_newer_work_is_not_overwritten_unasked(page, site):
+    def sentence():
+        page.goto(site + LESSON)
+        return question(page, "lower-threshold").get_by_role("textbox")
+
+    sentence().fill("Written here, later.")
+    open_file(page, site, SAMPLE)
+    expect(page.get_by_role("dialog")).to_contain_text("Written here, later.")
+    page.keyboard.press("Escape")
+    expect(page.locator("#held")).to_contain_text(": 1 answer")
+    open_file(page, site, SAMPLE)
+    page.get_by_role("button", name="Keep what is here").click()
+    expect(page.locator("#report")).to_contain_text("1 newer here stayed")
+    expect(sentence()).to_have_value("Written here, later.")
+    expect(question(page, "costly-miss")).to_contain_text("Correct")
+
+    open_file(page, site, with_answer("Student B", "Another's."))
+    expect(page.get_by_role("dialog")).to_contain_text("the work of Student B")
+    page.get_by_role("button", name="Add it to mine").click()
+    page.get_by_role("button", name="Use the file’s").click()
+    expect(page.locator("#report")).to_contain_text("Restored 1 piece")
+    expect(sentence()).to_have_value("Another's.")
+
+
+def test_code_from_the_first_release_is_saved_restored_and_can_be_deleted(page, site):
+    page.goto(f"{site}work.html")
+    stored = json.loads((SAMPLES / "cells-v1.json").read_text(encoding="utf-8"))
+    keyed = {key.replace("{site}", SUB_PATH): code for key, code in stored.items()}
+    page.evaluate("all => Object.assign(localStorage, all)", keyed)
+    work = saved(page, site)
+    assert sorted(piece["value"]["code"] for piece in work["pieces"]) == sorted(stored.values())
+    page.get_by_role("button", name="Delete my work").click()
+    page.get_by_role("button", name="Delete it").click()
+    expect(page.locator("#report")).to_contain_text("deleted")
+    assert page.evaluate("localStorage.length") == 0
+
+    open_file(page, site, work)
+    expect(page.locator("#report")).to_contain_text(f"Restored {len(stored)} ")
+    page.goto(f"{site}lessons/margins.html")
+    cell = page.locator("#classify-by-score")
+    cell.scroll_into_view_if_needed()
+    expect(cell).to_have_attribute("status", "asleep")
+    assert cell.evaluate("cell => cell.get()")["settings"]["code"] in stored.values()
+
+
+@pytest.fixture
+def collecting(page, site):
+    page.goto(f"{site}teach.html#collect")
+    return page
+
+
+def test_a_folder_of_500_becomes_a_table_and_its_damaged_files_are_named(collecting, tmp_path):
+    page, text = collecting, json.dumps(SAMPLE)
+    for number in range(500):
+        (folder := tmp_path / f"hand-in {number}").mkdir()
+        work = with_answer(f"Student {number}", f"Answer {number}")
+        (folder / "work.json").write_text("\ufeff" * (number == 7) + json.dumps(work), "utf-8")
+    damaged = {
+        "cut.json": (text[:-50], "cut short"),
+        "empty.json": ("", "empty"),
+        "essay.docx": ("PK\3\4", "not a file that"),
+        "all.zip": ("PK\3\4", "Unpack it"),
+        "newer.json": (json.dumps(SAMPLE | {"version": 2}), "newer version"),
+        "altered.json": (json.dumps(SAMPLE | {"pieces": [{"shelf": "cell"}]}), "damaged"),
+    }
+    for name, (content, _) in (damaged | {".DS_Store": ("", "")}).items():
+        (tmp_path / name).write_text(content)
+    page.set_input_files("#pick-folder", tmp_path)
+
+    expect(page.locator("#collect-report")).to_contain_text("500 files of 500 students. 6 files")
+    for name, (_, cause) in damaged.items():
+        expect(page.locator("#unread li", has_text=name)).to_contain_text(cause)
+    names = page.locator("#class tbody th").all_text_contents()
+    assert names == [f"Student {number}" for number in range(500)]
+    expect(page.locator("#class th", has_text="A miss costs four")).to_contain_text(
+        "500 of 500 right"
+    )
+    page.locator("#class th button", has_text="You lower the threshold").click()
+    expect(page.locator("#reader li").nth(499)).to_have_text("Student 499Answer 499")
+
+
+def test_a_students_text_stays_text_on_the_page_and_in_the_csv(collecting):
+    page = collecting
+    texts = ['<img src=x onerror="window.ran=1">', "=1+1", "@A1", " +cmd", 'é, "b"\nc', "-0.5"]
+    page.set_input_files("#pick-files", [as_file(with_answer(text, text)) for text in texts])
+    page.get_by_role("button", name=texts[0]).click()
+    expect(page.locator("#reader p", has_text=texts[0])).to_be_visible()
+    expect(page.locator("#reader pre").first).to_contain_text("my own code")
+    assert page.locator("#collecting img").count() == 0
+    page.keyboard.press("Escape")
+
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save all as CSV").click()
+    content = download.value.path().read_bytes().decode("utf-8-sig")
+    rows = list(csv.DictReader(StringIO(content, newline="")))
+    (column,) = (name for name in rows[0] if "You lower the threshold" in name)
+    guarded = {texts[0], "'=1+1", "'@A1", "' +cmd", texts[4], "-0.5"}
+    assert {row[column] for row in rows} == guarded
+    assert {row["Student"] for row in rows} == guarded - {"' +cmd"} | {"'+cmd"}
+    assert {row["From scores to decisions, 11: right"] for row in rows} == {"1"}
