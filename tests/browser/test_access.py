@@ -13,7 +13,8 @@ from support.lessons import LESSONS
 
 PHONE = touch.phone()
 POINTS = [[0, 0, 0], [0, 2, 0], [3, 0, 1], [3, 2, 1]]
-OWN_PAGES = ["index", "playground", "teach", "smo", *(f"lessons/{name}" for name in LESSONS)]
+OWN_PAGES = ["index", "playground", "teach", "work", "present", "smo"]
+OWN_PAGES += [f"lessons/{name}" for name in LESSONS]
 # A formula's picture and a plot's are hidden from a screen reader, and are most of a page's nodes.
 AUDIT = """async (options) => {
     const pictures = [".katex-html", { fromShadowDom: ["boundary-lab", "svg[aria-hidden]"] }];

@@ -231,7 +231,7 @@ def test_a_frame_holds_its_figure_on_a_phone_and_on_a_laptop(pages, browser):
     with watched_page(browser, course.origins, has_touch=True) as page:
         page.goto(address)
         figure = framed(page, "iframe").wait()
-        for width in (1280, 720, 600, 360):
+        for width in (1280, 768, 600, 360):
             page.set_viewport_size({"width": width, "height": 800})
             eventually(
                 lambda width=width: figure.element.evaluate("() => innerWidth") == width - 16
