@@ -3,14 +3,20 @@
 import re
 import shlex
 from html import escape
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import quote
 
-from boundarylab.cell.link import FILE_LIMIT, MAX_FILE_BYTES, MAX_FILES
-
-_ATTRIBUTES = ("id", "files", "was")
-_MARKER = re.compile(r"^#[ \t]*%%[ \t]*(.*?)[ \t]*$", re.MULTILINE)
+ATTRIBUTES = ("id", "files", "was")
+SECTIONS = ("check", "hint", "solution")
+# `# %% name`, or a section's own name after something close to that.
+_MARKER = re.compile(
+    r"^(?:[ \t]*#*[ \t]*%[% ]*(?=(?:check|hint|solution)s?:?[ \t]*$)|#[ \t]*%%[ \t]*)(.*?)[ \t]*$",
+    re.MULTILINE | re.IGNORECASE,
+)
+# `cell`, with or without its language before or after it.
+_OPENING = re.compile(r"\s*(?:(?:python3?|py)[ -]+cell|cell(?: +(?:python3?|py))?)(?!\S)", re.I)
+_NOTE = re.compile(r"(`[^`]*`)|[ \t]*<!--.*?-->", re.DOTALL)
 
 
 class Cell(NamedTuple):
@@ -20,38 +26,60 @@ class Cell(NamedTuple):
     solution: str
 
 
+def markers(source: str) -> list[tuple[str, int]]:
+    """The name and the line, from 0, of each `# %% check` and its like."""
+    found = _MARKER.finditer(source)
+    return [(_section(each[1]), source.count("\n", 0, each.start())) for each in found]
+
+
+def faults(source: str) -> list[tuple[int, str]]:
+    """What is wrong with a fence's sections, and on which of its lines."""
+    found, seen = [], set()
+    for (name, line), text in zip(markers(source), _MARKER.split(source)[2::2], strict=True):
+        if name not in SECTIONS:
+            found.append((line, f"A cell has no section {name!r}. Use check, hint or solution."))
+        elif not text.strip():
+            found.append((line, f"A cell's {name} is empty."))
+        elif name in seen and name != "hint":
+            found.append((line, f"A cell can have only one {name}."))
+        seen.add(name)
+    return found
+
+
 def parse_cell(source: str) -> Cell:
     """Split a fence at its lines `# %% check`, `# %% hint` and `# %% solution`."""
+    for _, text in faults(source):
+        raise ValueError(text)
     starter, *rest = (piece.strip("\n").rstrip() for piece in _MARKER.split(source))
-    parts: dict[str, list[str]] = {"check": [], "hint": [], "solution": []}
+    parts: dict[str, list[str]] = {name: [] for name in SECTIONS}
     for name, text in zip(rest[::2], rest[1::2], strict=True):
-        if name not in parts:
-            raise ValueError(f"A cell has no section {name!r}. Use check, hint or solution.")
-        if not text:
-            raise ValueError(f"A cell's {name} is empty.")
-        if parts[name] and name != "hint":
-            raise ValueError(f"A cell can have only one {name}.")
-        parts[name].append(text)
-    return Cell(starter, "".join(parts["check"]), parts["hint"], "".join(parts["solution"]))
+        parts[_section(name)].append(text)
+    hints = [_NOTE.sub(r"\1", hint).strip("\n") for hint in parts["hint"]]
+    return Cell(starter, "".join(parts["check"]), hints, "".join(parts["solution"]))
+
+
+def _section(typed: str) -> str:
+    name = typed.lower().removesuffix(":").removesuffix("s")
+    return name if name in SECTIONS else typed
 
 
 def is_cell(info: str) -> bool:
     """Whether a fence with these words after its backticks is a cell."""
-    return info.split()[:1] == ["cell"]
+    return bool(_OPENING.match(info))
 
 
 def parse_attributes(info: str) -> dict[str, str]:
     """Read a fence's first line, as in `cell id=relu files=heart.csv,"my notes.txt"`."""
-    words = shlex.shlex(info, posix=True)
+    words = shlex.shlex(_OPENING.sub("", info, count=1), posix=True)
     words.whitespace_split, words.commenters, words.escape = True, "", ""
     try:
-        _, *pairs = words
+        pairs = list(words)
     except ValueError:
         raise ValueError(f"A quote is not closed in ```{info}") from None
     attributes: dict[str, str] = {}
     for pair in pairs:
         name, _, value = pair.partition("=")
-        if name not in _ATTRIBUTES or not value:
+        if name not in ATTRIBUTES or not value:
             raise ValueError(
                 f"A cell cannot take {pair!r}. It takes id=, files= and was=, with no spaces "
                 "outside quotes, as in ```cell id=relu files=a.csv,b.csv"
@@ -62,34 +90,21 @@ def parse_attributes(info: str) -> dict[str, str]:
     return attributes
 
 
-def supplied_files(attributes: dict[str, str], folder: Path) -> list[str]:
-    """The paths in `files=`, once they are known to be files in the lesson's folder."""
-    paths = _paths(attributes)
-    for path in paths:
-        if path.is_absolute() or ".." in path.parts:
-            raise ValueError(f"A cell's file must be in the lesson's folder, and {path} is not.")
-        if not (folder / path).is_file():
-            raise ValueError(f"A cell needs the file {path}, which is not in {folder}.")
-    if len({path.name for path in paths}) < len(paths):
-        raise ValueError(f"Two of a cell's files have the same name: {attributes['files']}")
-    size = sum((folder / path).stat().st_size for path in paths)
-    if len(paths) > MAX_FILES or size > MAX_FILE_BYTES:
-        raise ValueError(f"{FILE_LIMIT} These are more: {attributes['files']}")
-    return [str(path) for path in paths]
-
-
-def _paths(attributes: dict[str, str]) -> list[PurePosixPath]:
+def paths(attributes: dict[str, str]) -> list[PurePosixPath]:
+    """Those in `files=`."""
     listed = (path.strip() for path in attributes.get("files", "").split(","))
     return [PurePosixPath(path) for path in listed if path]
 
 
 def cell_html(source: str, info: str = "cell") -> str:
+    return element(parse_cell(source), parse_attributes(info))
+
+
+def element(cell: Cell, attributes: dict[str, str]) -> str:
     """The starter is the element's only text, so it reads and prints before any script runs."""
-    attributes = parse_attributes(info)
     if "files" in attributes:
-        attributes["files"] = ",".join(quote(str(path)) for path in _paths(attributes))
+        attributes = attributes | {"files": ",".join(quote(str(p)) for p in paths(attributes))}
     opening = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
-    cell = parse_cell(source)
     hints = [("hint", hint) for hint in cell.hints]
     templates = "".join(
         f"<template data-{name}>{escape(text, quote=False)}</template>"

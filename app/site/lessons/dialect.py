@@ -1,52 +1,71 @@
 """A lesson's Markdown: CommonMark with formulas, cells, questions and staged figures."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from functools import cache
+from types import SimpleNamespace
 from typing import Any
 
-from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
+from markdown_it import MarkdownIt, helpers
 from markdown_it.token import Token
 from markupsafe import Markup
 from mdit_py_plugins.anchors import anchors_plugin
-from mdit_py_plugins.container import container_plugin
-from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from boundarylab.site import cells, downloads
-from boundarylab.site.lessons import marks
-from boundarylab.site.tools import STATIC, program, run
+from boundarylab.site.lessons import formulas, marks
+from boundarylab.site.lessons.blocks import blocks_plugin
+from boundarylab.site.lessons.comments import DIVIDER, without_comments
+from boundarylab.site.lessons.report import Report, line_of
 
-FIGURE_OPEN, FIGURE_CLOSE, CUE = "container_figure_open", "container_figure_close", "cue"
-QUESTION_OPEN, QUESTION_CLOSE = "container_question_open", "container_question_close"
-ASKING = ("choice", "number", "sentence")
-_CUE_LINE = re.compile(r"@(\w+)(?:\s+(.*))?")
 _STOPS = tuple(".,:;?!)")
 _LONGEST_UNBROKEN = 40  # characters of TeX that fit a line of a phone
-_DISPLAYED = ("math_block", "math_inline_double")
+# A file's name as it is typed between a link's brackets, spaces and all.
+_FILE_NAME = re.compile(
+    r"""(?!<|set:|mark:)(?:[^()"\n]|\([^()\n]*\))+?\.[A-Za-z]\w{1,6}(?:#\S*?)?(?=\s*\)|\s+["'])"""
+)
 
 
-def parse(source: str) -> list[Token]:
-    """The tokens, with their formulas typeset. A question's or a caption's words are children."""
-    tokens = _markdown().parse(source)
+def parse(source: str, report: Report) -> list[Token]:
+    """The tokens, each with its line and with formulas typeset, and none of the author's notes.
+
+    The words after `::: question` and its like are the children of the block's first token.
+    """
+    markdown = _markdown()
+
+    def probe(text: str) -> list[Token]:
+        return _with_words(markdown.parse(text, {"report": Report(report.path)}), {})
+
+    env = {"report": report}
+    tokens = _with_words(markdown.parse(without_comments(source, probe, report), env), env)
+    tokens = [t for t in tokens if t.type != "front_matter" and t.content.strip() != DIVIDER]
     for token in tokens:
-        if token.type in (QUESTION_OPEN, FIGURE_OPEN):
-            _, *words = token.info.split(maxsplit=1)
-            token.children = _markdown().parseInline("".join(words).strip())[0].children
-        with located(token):
-            marks.apply(token.children or [])
-            for part in (token, *(token.children or [])):
-                if part.type.startswith("math_"):
-                    part.meta["tex"] = marks.in_tex(part.content)
-    _typeset(tokens)
+        _number_lines(token)
+        _report_slips(token, report)
+        marks.apply(token.children or [], report)
+    formulas.typeset(list(walk(tokens)), report)
     return tokens
+
+
+def walk(tokens: Sequence[Token]) -> Iterator[Token]:
+    for token in tokens:
+        yield token
+        yield from token.children or []
+
+
+def inside(tokens: Sequence[Token], opening: int) -> list[Token]:
+    """The tokens between the one at this place and the one that closes it."""
+    level = tokens[opening].level
+    later = range(opening + 1, len(tokens))
+    end = next(n for n in later if tokens[n].nesting < 0 and tokens[n].level == level)
+    return list(tokens[opening + 1 : end])
 
 
 def html(tokens: Sequence[Token]) -> Markup:
     return Markup(_markdown().renderer.render(tokens, _markdown().options, {}))
+
+
+def raw(content: str, level: int = 0) -> Token:
+    return Token("html_block", "", 0, content=content, level=level)
 
 
 def words_of(opening: Token) -> Markup:
@@ -54,51 +73,73 @@ def words_of(opening: Token) -> Markup:
     return html([Token("inline", "", 0, children=opening.children)])
 
 
-@contextmanager
-def located(token: Token) -> Iterator[None]:
-    """A mistake that is found meanwhile is reported with this token's line."""
-    try:
-        yield
-    except ValueError as error:
-        if not token.map or str(error).startswith("Line "):
-            raise
-        raise ValueError(f"Line {token.map[0] + 1}: {error}") from None
+def _with_words(tokens: list[Token], env: dict[str, Any]) -> list[Token]:
+    for token in tokens:
+        if "words" in token.meta:
+            token.content = token.meta["words"]
+            token.children = _markdown().parseInline(token.content, env)[0].children
+    return tokens
+
+
+def _number_lines(parent: Token) -> None:
+    """The parser gives lines only to blocks."""
+    line = line_of(parent)
+    for part in parent.children or []:
+        part.map = [line, line + 1]
+        line += part.type.endswith("break") + part.content.count("\n")
+        if part.type == "code_inline" and part.content not in parent.content:
+            wrapped = re.search(r"\s+".join(map(re.escape, part.content.split())), parent.content)
+            line += wrapped[0].count("\n") if wrapped else 0
+
+
+def _report_slips(parent: Token, report: Report) -> None:
+    for part in parent.children or []:
+        if part.type == formulas.SLIP:
+            report.add(line_of(part), **part.meta)
+        elif part.type == "image":  # its description is plain text, and would lose a formula
+            for piece in part.children or []:
+                if piece.type.startswith("math_"):
+                    piece.type = "text"
 
 
 @cache
 def _markdown() -> MarkdownIt:
     markdown = MarkdownIt("commonmark", {"typographer": True})
     markdown.enable(["table", "strikethrough", "smartquotes"])
-    markdown.use(front_matter_plugin)
-    markdown.use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True)
+    markdown.use(front_matter_plugin).use(formulas.formulas_plugin).use(blocks_plugin)
     markdown.use(anchors_plugin, min_level=2, max_level=3, permalink=True, permalinkSymbol="#")
-    markdown.use(container_plugin, "try", render=_try_this)
-    markdown.use(container_plugin, "question", render=_question)
-    markdown.use(container_plugin, "figure")
-    markdown.block.ruler.before("table", CUE, _cue, {"alt": ["paragraph", "blockquote", "list"]})
+    lenient = vars(helpers) | {"parseLinkDestination": _destination}
+    is_allowed = markdown.validateLink
+    vars(markdown).update(
+        helpers=SimpleNamespace(**lenient),
+        # So that it is reported, and not left as text.
+        validateLink=lambda address: address.startswith("file:") or is_allowed(address),
+    )
+    for edge in ("open", "close"):
+        markdown.add_render_rule(f"container_try_{edge}", _try_this)
+        markdown.add_render_rule(f"container_question_{edge}", _question)
     markdown.add_render_rule("fence", _fence)
-    for kind in ("math_inline", *_DISPLAYED):
+    markdown.add_render_rule(formulas.SLIP, lambda *_: "")
+    for kind in ("math_inline", *formulas.DISPLAYED):
         markdown.add_render_rule(kind, _formula)
     return markdown
 
 
-def _cue(state: StateBlock, line: int, _: int, only_asking: bool) -> bool:
-    """A line such as `@step C=10`. Outside a figure or a question it is ordinary text."""
-    found = _CUE_LINE.fullmatch(state.src[state.bMarks[line] : state.eMarks[line]].strip())
-    if not found:
-        return False
-    edges = (QUESTION_OPEN, QUESTION_CLOSE) if found[1] in ASKING else (FIGURE_OPEN, FIGURE_CLOSE)
-    if next((t.type for t in reversed(state.tokens) if t.type in edges), None) != edges[0]:
-        return False
-    if not only_asking:
-        token = state.push(CUE, "", 0)
-        token.markup, token.info, token.map = found[1], found[2] or "", [line, line + 1]
-        state.line = line + 1
-    return True
+def _destination(text: str, start: int, limit: int) -> Any:
+    """CommonMark ends an address at a space, and so leaves `![](my tree.png)` as text."""
+    result = helpers.parseLinkDestination(text, start, limit)
+    is_whole = result.ok and re.match(r"""\s*(\)|["']|$)|\s*\n""", text[result.pos : limit])
+    if not is_whole and (name := _FILE_NAME.match(text, start, limit)):
+        result.ok, result.str, result.pos = True, name[0], name.end()
+    return result
 
 
 def _try_this(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
-    return '<div class="try"><b>Try this</b>' if tokens[index].nesting > 0 else "</div>"
+    token = tokens[index]
+    if token.nesting < 0:
+        return "</div>"
+    has_words = token.content.lower().strip(" .:!") not in ("", "this", "it")
+    return '<div class="try"><b>Try this</b>' + (f"<p>{words_of(token)}</p>" if has_words else "")
 
 
 def _question(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
@@ -108,14 +149,12 @@ def _question(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
 
 
 def _fence(renderer: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
-    if cells.is_cell(tokens[index].info):
-        return cells.cell_html(tokens[index].content, tokens[index].info)
     return str(renderer.fence(tokens, index, *rest)).replace("<pre>", '<pre tabindex="0">')
 
 
 def _formula(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
     token = tokens[index]
-    if token.type in _DISPLAYED:  # it may scroll sideways, so the keyboard must reach it
+    if token.type in formulas.DISPLAYED:  # it may scroll sideways, so the keyboard must reach it
         return f'<span class="display" tabindex="0">{token.meta["html"]}</span>'
     following = tokens[index + 1] if index + 1 < len(tokens) else None
     is_short = len(token.content) <= _LONGEST_UNBROKEN
@@ -124,18 +163,3 @@ def _formula(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
         stop, following.content = following.content[0], following.content[1:]
         return f'<span class="with-stop">{token.meta["html"]}{stop}</span>'
     return str(token.meta["html"])
-
-
-def _typeset(tokens: list[Token]) -> None:
-    everything = [part for token in tokens for part in (token, *(token.children or []))]
-    formulas = [token for token in everything if token.type.startswith("math_")]
-    if not formulas:
-        return
-    job = {
-        "modules": str(downloads.node_modules()),
-        "formulas": [(token.meta["tex"], token.type in _DISPLAYED) for token in formulas],
-    }
-    command = [program("node"), str(STATIC / "scripts" / "build" / "typeset.js")]
-    typeset = json.loads(run(command, "The formulas could not be typeset.", feed=json.dumps(job)))
-    for token, html in zip(formulas, typeset, strict=True):
-        token.meta["html"] = html

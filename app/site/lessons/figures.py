@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl
 
@@ -11,9 +10,10 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from boundarylab.site import posters
-from boundarylab.site.lessons import dialect, marks, tags
-from boundarylab.site.lessons.dialect import CUE, FIGURE_CLOSE, FIGURE_OPEN, located
+from boundarylab.site.lessons import dialect, marks, reach, tags
+from boundarylab.site.lessons.blocks import CUE, FIGURE_OPEN
 from boundarylab.site.lessons.goals import Condition, is_met, parse_goal
+from boundarylab.site.lessons.report import Report, line_of
 from boundarylab.site.lessons.staging import Stage, parse_options
 from boundarylab.site.templates import templates
 from boundarylab.widgets.catalog import widget_class
@@ -44,50 +44,68 @@ class Step:
     folds: list[Fold] = field(default_factory=list)
 
 
-def staged(tokens: Sequence[Token]) -> list[Token]:
+def staged(tokens: Sequence[Token], report: Report, *, solutions: bool = True) -> list[Token]:
     """With each figure's block made into HTML."""
     done: list[Token] = []
-    rest, anchors = iter(tokens), set[str]()
-    for token in rest:
-        with located(token):
-            if token.type == FIGURE_OPEN:
-                inside = list(takewhile(lambda later: later.type != FIGURE_CLOSE, rest))
-                html = _figure(token, inside, anchors)
-                done.append(Token("html_block", "", 0, content=html))
-            elif any(marks.links(token.children or [], "set")):
-                raise ValueError("A phrase can set a figure only from a step, inside `::: figure`.")
-            else:
-                done.append(token)
+    place, anchors = 0, list[str]()
+    while place < len(tokens):
+        token = tokens[place]
+        if token.type == FIGURE_OPEN:
+            inside = dialect.inside(tokens, place)
+            done.append(dialect.raw(_figure(token, inside, anchors, report, solutions)))
+            place += len(inside) + 1
+        else:
+            done.append(token)
+        _refuse_phrases([token], report)
+        place += 1
     return done
 
 
-def _figure(opening: Token, inside: list[Token], anchors: set[str]) -> str:
+def _refuse_phrases(tokens: Sequence[Token], report: Report) -> None:
+    for token in tokens:
+        for link, *_ in marks.links(token.children or [], "set"):
+            text = "A phrase can set a figure only from a step, inside `::: figure`."
+            report.mistake(line_of(link), text)
+
+
+def _figure(
+    opening: Token, inside: list[Token], anchors: list[str], report: Report, solutions: bool
+) -> str:
     head: list[Token] = []
     passages: list[Passage] = []
     for token in inside:
         if token.type == FIGURE_OPEN or (token.type == "heading_open" and token.tag == "h2"):
-            raise ValueError("This figure does not end. Put a line ::: after its last step.")
+            text = "This figure does not end. Put a line ::: after its last step."
+            report.mistake(line_of(opening), text)
+            return ""
         if token.type == CUE:
             passages.append(Passage(token, []))
         else:
             (passages[-1].text if passages else head).append(token)
+    _refuse_phrases(head, report)
     picture, number = dialect.html(head), len(anchors) + 1
     tag = tags.WIDGET.search(picture)
     attributes = tags.attributes(tag[0]) if tag else {}
     anchor = attributes.get("id", f"figure-{number}")
     if anchor in anchors:
-        raise ValueError(f"Two figures have id={anchor}.")
-    anchors.add(anchor)
+        report.mistake(line_of(opening), f"Two figures have id={anchor}.")
+    anchors.append(anchor)
 
     steps: list[Step] = []
     if passages:
-        if not tag or picture.replace(tag[0], "").striptags() or picture.count("<boundary-lab") > 1:
-            raise ValueError("Before its first @step, a figure has one <boundary-lab> and no text.")
-        steps = _steps(passages, attributes, anchor)
+        has_more = not tag or picture.replace(tag[0], "").striptags()
+        if (has_more or picture.count("<boundary-lab") > 1) and not _has_mistake(head, report):
+            text = "Before its first @step, a figure has one <boundary-lab> and no text."
+            report.mistake(line_of(opening), text)
+        if start := _first_stage(attributes, passages):
+            steps = _Story(start, anchor, report).steps(passages, has_id="id" in attributes)
+    if steps:
         first = steps[0].stage
         settings = first.changes_from(first.kind().settings())
         own = {"id": anchor, "settings": json.dumps(settings), "hide": " ".join(first.hidden)}
         picture = posters.element(**attributes | own, staged="")
+    for step in steps:
+        step.folds = [fold for fold in step.folds if solutions or fold.kind != "answer"]
     return (
         templates()
         .get_template("figure.html")
@@ -95,56 +113,94 @@ def _figure(opening: Token, inside: list[Token], anchors: set[str]) -> str:
     )
 
 
-def _steps(passages: list[Passage], attributes: dict[str, str], anchor: str) -> list[Step]:
-    kind = widget_class(attributes.get("widget", ""))
+def _has_mistake(tokens: Sequence[Token], report: Report) -> bool:
+    return any(report.has_mistake(range(*token.map)) for token in tokens if token.map)
+
+
+def _first_stage(attributes: dict[str, str], passages: list[Passage]) -> Stage | None:
+    """None if the tag is wrong, which `tags.check` has reported."""
+    try:
+        posters.element(**attributes)
+    except ValueError:
+        return None
+    kind = widget_class(attributes["widget"])
     settings = posters.figure_of(attributes["widget"], attributes.get("settings", "")).settings()
     stage = Stage(kind, settings, tuple(kind.checked_hide(attributes.get("hide", ""))))
-    if any("show=" in cue.info for cue, _ in passages if cue.markup != "working"):
-        stage = stage.bare()
-    steps: list[Step] = []
-    for passage in passages:
-        with located(passage.cue):
-            name = passage.cue.markup
+    is_bare = any("show=" in cue.info for cue, _ in passages if cue.markup != "working")
+    return stage.bare() if is_bare else stage
+
+
+@dataclass
+class _Story:
+    """Reads one figure's passages in turn."""
+
+    stage: Stage  # of the latest step
+    anchor: str
+    report: Report
+    is_sure: bool = True  # Once a step's options are lost, later goals cannot be judged.
+
+    def steps(self, passages: list[Passage], *, has_id: bool) -> list[Step]:
+        steps: list[Step] = []
+        for passage in passages:
+            name, line = passage.cue.markup, line_of(passage.cue)
             if name in ("step", "task"):
-                steps.append(_step(passage, steps[-1].stage if steps else stage, anchor))
-            elif name not in ("answer", "working"):
-                raise ValueError(f"There is no @{name}. Use @step, @task, @answer or @working.")
+                steps.append(self._step(passage))
+                if steps[-1].remembers and sum(step.remembers for step in steps) > has_id:
+                    text = "One step of a figure can remember, and its tag needs an id."
+                    self.report.mistake(line, text)
             elif not steps:
-                raise ValueError(f"@{name} belongs after a @step or a @task.")
+                self.report.mistake(line, f"@{name} belongs after a @step or a @task.")
             else:
-                steps[-1].folds.append(_fold(passage, steps[-1], anchor))
-            if sum(step.remembers for step in steps) > ("id" in attributes):
-                raise ValueError("One step of a figure can remember, and its tag needs an id.")
-    return steps
+                with self.report.at(line):
+                    steps[-1].folds.append(self._fold(passage, steps[-1]))
+        return steps
 
+    def _step(self, passage: Passage) -> Step:
+        typed, until, wanted = f" {passage.cue.info}".partition(" until ")
+        line, is_task = line_of(passage.cue), passage.cue.markup == "task"
+        was_sure, self.is_sure, remembers, goal = self.is_sure, False, False, []
+        with self.report.at(line):
+            options = parse_options(typed)
+            remembers = options.pop("remember", None) is not None
+            self.stage, self.is_sure = self.stage.then(options), was_sure
+        with self.report.at(line):
+            if until and not is_task:
+                raise ValueError("Only a @task can have a goal.")
+            conditions = parse_goal(wanted) if until else []
+            if conditions and is_met(conditions, self.stage.figure()) and self.is_sure:
+                raise ValueError("This task is met before the reader has done anything.")
+            goal = conditions
+        return Step(self.stage, self._prose(passage.text), is_task, goal, remembers)
 
-def _step(passage: Passage, before: Stage, anchor: str) -> Step:
-    typed, until, wanted = f" {passage.cue.info}".partition(" until ")
-    options, is_task = parse_options(typed), passage.cue.markup == "task"
-    if until and not is_task:
-        raise ValueError("Only a @task can have a goal.")
-    remembers = options.pop("remember", None) is not None
-    stage, goal = before.then(options), parse_goal(wanted) if until else []
-    if goal and is_met(goal, stage.figure()):
-        raise ValueError("This task is met before the reader has done anything.")
-    return Step(stage, _prose(passage.text, stage, anchor), is_task, goal, remembers)
+    def _fold(self, passage: Passage, step: Step) -> Fold:
+        html, kind = self._prose(passage.text), passage.cue.markup
+        stage = step.stage.then(parse_options(passage.cue.info))
+        settings = stage.changes_from(step.stage.settings)
+        if kind == "answer" and settings and step.goal and self.is_sure:
+            if not is_met(step.goal, stage.figure()):
+                raise ValueError("This answer does not meet its task's goal.")
+            self._check_reach(step, settings, line_of(passage.cue))
+        hidden = None if stage.hidden == step.stage.hidden else stage.hidden
+        return Fold(kind, html, settings, hidden)
 
+    def _check_reach(self, step: Step, answer: dict[str, Any], line: int) -> None:
+        if "data-set=" in step.html:  # A phrase may be the way that is meant.
+            return
+        if names := reach.out_of_reach(step.stage, answer, step.goal):
+            needed = ["controls"] if "controls" in step.stage.hidden else []
+            needed += [name for name in names if name in step.stage.hidden]
+            self.report.warn(
+                line,
+                f"This answer sets {' and '.join(names)}, which the reader cannot change at this "
+                f"step. Bring in the control with show={','.join(needed)}.",
+            )
 
-def _fold(passage: Passage, step: Step, anchor: str) -> Fold:
-    options, kind = parse_options(passage.cue.info), passage.cue.markup
-    stage, html = step.stage.then(options), _prose(passage.text, step.stage, anchor)
-    settings = stage.changes_from(step.stage.settings)
-    if kind == "answer" and settings and step.goal and not is_met(step.goal, stage.figure()):
-        raise ValueError("This answer does not meet its task's goal.")
-    return Fold(kind, html, settings, None if stage.hidden == step.stage.hidden else stage.hidden)
-
-
-def _prose(text: list[Token], stage: Stage, anchor: str) -> Markup:
-    """With each `[words](set:C=10)` made into a phrase that sets the figure."""
-    for token in text:
-        with located(token):
+    def _prose(self, text: list[Token]) -> Markup:
+        """With each `[words](set:C=10)` made into a phrase that sets the figure."""
+        for token in text:
             for link, _, typed in marks.links(token.children or [], "set"):
-                settings = stage.values(dict(parse_qsl(typed, keep_blank_values=True)))
-                stage.figure().set(**settings)  # so that a bad value stops the build
-                link.attrs = {"href": f"#{anchor}", "data-set": json.dumps(settings)}
-    return dialect.html(text)
+                with self.report.at(line_of(link)):
+                    settings = self.stage.values(dict(parse_qsl(typed, keep_blank_values=True)))
+                    self.stage.figure().set(**settings)  # so that a bad value stops the build
+                    link.attrs = {"href": f"#{self.anchor}", "data-set": json.dumps(settings)}
+        return dialect.html(text)

@@ -10,6 +10,7 @@ from boundarylab.figure.new_point import NEW_KEY
 from boundarylab.plots import legend, look
 from boundarylab.plots.legend import Key
 from boundarylab.plots.svg import Pen
+from boundarylab.site.lessons.report import Report, line_of
 
 # Each one's swatch. A colour alone has none.
 MARKS: dict[str, Key] = {str(k): Key("", "marker", k, k) for k in range(look.MAX_CLASSES)} | {
@@ -34,15 +35,18 @@ def links(inline: Sequence[Token], scheme: str) -> Iterator[tuple[Token, Token, 
             yield token, closing, address.removeprefix(f"{scheme}:")
 
 
-def apply(inline: Sequence[Token]) -> None:
+def apply(inline: Sequence[Token], report: Report) -> None:
     """Turn each `[words](mark:name)` into coloured words, with the mark itself after them."""
-    if any(token.type == "text" and _NO_LINK.search(token.content) for token in inline):
-        raise ValueError("A phrase has no spaces in its brackets: [words](set:C=1) or (mark:0).")
+    for token in inline:
+        if token.type == "text" and _NO_LINK.search(token.content):
+            advice = "A phrase has no spaces in its brackets: [words](set:C=1) or (mark:0)."
+            report.mistake(line_of(token), advice)
     for opening, closing, name in links(inline, "mark"):
-        key = _key(name)
-        opening.type = closing.type = "html_inline"
-        opening.content = f'<span class="mark" style="{_style(key)}">'
-        closing.content = ("" if key.kind == "fill" else _swatch(key)) + "</span>"
+        with report.at(line_of(opening)):
+            key = _key(name)
+            opening.type = closing.type = "html_inline"
+            opening.content = f'<span class="mark" style="{_style(key)}">'
+            closing.content = ("" if key.kind == "fill" else _swatch(key)) + "</span>"
 
 
 def in_tex(formula: str) -> str:

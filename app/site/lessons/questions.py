@@ -10,11 +10,13 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from boundarylab.site.lessons import dialect
-from boundarylab.site.lessons.dialect import CUE, QUESTION_CLOSE, QUESTION_OPEN, located
+from boundarylab.site.lessons.blocks import ASKING, CUE, QUESTION_OPEN
+from boundarylab.site.lessons.report import Report, line_of
 from boundarylab.site.templates import templates
 from boundarylab.site.tools import digest
 
 USUAL_TOLERANCE = 0.01  # of the right number
+_ANSWER = "<!-- answer -->"  # its place in the template
 _BOX = re.compile(r"\[([ xX]?)\]\s*")
 
 
@@ -28,43 +30,57 @@ class Question:
     key: list[float] = field(default_factory=list)
 
 
-def asked(tokens: Sequence[Token], *, solutions: bool = True) -> list[Token]:
+def asked(tokens: Sequence[Token], report: Report, *, solutions: bool = True) -> list[Token]:
     """With a form in each question that has a line such as `@choice`."""
-    done: list[Token] = []
-    rest, ids = iter(tokens), set[str]()
-    for token in rest:
-        if token.type != QUESTION_OPEN:
-            done.append(token)
-            continue
-        inside = list(takewhile(lambda later: later.type != QUESTION_CLOSE, rest))
-        with located(token):
-            done += _block(token, inside, ids, solutions)
+    done, ids = list(tokens), set[str]()
+    # From the last, so that a question inside another is ready before it.
+    for place in reversed(range(len(done))):
+        if done[place].type == QUESTION_OPEN:
+            inside = dialect.inside(done, place)
+            end = place + len(inside) + 2
+            whole = done[place:end]
+            done[place:end] = _block(whole, ids, report, solutions) or [
+                token for token in whole if not _is_asking(token)
+            ]
     return done
 
 
-def _block(opening: Token, inside: list[Token], ids: set[str], solutions: bool) -> list[Token]:
-    for late in inside[1:]:
-        if late.type == CUE and late.markup in dialect.ASKING:
-            with located(late):
-                raise ValueError(f"A question has one such line as @{late.markup}, at its start.")
-    if not inside or inside[0].type != CUE or inside[0].markup not in dialect.ASKING:
-        return [opening, *inside, Token(QUESTION_CLOSE, "div", -1)]
-    with located(inside[0]):
+def _is_asking(token: Token) -> bool:
+    return token.type == CUE and token.markup in ASKING
+
+
+def _block(whole: list[Token], ids: set[str], report: Report, solutions: bool) -> list[Token]:
+    """Its form and its answer. Nothing, if it takes no answer or has a mistake."""
+    opening, *inside, _ = whole
+    line = line_of(opening)
+    if not opening.content:
+        report.mistake(line, "The question itself goes on this line, after `::: question`.")
+    elif cue := re.search(rf"(?:^|\s)(@(?:{'|'.join(ASKING)}))\b", opening.content):
+        report.mistake(line, f"{cue[1]} goes on a line of its own, under the question.")
+    for late in filter(_is_asking, inside[1:]):
+        text = f"A question has one such line as @{late.markup}, at its start."
+        report.mistake(line_of(late), text)
+    if not any(map(_is_asking, inside)):
+        if any(token.content.lower().startswith("[x] ") for token in inside):
+            report.warn(line, "To make this list into choices, put a line @choice above it.")
+        return []
+    if not _is_asking(inside[0]):
+        return []
+    with report.at(line_of(inside[0])):
         question, answer = _read(opening, inside[0], inside[1:])
-    if question.id in ids:
-        raise ValueError("Two questions have one id or the same words. Give one another id=.")
-    ids.add(question.id)
-    if not solutions:
-        question.key, answer = [], []
-    form = templates().get_template("question.html").render(question=question, folds=bool(answer))
-    before, after = form.split("<!-- answer -->")
-    return [_html(before), *answer, _html(after)]
+        if question.id in ids:
+            raise ValueError("A later question has this id or these words. Give one another id=.")
+        ids.add(question.id)
+        if not solutions:
+            question.key, answer = [], []
+        template = templates().get_template("question.html")
+        before, after = template.render(question=question, folds=bool(answer)).split(_ANSWER)
+        return [dialect.raw(before, opening.level), *answer, dialect.raw(after, opening.level)]
+    return []
 
 
 def _read(opening: Token, cue: Token, rest: list[Token]) -> tuple[Question, list[Token]]:
     """The question, and the tokens of its answer."""
-    if not opening.children:
-        raise ValueError("The question itself goes on the line above, after `::: question`.")
     typed: dict[str, str] = {}
     for word in cue.info.split():
         name, _, value = word.partition("=") if "=" in word else ("number", "", word)
@@ -74,7 +90,7 @@ def _read(opening: Token, cue: Token, rest: list[Token]) -> tuple[Question, list
                 f"@{cue.markup} cannot take {word!r}. Write @choice, @sentence or, for example, "
                 "@number 0.2 within=0.01. Each may also have an id=."
             )
-        typed[name] = value
+        typed[name] = value.strip("\"'")
     name = typed.get("id") or digest(" ".join(opening.info.split()))
     question = Question(cue.markup, name, dialect.words_of(opening))
     if question.kind == "number":
@@ -87,7 +103,10 @@ def _range(number: str | None, within: str | None) -> list[float]:
         return []
     try:
         right = float((number or "").replace("−", "-"))
-        room = float(within) if within else abs(right) * USUAL_TOLERANCE
+        if within and within.endswith("%"):
+            room = abs(right) * float(within[:-1]) / 100
+        else:
+            room = float(within) if within else abs(right) * USUAL_TOLERANCE
     except ValueError:
         right = room = math.nan
     if not (math.isfinite(right + room) and room >= 0):
@@ -114,11 +133,9 @@ def _take_choices(question: Question, tokens: list[Token]) -> list[Token]:
             parts[0].content = parts[0].content[box.end() :]
             if box[1].strip():
                 question.key.append(place)
+        elif re.match(r"\[\s*[^\s\]]?\s*\](?![(\[])", item.content):
+            raise ValueError(f"A choice begins with [x] if it is right, or else [ ]: {item.content}")
         question.choices.append(dialect.html([item]))
     if len(set(question.choices)) < len(items) or not all(question.choices):
         raise ValueError("Each choice needs words of its own.")
     return tokens[len(listed) + 2 :]
-
-
-def _html(content: str) -> Token:
-    return Token("html_block", "", 0, content=content)

@@ -1,84 +1,109 @@
 """A lesson's file, checked and split into the parts of its page."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from boundarylab.site import cells
-from boundarylab.site.lessons import dialect, figures, questions, tags
-from boundarylab.site.tools import BuildError
+from boundarylab.site.lessons import dialect, fences, figures, formulas, questions, tags
+from boundarylab.site.lessons.addresses import Addresses, Link, paths_in
+from boundarylab.site.lessons.folder import Folder
+from boundarylab.site.lessons.report import Remark, Report, line_of, stop_at_mistakes
+
+_LINK_TAG = re.compile(r"</?a\b[^>]*>")
 
 
 @dataclass(frozen=True)
 class Lesson:
     name: str
-    title: str
+    title: str  # as plain text
+    heading: Markup  # the title with its formulas
     lede: Markup
     summary: str  # the lede as plain text
-    sections: list[tuple[str, str]]  # each one's anchor and title
+    sections: list[tuple[str, Markup]]  # each one's anchor and title
     body: Markup
-    files: list[str]  # what its cells read, as paths within its folder
+    files: list[str]  # that its page refers to, as paths within its folder
 
 
-def read_lesson(path: Path) -> Lesson:
+@dataclass(frozen=True)
+class Reading:
+    """A lesson, as far as its mistakes allow, and what is still to be checked."""
+
+    lesson: Lesson
+    report: Report
+    source: str = ""
+    links: list[Link] = field(default_factory=list)
+    cells: list[fences.Placed] = field(default_factory=list)
+
+
+def read_lesson(path: Path, *, solutions: bool = True) -> Lesson:
+    """One lesson by itself. Raises BuildError with all the mistakes that need no other to find."""
+    reading = read(path, Folder.read(path.parent), solutions=solutions)
+    stop_at_mistakes(reading.report.remarks)
+    return reading.lesson
+
+
+def read(path: Path, folder: Folder, *, solutions: bool) -> Reading:
+    report = Report(path)
     try:
-        return _lesson(path, path.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError:
-        raise BuildError(f"{path} is not saved as UTF-8.") from None
-    except (ValueError, BuildError) as error:
-        raise BuildError(f"In {path}: {error}") from None
+        return _read(path.read_text(encoding="utf-8-sig"), folder, report, solutions)
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start)
+        report.mistake(line, "This file is not saved as UTF-8. Choose that under Save As.")
+    except OSError as error:
+        report.remarks.append(Remark(path, 0, f"It cannot be read: {error.strerror}.", True))
+    return Reading(Lesson(path.stem, "", Markup(), Markup(), "", [], Markup(), []), report)
 
 
-def _lesson(path: Path, source: str) -> Lesson:
-    tokens = [token for token in dialect.parse(source) if not _is_private(token)]
-    if not tokens or tokens[0].tag != "h1":
-        raise ValueError("A lesson must begin with its title, as in “# Margins”.")
-    tags.check(tokens)
-    files = _check_cells(tokens, path.parent)
-    tokens = figures.staged(questions.asked(tokens))
+def _read(source: str, folder: Folder, report: Report, solutions: bool) -> Reading:
+    tokens = dialect.parse(source, report)
+    if not tokens or tokens[0].tag != "h1" or not tokens[1].content:
+        line = line_of(tokens[0]) if tokens else 0
+        report.mistake(line, "A lesson must begin with its title, as in “# Margins”.")
+        tokens = dialect.parse("# Untitled", report) + tokens
+    tags.check(tokens, report)
+    addresses = Addresses(folder, report)
+    addresses.follow(tokens)
+    cells = fences.with_cells(tokens, folder, report, solutions=solutions)
+    tokens = questions.asked(tokens, report, solutions=solutions)
+    tokens = figures.staged(tokens, report, solutions=solutions)
+
     has_lede = len(tokens) > 4 and tokens[3].type == "paragraph_open"
-    has_lede = has_lede and "<boundary-" not in tokens[4].content
-    return Lesson(
-        path.stem,
-        title=_plain(tokens[1]),
-        lede=dialect.html(tokens[4:5] if has_lede else []),
-        summary=_plain(tokens[4]) if has_lede else "",
-        sections=[
-            (str(token.attrs["id"]), _plain(tokens[index + 1]))
-            for index, token in enumerate(tokens)
-            if token.type == "heading_open" and token.tag == "h2"
-        ],
-        body=tags.with_posters(dialect.html(tokens[6 if has_lede else 3 :])),
-        files=files,
-    )
+    has_lede = has_lede and "<boundary-" not in tokens[4].content.lower()
+    title, summary = _plain(tokens[1]), _plain(tokens[4]) if has_lede else ""
+    sections = _sections(tokens)
+    heading, lede = dialect.html(tokens[1:2]), dialect.html(tokens[4:5] if has_lede else [])
+    body = tags.with_posters(dialect.html(tokens[6 if has_lede else 3 :]))
+    # What only an answer refers to is left out with the answer.
+    named = addresses.files | {name for cell in cells for name in cell.files if folder.find(name)}
+    files = sorted(named & paths_in(heading + lede + body))
+    lesson = Lesson(report.path.stem, title, heading, lede, summary, sections, body, files)
+    return Reading(lesson, report, source, addresses.links, cells)
 
 
-def _is_private(token: Token) -> bool:
-    """Front matter and comments are the author's notes."""
-    comment = token.type == "html_block" and not tags.COMMENT.sub("", token.content).strip()
-    return comment or token.type == "front_matter"
-
-
-def _check_cells(tokens: Sequence[Token], folder: Path) -> list[str]:
-    """Refuse what would mix up answers or fail in class, and list the files that cells read."""
-    ids: set[str] = set()
-    files: set[str] = set()
-    for token in tokens:
-        if token.type != "fence" or not cells.is_cell(token.info):
-            continue
-        with dialect.located(token):
-            attributes = cells.parse_attributes(token.info)
-            files.update(cells.supplied_files(attributes, folder))
-            if (name := attributes.get("id")) in ids:
-                raise ValueError(f"Two cells have id={name}, so they would share one answer.")
-        if name:
-            ids.add(name)
-    return sorted(files)
+def _sections(tokens: Sequence[Token]) -> list[tuple[str, Markup]]:
+    sections: list[tuple[str, Markup]] = []
+    for opening, inline in pairwise(tokens):
+        if opening.type == "heading_open" and opening.tag == "h2":
+            if not opening.attrs.get("id"):  # it has no letters, or only a formula
+                opening.attrs["id"] = f"section-{len(sections) + 1}"
+            # Copies, since rendering moves a stop into the formula before it.
+            parts = [part.copy() for part in inline.children or [] if part.type != "html_block"]
+            words = dialect.html([inline.copy(children=parts)])
+            sections.append((str(opening.attrs["id"]), Markup(_LINK_TAG.sub("", words).strip())))
+    return sections
 
 
 def _plain(inline: Token) -> str:
-    words = (" " if part.type == "softbreak" else part.content for part in inline.children or [])
-    return "".join(words).removesuffix("#").strip()
+    def spelt(part: Token) -> str:
+        if part.type.startswith("math_"):
+            return formulas.as_text(part)
+        if part.type.endswith("break"):
+            return " "
+        return "" if part.type.startswith("html_") else part.content
+
+    return " ".join("".join(map(spelt, inline.children or [])).split())

@@ -1,4 +1,5 @@
-// Typesets formulas with KaTeX. The job comes as JSON on standard input, and HTML goes out.
+// Typesets formulas with KaTeX. The job comes as JSON on standard input, and each one's HTML
+// or error goes out.
 
 import { createRequire } from "node:module";
 import { join } from "node:path";
@@ -13,10 +14,9 @@ const katex = createRequire(join(job.modules, "index.js"))("katex");
 const trust = (/** @type {{command: string}} */ { command }) => command === "\\htmlStyle";
 const typeset = job.formulas.map(([tex, displayMode]) => {
   try {
-    return katex.renderToString(tex, { displayMode, strict: false, trust });
+    return { html: katex.renderToString(tex, { displayMode, strict: false, trust }) };
   } catch (error) {
-    console.error(`In the formula ${tex}: ${error}`);
-    process.exit(1);
+    return { error: /** @type {{rawMessage?: string}} */ (error).rawMessage ?? String(error) };
   }
 });
 console.log(JSON.stringify(typeset));

@@ -1,0 +1,163 @@
+"""A lesson's code: its cells, in fences or in HTML, and fences that are not what was meant."""
+
+import ast
+import re
+import textwrap
+from collections.abc import Sequence
+from contextlib import suppress
+from html import unescape
+from pathlib import PurePosixPath
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from markdown_it.token import Token
+
+from boundarylab.cell.link import FILE_LIMIT, MAX_FILE_BYTES, MAX_FILES
+from boundarylab.site import cells
+from boundarylab.site.lessons import tags
+from boundarylab.site.lessons.folder import Folder
+from boundarylab.site.lessons.report import Report, line_of, nearest, suggestion
+
+_QUOTING = ("markdown", "md", "text", "html")  # languages in which a fence may show a lesson
+_ELEMENT = re.compile(r"<boundary-cell(?![\w-]).*?</boundary-cell>", re.IGNORECASE | re.DOTALL)
+_TEMPLATE = re.compile(r"(<template\b[^>]*>)(.*?)</template>", re.IGNORECASE | re.DOTALL)
+
+
+class Placed(NamedTuple):
+    cell: cells.Cell
+    lines: dict[str, int]  # where the cell, and its starter, check and solution, begin
+    files: list[str]  # as paths within the folder, or as addresses elsewhere
+    id: str
+
+
+def with_cells(
+    tokens: Sequence[Token], folder: Folder, report: Report, *, solutions: bool
+) -> list[Placed]:
+    """Turn each cell's fence into HTML, and give all the lesson's cells."""
+    placed: list[Placed] = []
+    for token in tokens:
+        if token.type == "html_block":
+            placed += _in_html(token, report)
+            if not solutions:
+                token.content = _TEMPLATE.sub(_unless_solution, token.content)
+        elif token.type == "fence" and _is_closed(token, report):
+            if cells.is_cell(token.info):
+                placed += _in_fence(token, folder, report, solutions)
+            else:
+                _check_plain(token, report)
+    ids: set[str] = set()
+    for each in placed:
+        if each.id in ids:
+            text = f"Two cells have id={each.id}, so they would share one answer."
+            report.mistake(each.lines["cell"], text)
+        elif each.id:
+            ids.add(each.id)
+    return placed
+
+
+def _is_closed(fence: Token, report: Report) -> bool:
+    """Or as good as closed. An open one takes in the text, up to the end of the next fence."""
+    start, end = fence.map or (0, 0)
+    advice = f"This fence does not end. Put {fence.markup} on a line of its own after the code."
+    if re.search(rf"^ {{0,3}}{fence.markup}+ ?[\w{{]", fence.content, re.MULTILINE):
+        is_sample = fence.info.strip() in _QUOTING
+        report.add(start, advice, is_mistake=not is_sample)
+        return is_sample
+    if len(fence.content.split("\n")) - fence.content.endswith("\n") < end - start - 1:
+        return True
+    if not fence.content and end - start > 1:
+        return True
+    has_prose = "\n\n" in fence.content.strip() and not _is_python(fence.content)
+    report.add(start, advice, is_mistake=has_prose)
+    return not has_prose
+
+
+def _is_python(text: str) -> bool:
+    """Apart from any hints."""
+    with suppress(SyntaxError, ValueError):
+        cell = cells.parse_cell(text)
+        for code in (cell.starter, cell.check, cell.solution):
+            ast.parse(code)
+        return not re.search(r"\n\n## ", text) and "\n\n" not in "".join(cell.hints)
+    return False
+
+
+def _check_plain(fence: Token, report: Report) -> None:
+    language = "".join(fence.info.lower().split()[:1])
+    is_misspelt = nearest(language, ["cell"], 0.8) or sorted(language) == sorted("cell")
+    if is_misspelt or re.search(r"\bcell\b", language):
+        report.mistake(line_of(fence), f"A cell begins with ```cell, and not with ```{language}.")
+    elif language not in _QUOTING and not re.search("```|~~~", fence.content):
+        if any(name in cells.SECTIONS for name, _ in cells.markers(fence.content)):
+            advice = "Begin it with ```cell, or with ```text if that is what you want."
+            text = f"This is not a cell, so its check, hints and solution would be printed. {advice}"
+            report.mistake(line_of(fence), text)
+
+
+def _in_fence(fence: Token, folder: Folder, report: Report, solutions: bool) -> list[Placed]:
+    line, given, files = line_of(fence), {}, []
+    with report.at(line):
+        given = cells.parse_attributes(fence.info)
+    for path in cells.paths(given):
+        with report.at(line):
+            if path.is_absolute() or ".." in path.parts:
+                raise ValueError(f"A cell's file must be in the lesson's folder, and {path} is not.")
+            folder.public_file(str(path))
+            files.append(str(path))
+    if len({PurePosixPath(name).name for name in files}) < len(files):
+        report.mistake(line, f"Two of a cell's files have the same name: {given['files']}")
+    size = sum((folder.path / folder.find(name)).stat().st_size for name in files)
+    if len(files) > MAX_FILES or size > MAX_FILE_BYTES:
+        report.mistake(line, f"{FILE_LIMIT} These are more: {given['files']}")
+
+    faults = cells.faults(fence.content)
+    for offset, text in faults:
+        report.mistake(line + 1 + offset, text)
+    if faults:
+        return []
+    cell, source = cells.parse_cell(fence.content), fence.content.split("\n")
+    lines = {"cell": line}
+    for name, marker in [("starter", -1), *cells.markers(fence.content)]:
+        first = next((n for n in range(marker + 1, len(source)) if source[n]), 0)
+        lines[name] = line + 1 + first
+    fence.type = "html_block"
+    fence.content = cells.element(cell if solutions else cell._replace(solution=""), given)
+    is_supplied = len(files) == len(cells.paths(given)) and (given or "=" not in fence.info)
+    # A cell that lacks a file has had its mistake, and running it would only repeat that.
+    return [Placed(cell if is_supplied else cells.Cell("", "", [], ""), lines, files, given.get("id", ""))]
+
+
+def _in_html(block: Token, report: Report) -> list[Placed]:
+    placed = []
+    for element in _ELEMENT.finditer(block.content):
+        line = line_of(block) + block.content.count("\n", 0, element.start())
+        parts, lines = dict.fromkeys(cells.SECTIONS, ""), {"cell": line, "starter": line}
+        for template in _TEMPLATE.finditer(element[0]):
+            at = line + element[0].count("\n", 0, template.start())
+            names = [name.removeprefix("data-") for name in tags.attributes(template[1])]
+            name = next((name for name in names if f"data-{name}" in template[1].lower()), "")
+            if name not in parts:
+                advice = suggestion("".join(names), cells.SECTIONS, "data-")
+                text = "A cell's <template> needs data-check, data-hint or data-solution."
+                report.mistake(at, text + advice)
+                continue
+            lines.setdefault(name, at + template[2].startswith("\n"))
+            parts[name] = f"{parts[name]}\n{_code(template[2])}".lstrip("\n")
+        starter = _code(_TEMPLATE.sub("", element[0]))
+        given = tags.attributes(element[0])
+        files = [unquote(name.strip()) for name in given.get("files", "").split(",") if name]
+        cell = cells.Cell(starter, parts["check"], [parts["hint"]], parts["solution"])
+        placed.append(Placed(cell, lines, files, given.get("id", "")))
+    return placed
+
+
+def _code(html: str) -> str:
+    """As scripts/cell/source.js reads it."""
+    if pre := re.search(r"<pre\b.*?</pre>", html, re.IGNORECASE | re.DOTALL):
+        html = pre[0]
+    text = re.sub(r"</[\w-]+>", "", tags.OPENING.sub("", html))
+    return textwrap.dedent(unescape(text)).strip("\n").rstrip()
+
+
+def _unless_solution(template: re.Match[str]) -> str:
+    return "" if "data-solution" in tags.attributes(template[1]) else template[0]
