@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Prepares .venv, then runs a command in it.
 
-python3 build.py serve [--port N] [--no-browser] [--lessons DIR]
-python3 build.py build [--out DIR] [--lessons DIR]
+python3 build.py serve [--port N] [--no-browser] [--lessons DIR] [--no-solutions]
+python3 build.py build [--out DIR] [--lessons DIR] [--no-solutions]
 python3 build.py test [pytest's arguments]
 python3 build.py bench [names]
 python3 build.py lint

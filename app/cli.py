@@ -2,25 +2,25 @@
 
 import argparse
 import sys
+import threading
 import webbrowser
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
-from boundarylab.site.builder import built_site
+from boundarylab.site.builder import Base, built_site
 from boundarylab.site.publish import publish
-from boundarylab.site.server import DEFAULT_PORT, site_server
-from boundarylab.site.tools import BuildError, files_in
+from boundarylab.site.server import DEFAULT_PORT, SiteServer, site_server
+from boundarylab.site.tools import BuildError, files_in, say
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     try:
-        site = built_site(options.lessons)
         if options.command == "build":
-            publish(files_in(site), options.out)
-            print(f"The site is in {options.out}")
+            _build(options.lessons, options.out, options.solutions)
         else:
-            _serve(site, options.port, open_browser=not options.no_browser)
+            _serve(options)
     except BuildError as error:
         print(f"boundarylab: {error}", file=sys.stderr)
         return 1
@@ -43,13 +43,56 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument(
             "--lessons", type=Path, metavar="DIR", help="add your Markdown lessons"
         )
+        command.add_argument(
+            "--no-solutions",
+            dest="solutions",
+            action="store_false",
+            help="leave solutions and answers out of every lesson",
+        )
     return parser
 
 
-def _serve(site: Path, port: int | None, *, open_browser: bool) -> None:
-    with site_server(site, port) as server:
-        address = f"http://127.0.0.1:{server.server_port}/"
-        print(f"Boundary Lab is at {address}  (Ctrl+C stops it)", flush=True)
-        if open_browser:
-            webbrowser.open(address)
-        server.serve_forever()
+def _build(lessons: Path | None, out: Path, solutions: bool) -> None:
+    if lessons is None:
+        publish(files_in(built_site(solutions=solutions)), out)
+    else:
+        # It imports Panel, which a build with nothing to do should not wait for.
+        from boundarylab.site.edition import edition, require_lessons
+
+        require_lessons(lessons)
+        base = Base.kept(solutions=solutions)
+        built = edition(base, lessons, solutions=solutions)
+        publish(base.whole_site(built.named), out)
+        print(built.listing, flush=True)
+        for warning in built.warnings:
+            say(warning)
+    print(f"The site is in {out}" + ("" if solutions else ", without solutions"))
+
+
+def _serve(options: argparse.Namespace) -> None:
+    if options.lessons is None:
+        with site_server(built_site(solutions=options.solutions), options.port) as server:
+            _announce(server, open_browser=not options.no_browser)
+            server.serve_forever()
+        return
+    from boundarylab.site.edition import require_lessons
+    from boundarylab.site.preview import Preview, PreviewHandler
+
+    require_lessons(options.lessons)
+    base = Base.kept(solutions=options.solutions)
+    preview = Preview(base, options.lessons, solutions=options.solutions)
+    with site_server(partial(PreviewHandler, preview=preview), options.port) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            _announce(server, open_browser=not options.no_browser)
+            say(f"Save a file in {options.lessons}, and the open page follows.")
+            preview.watch()
+        finally:
+            server.shutdown()
+
+
+def _announce(server: SiteServer, *, open_browser: bool) -> None:
+    address = f"http://127.0.0.1:{server.server_port}/"
+    print(f"Boundary Lab is at {address}  (Ctrl+C stops it)", flush=True)
+    if open_browser:
+        webbrowser.open(address)

@@ -1,9 +1,11 @@
 """Puts the whole site together."""
 
 import json
+import pickle
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from boundarylab.site import bundle, downloads
 from boundarylab.site.assets import Assets, classic_script, styles
@@ -24,43 +26,93 @@ from boundarylab.site.tools import (
 )
 from boundarylab.site.typeface import typeface
 
-COURSE = ("boundaries", "margins", "decisions")
-# What is copied from a teacher's folder. Anything else there may be private.
-ATTACHMENTS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".csv")
+# Lessons and pages import Panel, which a build with nothing to do should not wait for. So they
+# are imported where they are used.
+if TYPE_CHECKING:
+    from boundarylab.site.lessons import Lesson
+    from boundarylab.site.lessons.series import Series
+
+Part = TypeVar("Part")
 
 
-def built_site(lessons: Path | None = None) -> Path:
+class Base(NamedTuple):
+    """The slow parts of the site, which a teacher's lessons do not change."""
+
+    assets: Assets
+    course: list["Lesson"]
+    licences: bytes
+
+    @classmethod
+    def kept(cls, *, solutions: bool = True) -> "Base":
+        """From the cache, and made now if the project's sources have changed."""
+        key = _sources_key()
+        assets, licences = _kept("assets", key, "Bundling the scripts", _assets_and_licences)
+        name = "course" if solutions else "course-without-solutions"
+        course = _kept(name, key, "Reading the site's own lessons", lambda: _course(solutions))
+        return cls(assets, course, licences)
+
+    def named_files(self, series: "Series | None" = None) -> Files:
+        """Those with no hash in their names."""
+        from boundarylab.site.pages import pages
+
+        own = STATIC / "lessons"
+        beside = {name: own / name for lesson in self.course for name in lesson.files}
+        beside |= series.files if series else {}
+        try:
+            named = {f"lessons/{name}": path.read_bytes() for name, path in beside.items()}
+        except OSError as error:
+            raise BuildError(f"{error.filename} cannot be read: {error.strerror}.") from None
+        named |= pages(self.assets, self.course, series.lessons if series else [])
+        return named | entrances(self.assets.path("main.js")) | {"licences.txt": self.licences}
+
+    def whole_site(self, named: Files) -> Files:
+        offline = service_worker(self.assets.path("main.js"), named, self.assets.files)
+        return self.assets.files | named | {"service-worker.js": offline, ".nojekyll": b""}
+
+
+def built_site(*, solutions: bool = True) -> Path:
     """The site as a folder in the cache, built now if anything that goes into it has changed."""
+
+    def make(folder: Path) -> None:
+        base = Base.kept(solutions=solutions)
+        write_files(folder, base.whole_site(base.named_files()))
+
+    return cached("site", digest(_sources_key(), str(solutions)), "Building the site", make)
+
+
+def site_files(archives: Callable[[], Files] = bundle.archives) -> Files:
+    """The same site, made afresh."""
+    assets, licences = _assets_and_licences(archives)
+    base = Base(assets, _course(solutions=True), licences)
+    return base.whole_site(base.named_files())
+
+
+def _sources_key() -> str:
     program("node")
-    extras = _teachers_files(lessons) if lessons else []
     sources = [path for folder in (APP, CORE, STATIC) for path in _files_under(folder)]
-    tools = [version(name) for name in ("numpy", "contourpy", "jinja2", "markdown-it-py")]
-    # A cell may name a file of any kind. The others may be large, so their dates stand for them.
-    others = [path for path in _files_under(lessons) if path not in extras] if lessons else []
-    dates = [f"{path} {path.stat().st_mtime_ns}" for path in others]
-    key = digest(sources, extras, *map(str, extras), *dates, *tools)
-    return cached(
-        "site", key, "Building the site", lambda out: write_files(out, site_files(lessons))
-    )
+    tools = ("numpy", "contourpy", "jinja2", "markdown-it-py", "mdit-py-plugins")
+    return digest(sources, *map(version, tools))
 
 
-def site_files(
-    lessons: Path | None = None, archives: Callable[[], Files] = bundle.archives
-) -> Files:
-    # These import Panel, which a build with nothing to do should not wait for.
+def _kept(name: str, key: str, doing: str, make: Callable[[], Part]) -> Part:
+    def keep(folder: Path) -> None:
+        (folder / "pickle").write_bytes(pickle.dumps(make()))
+
+    part: Part = pickle.loads((cached(name, key, doing, keep) / "pickle").read_bytes())
+    return part
+
+
+def _course(solutions: bool) -> list["Lesson"]:
+    from boundarylab.site.lessons import COURSE, read_lesson
+
+    return [read_lesson(STATIC / "lessons" / f"{name}.md", solutions=solutions) for name in COURSE]
+
+
+def _assets_and_licences(archives: Callable[[], Files] = bundle.archives) -> tuple[Assets, bytes]:
     from boundarylab.figure.page.standalone import STYLESHEETS
     from boundarylab.site import posters
-    from boundarylab.site.lessons import read_lesson
-    from boundarylab.site.pages import PAGE_SCRIPTS, pages
+    from boundarylab.site.pages import PAGE_SCRIPTS
     from boundarylab.widgets import catalog
-
-    course = [read_lesson(STATIC / "lessons" / f"{name}.md") for name in COURSE]
-    extra = [read_lesson(path) for path in sorted(lessons.glob("*.md"))] if lessons else []
-    for lesson in extra:
-        if lesson.name.lower() in (own.name for own in course):
-            raise BuildError(
-                f"The site has a lesson called {lesson.name}. Give yours another name."
-            )
 
     assets = Assets()
     assets.add(
@@ -89,27 +141,7 @@ def site_files(
     for name, font in typeface().items():
         assets.add(name, font)
     assets.add("icon.svg", (STATIC / "icon.svg").read_bytes())
-
-    main = assets.path("main.js")
-    named = pages(assets, course, extra) | entrances(main)
-    named["licences.txt"] = b"\xef\xbb\xbf" + notices().encode()  # hosts seldom name the charset
-    for folder, series in ((STATIC / "lessons", course), (lessons or Path(), extra)):
-        supplied = [name for lesson in series for name in lesson.files]
-        named |= {f"lessons/{name}": (folder / name).read_bytes() for name in supplied}
-    if lessons:
-        pictures = [path for path in _files_under(lessons) if path.suffix.lower() in ATTACHMENTS]
-        named |= {
-            f"lessons/{path.relative_to(lessons).as_posix()}": path.read_bytes()
-            for path in pictures
-        }
-    offline = service_worker(main, named, assets.files)
-    return assets.files | named | {"service-worker.js": offline, ".nojekyll": b""}
-
-
-def _teachers_files(folder: Path) -> list[Path]:
-    if not any(folder.glob("*.md")):
-        raise BuildError(f"There are no lessons (.md files) in {folder}.")
-    return [path for path in _files_under(folder) if path.suffix.lower() in (".md", *ATTACHMENTS)]
+    return assets, b"\xef\xbb\xbf" + notices().encode()  # hosts seldom name the charset
 
 
 def _files_under(folder: Path) -> list[Path]:

@@ -1,7 +1,7 @@
 """Pictures of the figures' real starting states, drawn at build time."""
 
 import json
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from markupsafe import Markup
@@ -67,7 +67,7 @@ def figure_of(name: str, settings: str) -> Widget:
     return widget_class(name)(**values)
 
 
-@cache
+@lru_cache(256)  # A preview runs for hours.
 def _drawn(name: str, settings: str) -> tuple[Widget, View]:
     widget = figure_of(name, settings)
     return widget, final_view(widget)

@@ -1,6 +1,7 @@
 """Serves a built site on this computer alone."""
 
 import sys
+from collections.abc import Callable
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -18,11 +19,14 @@ class SiteHandler(SimpleHTTPRequestHandler):
     def end_headers(self) -> None:
         # The site needs neither header. This lets a course page be tried against it, and a
         # rebuilt page show at once.
-        self.send_header("Access-Control-Allow-Origin", "*")
-        self.send_header(
-            "Cache-Control", "max-age=86400" if "/assets/" in self.path else "no-cache"
-        )
+        if self.is_for_any_origin():
+            self.send_header("Access-Control-Allow-Origin", "*")
+        is_hashed = getattr(self, "path", "").startswith("/assets/")
+        self.send_header("Cache-Control", "max-age=86400" if is_hashed else "no-cache")
         super().end_headers()
+
+    def is_for_any_origin(self) -> bool:
+        return True
 
     def log_message(self, format: str, *args: Any) -> None:
         """Stay quiet."""
@@ -36,15 +40,19 @@ class SiteServer(ThreadingHTTPServer):
         self.allow_reuse_address = sys.platform != "win32"
         super().server_bind()
 
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        if not isinstance(sys.exception(), ConnectionError):  # as when a page reloads
+            super().handle_error(request, client_address)
 
-def site_server(folder: Path, port: int | None) -> SiteServer:
-    """With no port given, the default one, or any if that is taken."""
-    handler = partial(SiteHandler, directory=str(folder))
+
+def site_server(site: Path | Callable[..., SiteHandler], port: int | None) -> SiteServer:
+    """For a folder or a handler. With no port given, the default one, or any if that is taken."""
+    handler = partial(SiteHandler, directory=str(site)) if isinstance(site, Path) else site
     try:
         return SiteServer(("127.0.0.1", DEFAULT_PORT if port is None else port), handler)
     except (OSError, OverflowError) as error:
         if port is None:
-            return site_server(folder, 0)
+            return site_server(site, 0)
         raise BuildError(
             f"Port {port} cannot be used ({error}). Choose another with --port."
         ) from None

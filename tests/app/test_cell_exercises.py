@@ -132,14 +132,14 @@ def test_a_fence_takes_an_id_and_files(tmp_path):
     [
         ("cell id=first", "Two cells have id=first"),
         ("cell file=heart.csv", "cannot take 'file=heart.csv'"),
-        ("cell files=absent.csv", "needs the file absent.csv"),
+        ("cell files=absent.csv", "no file absent.csv"),
         ("cell files=../heart.csv", "must be in the lesson's folder"),
         ("cell files=heart.csv,data/heart.csv", "the same name"),
         ('cell files="heart.csv', "quote is not closed"),
     ],
 )
 def test_a_faulty_first_line_is_refused_with_its_number(tmp_path, info, words):
-    with pytest.raises(BuildError, match=f"own.md: Line 5: .*{words}"):
+    with pytest.raises(BuildError, match=f"own.md:5: .*{words}"):
         lesson_with(tmp_path, "cell id=first", info)
 
 

@@ -1,5 +1,7 @@
 """What a teacher's Markdown gives, and what they are told when it is wrong."""
 
+import re
+
 import pytest
 
 from boundarylab.cli import main
@@ -64,7 +66,8 @@ def test_a_price_is_not_a_formula(tmp_path):
 def test_a_mistake_names_the_file_and_the_cause(tmp_path, content, message):
     with pytest.raises(BuildError, match=message) as caught:
         read(tmp_path, content)
-    assert "week-1.md" in str(caught.value)
+    assert re.search(r"week-1\.md:\d+: ", str(caught.value))
+    assert str(caught.value).startswith("The lessons have 1 mistake.")
 
 
 def test_the_command_reports_a_mistake_and_writes_nothing(tmp_path, capsys):
@@ -73,5 +76,5 @@ def test_the_command_reports_a_mistake_and_writes_nothing(tmp_path, capsys):
     assert "There are no lessons" in capsys.readouterr().err
     (tmp_path / "week-1.md").write_text(LESSON.replace("soft-margin", "svm"), encoding="utf-8")
     assert main(command) == 1
-    assert "week-1.md: There is no widget called 'svm'" in capsys.readouterr().err
+    assert "week-1.md:7: There is no widget called 'svm'" in capsys.readouterr().err
     assert not (tmp_path / "site").exists()

@@ -6,6 +6,7 @@ import pytest
 
 from boundarylab.site.lessons import read_lesson
 from boundarylab.site.tools import BuildError
+from support.authoring import remarks_on
 from support.lessons import steps_in
 
 TAG = '<boundary-lab id="cost" widget="soft-margin"></boundary-lab>'
@@ -66,6 +67,7 @@ def test_a_word_and_a_symbol_share_a_marks_colour(tmp_path):
 
 
 def test_figures_are_numbered_with_steps_or_without(tmp_path):
+    (tmp_path / "tree.png").touch()
     html = built(tmp_path, f"::: figure A picture.\n![A tree](tree.png)\n:::\n\n{FIGURE}")
     assert re.findall(r"<b>(Figure \d)\.</b> (\w+)", html) == [
         ("Figure 1", "A"),
@@ -73,8 +75,8 @@ def test_figures_are_numbered_with_steps_or_without(tmp_path):
     ]
 
 
-def test_outside_a_figure_or_in_code_a_cue_is_text(tmp_path):
-    assert "<p>@step C=1</p>" in built(tmp_path, "@step C=1")
+def test_escaped_or_in_code_a_cue_is_text(tmp_path):
+    assert "<p>@step C=1</p>" in built(tmp_path, "\\@step C=1")
     sample = FIGURE.replace("Reach 30.", "```python\n@cache\ndef f(): ...\n```")
     assert "@cache" in steps_in(built(tmp_path, sample))[2].words
 
@@ -86,31 +88,57 @@ def test_windows_line_ends_change_nothing(tmp_path):
 @pytest.mark.parametrize(
     ("right", "wrong", "message"),
     [
-        (":::\n", "\n## Next\n", "Line 5: This figure does not end"),
+        (":::\n", "\n## Next\n", ":5: This figure does not end"),
         (":::\n", f":::\n\n{FIGURE}", "Two figures have id=cost"),
         (TAG, f"{TAG}\n\nWords.", "Before its first @step"),
-        ("@step C", "@stop C", "Line 11: There is no @stop"),
-        ("@step show=band", "@answer", "Line 8: @answer belongs after"),
+        ("@step C", "@stop C", ":11: There is no @stop"),
+        ("@step show=band", "@answer", ":8: @answer belongs after"),
         ("@step show=band", "@step until C > 1", "Only a @task can have a goal"),
         ("C=10 ", "C=10 C=3 ", "Write each option once"),
         ("C=10 ", "C = 10 ", "no space after a comma or around ="),
         ("show=band", "show=band, slack", "'slack' is not an option"),
         ("show=band\n", "", "start a step's words on the next line"),
-        ("set:C=0.05", "set:C = 0.05", "Line 12: A phrase has no spaces"),
-        ("C=10 ", "c=10 ", "Line 11: .*'c'. The settings are"),
-        ("C=10 ", "C=-1 ", "Line 11: .*C"),
+        ("set:C=0.05", "set:C = 0.05", ":12: A phrase has no spaces"),
+        ("C=10 ", "c=10 ", ":11: .*'c'. The settings are"),
+        ("C=10 ", "C=-1 ", ":11: .*C"),
         ("show=band", "show=bands", "no 'bands' to show or hide. Choose from: band"),
-        ("set:C=0.05", "set:C=cheap", "Line 12: .*C"),
-        ("mark:dashes", "mark:red", "Line 9: There is no mark called 'red'"),
+        ("set:C=0.05", "set:C=cheap", ":12: .*C"),
+        ("mark:dashes", "mark:red", ":9: There is no mark called 'red'"),
         ("n_support >= 30", "support_n >= 30", "no result or setting called 'support_n'"),
         ("n_support >= 30", "n_support is large", "written as in"),
         (">= 30", ">= many", "needs a number"),
         (">= 30 and C < 1", ">= 3", "met before the reader has done anything"),
-        ("@answer C=0.03", "@answer C=3", "Line 20: This answer does not meet"),
+        ("@answer C=0.03", "@answer C=3", ":20: This answer does not meet"),
         (":::\n", ":::\n\n[a](set:C=1)", "only from a step"),
         ("@step ", "@step remember ", "One step of a figure can remember"),
     ],
 )
 def test_a_slip_stops_the_build_with_its_line_and_cause(tmp_path, right, wrong, message):
-    with pytest.raises(BuildError, match=f"week-1.md: .*{message}"):
+    with pytest.raises(BuildError, match=f"week-1.md.*{message}"):
         built(tmp_path, FIGURE.replace(right, wrong))
+
+
+def test_every_slip_in_a_figure_is_reported_and_none_that_only_follows_from_one(tmp_path):
+    wrong = FIGURE.replace("show=band", "show=bands").replace("set:C=0.05", "set:c=1")
+    with pytest.raises(BuildError) as caught:
+        built(tmp_path, wrong.replace("C=10 ", "C=-1 ").replace("n_support", "supports"))
+    assert re.findall(r"week-1\.md:(\d+)", str(caught.value)) == ["8", "11", "12", "17"]
+
+
+@pytest.mark.parametrize(
+    ("widget", "task", "answer", "needs"),
+    [
+        ("soft-margin", "show=support until n_support >= 30\nGo.", "C=0.03", "C"),
+        ("soft-margin", "hide=controls until n_support >= 30\nGo.", "C=0.03", "controls"),
+        ("kernel", "show=kernel until gamma > 50\nGo.", "gamma=60", "gamma"),
+        ("soft-margin", "show=support,C until n_support >= 30\nGo.", "C=0.03", None),
+        ("soft-margin", "show=band until C < 0.1\nPress [this](set:C=0.03).", "C=0.03", None),
+        ("margin", "angle=-20 show=line until margin > 0\nDrag it.", "angle=-90 shift=0.14", None),
+    ],
+)
+def test_a_task_that_hides_its_only_control_is_warned_of(tmp_path, widget, task, answer, needs):
+    figure = f'::: figure\n<boundary-lab widget="{widget}"></boundary-lab>\n\n@task {task}\n'
+    remarks = remarks_on(tmp_path, f"{figure}@answer {answer}\nSo.\n:::")
+    assert [(each.line, each.is_mistake, each.text.split()[-1]) for each in remarks] == (
+        [(10, False, f"show={needs}.")] if needs else []
+    )

@@ -125,8 +125,10 @@ def rewritten(html: str, change: Callable[[str, int], str], line: int = 0) -> st
 
     def in_tag(tag: re.Match[str]) -> str:
         def in_attribute(pair: re.Match[str]) -> str:
-            at = line + html.count("\n", 0, tag.start() + pair.start("name"))
             name, value = pair["name"].lower(), unescape((pair["value"] or "").strip("\"'"))
+            if name not in (*_SINGLE, *_LISTS) and "url(" not in value:
+                return pair[0]
+            at = line + html.count("\n", 0, tag.start() + pair.start("name"))
             if name in _SINGLE and value:
                 new = change(value, at)
             elif name in _LISTS and "data:" not in value:

@@ -87,11 +87,12 @@ def _check_plain(fence: Token, report: Report) -> None:
     is_misspelt = nearest(language, ["cell"], 0.8) or sorted(language) == sorted("cell")
     if is_misspelt or re.search(r"\bcell\b", language):
         report.mistake(line_of(fence), f"A cell begins with ```cell, and not with ```{language}.")
-    elif language not in _QUOTING and not re.search("```|~~~", fence.content):
-        if any(name in cells.SECTIONS for name, _ in cells.markers(fence.content)):
-            advice = "Begin it with ```cell, or with ```text if that is what you want."
-            text = f"This is not a cell, so its check, hints and solution would be printed. {advice}"
-            report.mistake(line_of(fence), text)
+        return
+    is_sample = language in _QUOTING or re.search("```|~~~", fence.content)
+    if not is_sample and any(name in cells.SECTIONS for name, _ in cells.markers(fence.content)):
+        advice = "Begin it with ```cell, or with ```text if that is what you want."
+        text = f"This is not a cell, so its check, hints and solution would be printed. {advice}"
+        report.mistake(line_of(fence), text)
 
 
 def _in_fence(fence: Token, folder: Folder, report: Report, solutions: bool) -> list[Placed]:
@@ -101,7 +102,9 @@ def _in_fence(fence: Token, folder: Folder, report: Report, solutions: bool) -> 
     for path in cells.paths(given):
         with report.at(line):
             if path.is_absolute() or ".." in path.parts:
-                raise ValueError(f"A cell's file must be in the lesson's folder, and {path} is not.")
+                raise ValueError(
+                    f"A cell's file must be in the lesson's folder, and {path} is not."
+                )
             folder.public_file(str(path))
             files.append(str(path))
     if len({PurePosixPath(name).name for name in files}) < len(files):
@@ -124,7 +127,11 @@ def _in_fence(fence: Token, folder: Folder, report: Report, solutions: bool) -> 
     fence.content = cells.element(cell if solutions else cell._replace(solution=""), given)
     is_supplied = len(files) == len(cells.paths(given)) and (given or "=" not in fence.info)
     # A cell that lacks a file has had its mistake, and running it would only repeat that.
-    return [Placed(cell if is_supplied else cells.Cell("", "", [], ""), lines, files, given.get("id", ""))]
+    return [
+        Placed(
+            cell if is_supplied else cells.Cell("", "", [], ""), lines, files, given.get("id", "")
+        )
+    ]
 
 
 def _in_html(block: Token, report: Report) -> list[Placed]:

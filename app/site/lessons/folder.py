@@ -11,9 +11,7 @@ from boundarylab.site.lessons.report import Remark, suggestion
 from boundarylab.site.publish import MANIFEST
 
 PRIVATE_LIST = "private.txt"
-_DRAFT = re.compile(
-    r"""\A---\s*\n(?:(?!---).*\n)*?draft\s*:\s*["']?(true|yes)\b""", re.IGNORECASE
-)
+_DRAFT = re.compile(r"""\A---\s*\n(?:(?!---).*\n)*?draft\s*:\s*["']?(true|yes)\b""", re.IGNORECASE)
 _MARKS_OF_OTHER_FOLDERS = (MANIFEST, "pyvenv.cfg")  # a built site, and a Python environment
 
 
@@ -41,12 +39,18 @@ class Folder:
     def is_private(self, name: str) -> bool:
         if name.lower() == PRIVATE_LIST:
             return True
-        return any(_matches(name, pattern) for pattern in self.patterns)
+        if not self.patterns:
+            return False
+        target, root = Path(os.path.realpath(self.path / name)), self.path.resolve()
+        linked = target.relative_to(root).as_posix() if target.is_relative_to(root) else name
+        return any(_matches(each, pattern) for pattern in self.patterns for each in {name, linked})
 
     def find(self, typed: str) -> str:
         """A file's true name, or nothing. Letter case counts on most hosts, and not on laptops."""
         if typed in self.names:
             return typed
+        if Path(typed).anchor or ".." in Path(typed).parts:
+            return ""
         alike = [name for name in self.names if _folded(name) == _folded(typed)]
         if len(alike) == 1:
             return alike[0]
@@ -96,7 +100,9 @@ def names_in(path: Path) -> list[str]:
         if within.parts and any(mark in files for mark in _MARKS_OF_OTHER_FOLDERS):
             folders.clear()
             continue
-        folders[:] = [n for n in folders if n[0] != "." and n not in ("__pycache__", "node_modules")]
+        folders[:] = [
+            n for n in folders if n[0] != "." and n not in ("__pycache__", "node_modules")
+        ]
         names += [(within / name).as_posix() for name in files if name[0] != "."]
     return sorted(names)
 

@@ -134,7 +134,9 @@ def _take_choices(question: Question, tokens: list[Token]) -> list[Token]:
             if box[1].strip():
                 question.key.append(place)
         elif re.match(r"\[\s*[^\s\]]?\s*\](?![(\[])", item.content):
-            raise ValueError(f"A choice begins with [x] if it is right, or else [ ]: {item.content}")
+            raise ValueError(
+                f"A choice begins with [x] if it is right, or else [ ]: {item.content}"
+            )
         question.choices.append(dialect.html([item]))
     if len(set(question.choices)) < len(items) or not all(question.choices):
         raise ValueError("Each choice needs words of its own.")

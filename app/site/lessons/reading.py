@@ -80,7 +80,7 @@ def _read(source: str, folder: Folder, report: Report, solutions: bool) -> Readi
     body = tags.with_posters(dialect.html(tokens[6 if has_lede else 3 :]))
     # What only an answer refers to is left out with the answer.
     named = addresses.files | {name for cell in cells for name in cell.files if folder.find(name)}
-    files = sorted(named & paths_in(heading + lede + body))
+    files = sorted(named & paths_in(tags.without_posters(heading + lede + body)))
     lesson = Lesson(report.path.stem, title, heading, lede, summary, sections, body, files)
     return Reading(lesson, report, source, addresses.links, cells)
 

@@ -122,7 +122,13 @@ def _check_own(name: str, tag: str, onwards: str, line: int, report: Report) -> 
         else:
             advice = f"Did you mean {meant}=?" if meant else f"It takes {', '.join(_OWN[name])}."
         # These do nothing, but then the page is right without them.
-        is_harmless = not setting and typed.lower() in ("width", "height", "align", "alt", "loading")
+        is_harmless = not setting and typed.lower() in (
+            "width",
+            "height",
+            "align",
+            "alt",
+            "loading",
+        )
         report.add(at, f"<{name}> has no attribute {typed}. {advice}", is_mistake=not is_harmless)
     if is_figure and not (seen - set(_OWN[name]) and "widget" not in given):
         with report.at(line):
@@ -135,6 +141,10 @@ def with_posters(html: Markup) -> Markup:
         f"<p>({WIDGET.pattern})</p>", r"\1", COMMENT.sub("", str(html)), flags=re.IGNORECASE
     )
     return Markup(WIDGET.sub(_with_poster, unwrapped))
+
+
+def without_posters(html: str) -> str:
+    return re.sub(r"<template shadowrootmode.*?</template>", "", html, flags=re.DOTALL)
 
 
 def _with_poster(tag: re.Match[str]) -> str:

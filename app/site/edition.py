@@ -1,0 +1,31 @@
+"""The site with a teacher's lessons in it."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from boundarylab.site.builder import Base
+from boundarylab.site.lessons.folder import is_lesson, names_in
+from boundarylab.site.lessons.report import in_order, stop_at_mistakes
+from boundarylab.site.lessons.series import Series
+from boundarylab.site.tools import BuildError, Files
+
+
+class Edition(NamedTuple):
+    named: Files  # all but the assets and the service worker
+    listing: str
+    warnings: list[str]
+
+
+def require_lessons(folder: Path) -> None:
+    if not any(map(is_lesson, names_in(folder))):
+        advice = " Give --lessons the folder that it is in." if folder.is_file() else ""
+        raise BuildError(f"There are no lessons (.md files) in {folder}.{advice}")
+
+
+def edition(base: Base, folder: Path, *, solutions: bool = True, drafts: bool = False) -> Edition:
+    """Raises BuildError with every mistake in every lesson."""
+    series = Series.read(folder, solutions=solutions, drafts=drafts)
+    named = base.named_files(series)
+    remarks = series.remarks(base.assets.files | named)
+    stop_at_mistakes(remarks)
+    return Edition(named, series.listing(), [str(remark) for remark in in_order(remarks)])

@@ -1,0 +1,113 @@
+"""Tries a lesson's exercises, so that no student is blamed for a fault in one."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+
+from boundarylab.site import trials
+from boundarylab.site.lessons.fences import Placed
+from boundarylab.site.lessons.folder import Folder
+from boundarylab.site.lessons.reading import Reading
+from boundarylab.site.lessons.report import Report, nearest
+from boundarylab.site.trials import Result, Trial
+
+
+def check(readings: Sequence[Reading], folder: Folder) -> None:
+    planned = [(r, placed, dict(_plan(placed, folder))) for r in readings for placed in r.cells]
+    results = trials.results([trial for *_, plan in planned for trial in plan.values()])
+    for reading, placed, plan in planned:
+        found = {part: results[trial] for part, trial in plan.items()}
+        lacks_a_file = _check_files(placed, reading, folder)
+        if "check" in found and not _is_sound(found["check"], placed, reading):
+            continue
+        if "solution" in found:
+            _judge_solution(found["solution"], placed, reading.report, lacks_a_file)
+        if "starter" in found and found["starter"].verdict == "passed":
+            text = "The starter passes its check already, so the reader has nothing to do."
+            reading.report.warn(placed.lines["cell"], text)
+
+
+def _plan(placed: Placed, folder: Folder) -> Iterator[tuple[str, Trial]]:
+    cell, names = placed.cell, [folder.find(name) for name in placed.files]
+    if cell.check:
+        yield "check", Trial(None, cell.check)
+    if all(names):  # A cell in HTML may fetch its files from elsewhere.
+        opened_as = (PurePosixPath(name).name for name in placed.files)
+        files = tuple(zip(opened_as, (folder.path / name for name in names), strict=True))
+        if cell.solution:
+            yield "solution", Trial(cell.solution, cell.check, files)
+        if cell.check:
+            yield "starter", Trial(cell.starter, cell.check, files)
+
+
+def _check_files(placed: Placed, reading: Reading, folder: Folder) -> bool:
+    """Whether its code names a file of the folder that it is not given, nor the reader offered."""
+    code = "\n".join((placed.cell.starter, placed.cell.check, placed.cell.solution))
+    known = {PurePosixPath(name).name for name in placed.files}
+    for_cells = {name for other in reading.cells for name in other.files}
+    lacking = False
+    for typed in sorted(set(re.findall(r"""["']([^"'\n]+\.\w+)["']""", code)) - known):
+        base = PurePosixPath(typed).name
+        name = next((name for name in folder.names if PurePosixPath(name).name == base), "")
+        if base in known:
+            text = f"Code opens a cell's file by its name alone: write {base!r} for {typed!r}."
+        elif name and (name in for_cells or name not in reading.lesson.files):
+            text = f"This cell's code names {typed}, which it is not given. Add files={name}."
+        else:
+            continue
+        reading.report.warn(placed.lines["cell"], text)
+        lacking = True
+    return lacking
+
+
+def _is_sound(result: Result, placed: Placed, reading: Reading) -> bool:
+    report, cell, first = reading.report, placed.cell, placed.lines["check"] - 1
+    if result.verdict == "error":
+        report.mistake(first + result.line, f"This check cannot run. {result.text}")
+        return False
+    is_sound = True
+    for name, line, is_called in result.needs:
+        word = re.compile(rf"(?<!\w){re.escape(name)}\b")
+        if word.search(cell.starter) or word.search(cell.solution):
+            continue
+        if is_called and (meant := nearest(name, ("expect", "require"), 0.65)):
+            report.mistake(first + line, f"There is no `{name}`. Did you mean `{meant}`?")
+            is_sound = False
+        elif not cell.solution and not _is_asked_for(word, reading):
+            text = f"The check needs `{name}`, which it does not define, nor the lesson ask for."
+            report.warn(first + line, text)
+    return is_sound
+
+
+def _is_asked_for(word: re.Pattern[str], reading: Reading) -> bool:
+    """Whether the lesson has this word anywhere but in its cells' code."""
+    code = (part for p in reading.cells for part in (p.cell.starter, p.cell.check, p.cell.solution))
+    return len(word.findall(reading.source)) > len(word.findall("\n".join(code)))
+
+
+def _judge_solution(result: Result, placed: Placed, report: Report, lacks_a_file: bool) -> None:
+    first = placed.lines["solution"]
+    line = first + max(result.line - 1, 0)
+    last_words = result.text.strip().rpartition("\n")[2]
+    # The reader may be meant to attach it, or to write it in an earlier cell.
+    may_work = last_words.startswith("FileNotFoundError") and not lacks_a_file
+    if result.verdict == "late":
+        text = (
+            f"This solution was still running after {trials.TIME_LIMIT} seconds, so it is untried."
+        )
+        report.warn(first, text)
+    elif result.verdict == "crashed":
+        report.warn(first, "This solution crashed Python. Try it in the page.")
+    elif result.verdict == "ended" and placed.cell.check:
+        report.mistake(first, "This solution exits before its check can run.")
+    elif result.verdict == "error":
+        text = f"This solution stops with an error in a cell.\n{last_words}\n{result.advice}"
+        if last_words.startswith("NameError") and placed.cell.check:
+            text = f"{text.strip()}\nA solution takes the place of the whole starter."
+        # With no check, it may be only a part that the reader is to put in.
+        is_mistake = bool(placed.cell.check) and not may_work
+        report.add(line, text.strip(), is_mistake=is_mistake)
+    elif result.verdict == "failed":
+        tried, _, traceback = result.text.partition("\n\n")
+        text = f"This solution does not pass its check.\n{tried}\n{last_words if traceback else ''}"
+        report.add(line, text.strip(), is_mistake=not may_work)

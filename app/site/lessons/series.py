@@ -1,0 +1,151 @@
+"""All the lessons in a teacher's folder, the files that go with them, and what is wrong."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from html import unescape
+from pathlib import Path
+
+from boundarylab.site.lessons import exercises, tags
+from boundarylab.site.lessons.addresses import COURSE, Link, paths_in
+from boundarylab.site.lessons.folder import Folder
+from boundarylab.site.lessons.reading import Lesson, Reading, read
+from boundarylab.site.lessons.report import Remark, suggestion
+from boundarylab.site.tools import Files
+
+_REFERRING = (".html", ".htm", ".svg", ".css")  # files that may need others in turn
+_TABLES = (".csv", ".tsv", ".xlsx")
+
+
+@dataclass
+class Series:
+    folder: Folder
+    readings: list[Reading]
+    files: dict[str, Path]  # to be published beside the lessons, by their paths in the folder
+    about_files: list[Remark]
+
+    @classmethod
+    def read(cls, path: Path, *, solutions: bool = True, drafts: bool = False) -> "Series":
+        folder = Folder.read(path)
+        readings = [_reading(folder, name, solutions) for name in folder.lessons(drafts=drafts)]
+        exercises.check(readings, folder)
+        series = cls(folder, readings, {}, folder.idle_patterns())
+        for lesson in series.lessons:
+            for name in lesson.files:
+                series._publish(name)
+        series.about_files += series._misnamed_and_unused()
+        return series
+
+    @property
+    def lessons(self) -> list[Lesson]:
+        return [reading.lesson for reading in self.readings]
+
+    def remarks(self, site: Files) -> list[Remark]:
+        """Everything that is wrong, given the files of the finished site."""
+        remarks = list(self.about_files)
+        for reading in self.readings:
+            report = reading.report.copy()
+            for link in reading.links:
+                with report.at(link.line):
+                    self._check(link, site)
+            remarks += report.remarks
+        return remarks
+
+    def listing(self) -> str:
+        """What is published from the folder, and what is not."""
+        pages = [f"{lesson.name}.md" for lesson in self.lessons]
+        lines = [f"From {self.folder.path}, the site has:"]
+        for name in pages:
+            note = "  (a draft, which `build` leaves out)" if name in self.folder.drafts else ""
+            lines.append(f"  lessons/{name.removesuffix('.md')}.html{note}")
+        lines += [f"  lessons/{name}" for name in sorted(self.files)]
+        left = self._left_out()
+        private = [name for name in left if self.folder.is_private(name)]
+        drafts = [name for name in left if name in self.folder.drafts and name not in private]
+        unused = [name for name in left if name not in (*private, *drafts)]
+        for why, names in (("private", private), ("drafts", drafts), ("unused", unused)):
+            if names:
+                more = f" and {len(names) - 8:,} more" if len(names) > 8 else ""
+                lines.append(f"Left out as {why}: {', '.join(names[:8])}{more}")
+        return "\n".join(lines)
+
+    def _left_out(self) -> list[str]:
+        used = {*self.files.values(), *(reading.report.path for reading in self.readings)}
+        return [name for name in self.folder.names if self.folder.path / name not in used]
+
+    def _publish(self, name: str) -> None:
+        """With the files that it needs in turn, under the names by which it asks for them."""
+        if name in self.files:
+            return
+        path = self.files[name] = self.folder.path / self.folder.find(name)
+        if not name.lower().endswith(_REFERRING):
+            return
+        pages = {f"{lesson.name}.html" for lesson in self.lessons}
+        for needed in sorted(paths_in(path.read_text("utf-8", "replace"), name) - pages):
+            if needed.startswith(("..", "/")) or needed == ".":
+                continue
+            try:
+                if self.folder.public_file(needed) not in self.folder.lessons():
+                    self._publish(needed)
+            except ValueError as error:
+                is_private = bool(self.folder.find(needed))
+                self.about_files.append(Remark(path, 0, str(error), is_private))
+
+    def _misnamed_and_unused(self) -> Iterator[Remark]:
+        for reading in self.readings:
+            if (name := reading.lesson.name).lower() in COURSE:
+                text = f"The site has a lesson called {name}. Give yours another name."
+                yield Remark(reading.report.path, 0, text, True)
+        for name in self._left_out():
+            path = self.folder.path / name
+            if self.folder.is_private(name) or name in self.folder.drafts:
+                continue
+            if name.lower().endswith(_TABLES):
+                advice = "Link to it, give it to a cell with files=, or list it in private.txt."
+                yield Remark(path, 0, f"No published lesson uses this, so it is left out. {advice}")
+            elif re.fullmatch(r"[^/]+\.(md|markdown|md\.txt)", name, re.IGNORECASE):
+                yield Remark(path, 0, "This is not read as a lesson, whose name ends in .md.")
+
+    def _check(self, link: Link, site: Files) -> None:
+        spellings = (link.path, f"{link.path}.html", posixpath.join(link.path, "index.html"))
+        path = next((p for p in map(posixpath.normpath, spellings) if p in site), "")
+        shown = posixpath.relpath(link.path, "lessons")
+        if not path and os.path.isfile(self.folder.path / shown):  # noqa: PTH113 (it never raises)
+            raise ValueError(
+                f"{shown} is outside the lessons' folder, so it is not published. "
+                "Put a copy inside."
+            )
+        if not path:
+            pages = (posixpath.relpath(name, "lessons") for name in site if name.endswith(".html"))
+            raise ValueError(f"The site has no {shown}.{suggestion(shown, pages)}")
+        # With = in it, a fragment holds a figure's settings.
+        if link.fragment not in ("", "top") and "=" not in link.fragment and path.endswith(".html"):
+            anchors = _anchors(site[path])
+            if link.fragment not in anchors:
+                advice = suggestion(link.fragment, anchors, "#")
+                raise ValueError(f"{shown} has no anchor #{link.fragment}.{advice}")
+
+
+def _reading(folder: Folder, name: str, solutions: bool) -> Reading:
+    try:
+        content = (folder.path / name).read_bytes()
+    except OSError:
+        return read(folder.path / name, folder, solutions=solutions)
+    reading = _remembered(folder, name, solutions, content)
+    return replace(reading, report=reading.report.copy())
+
+
+@lru_cache(64)
+def _remembered(folder: Folder, name: str, solutions: bool, _content: bytes) -> Reading:
+    """So that a preview reads only the lesson that was saved."""
+    return read(folder.path / name, folder, solutions=solutions)
+
+
+@lru_cache(16)
+def _anchors(page: bytes) -> list[str]:
+    html = tags.without_posters(page.decode(errors="replace"))
+    found = re.findall(r"""(?:\sid|<a\s[^>]*\bname)=("[^"]*"|'[^']*'|[^\s>]+)""", html, re.I)
+    return [unescape(anchor.strip("\"'")) for anchor in found]

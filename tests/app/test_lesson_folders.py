@@ -1,0 +1,155 @@
+"""A teacher's whole folder: what is published from it, its links, and its exercises."""
+
+import re
+
+import pytest
+
+from boundarylab.cli import main
+from boundarylab.site import trials
+from boundarylab.site.builder import Base
+from boundarylab.site.edition import edition
+from boundarylab.site.lessons.report import in_order
+from boundarylab.site.lessons.series import Series
+from boundarylab.site.tools import STATIC, BuildError, files_in
+from support.authoring import write
+
+CHECK = "# %% check\nexpect('x', x, 2)\n"
+# Each one's fence, and what is said of it: the line within the fence, the kind, and the cause.
+EXERCISES = {
+    "right": (f"x = 1\n{CHECK}# %% solution\nx = 2", None),
+    "wrong": (f"x = 1\n{CHECK}# %% solution\n\nx = 3", (6, True, "Got:    3\nWanted: 2")),
+    "raises": (f"x = 1\n{CHECK}# %% solution\nx = 2\nx / 0", (6, True, "ZeroDivisionError")),
+    "exits": (f"x = 1\n{CHECK}# %% solution\nraise SystemExit", (5, True, "exits before")),
+    "sklearn": (f"x = 1\n{CHECK}# %% solution\nimport sklearn\nx = 2", (5, True, "'sklearn'")),
+    "done": (f"x = 2\n{CHECK}", (0, False, "passes its check already")),
+    "syntax": ("x = 1\n# %% check\ny = 1\nexpect('x', x", (4, True, "SyntaxError")),
+    "misspelt": (f"x = 1\n{CHECK}expcet('x', x, 2)", (4, True, "Did you mean `expect`")),
+    "arguments": ("x = 1\n# %% check\nexpect(x, 2)", (3, True, "argument: 'wanted'")),
+    "unknown": (f"x = 1\n{CHECK}expect('y', np.abs(x), 2)", (4, False, "needs `np`")),
+    "asked-for": ("pass\n# %% check\nexpect('a', expected, 2)", None),
+    "newer-python": ('x = f"{"a"}"\n# %% check\nrequire(x == f"{"b"}", "No.")', None),
+    "file": (f"x = 1\n{CHECK}# %% solution\nx = int(open('two.txt').read())", None),
+    "on-demand": (f"x = 1\n{CHECK}# %% solution\nimport graphlib, openpyxl\nx = 2", None),
+    "attached": (f"x = 1\n{CHECK}# %% solution\nopen('yours.txt')", (5, False, "FileNotFound")),
+}
+
+
+@pytest.fixture(scope="module")
+def tried(tmp_path_factory):
+    """The remarks on each exercise, all from one start of Python."""
+    lessons = {
+        f"{name}.md": f"# Set `expected`\n```cell files=data/two.txt\n{fence}\n```\n"
+        for name, (fence, _) in EXERCISES.items()
+    }
+    lessons["in-html.md"] = (
+        "# A\n<boundary-cell><pre>x = 1</pre>\n<template data-check>\n  require(x &lt; 0, 'No.')\n"
+        "</template>\n<template data-solution>\n  x = 5\n</template></boundary-cell>"
+    )
+    lessons["ungiven.md"] = f"# A\n```cell\nx = 1\n{CHECK}# %% solution\nopen('two.txt')\n```"
+    folder = write(tmp_path_factory.mktemp("lessons"), lessons | {"data/two.txt": "2"})
+    return {r.lesson.name: in_order(r.report.remarks) for r in Series.read(folder).readings}
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_an_exercise_is_tried_as_a_cell_would(tried, name):
+    if not (wanted := EXERCISES[name][1]):
+        assert tried[name] == []
+        return
+    (remark,) = tried[name]
+    assert (remark.line - 2, remark.is_mistake) == wanted[:2]
+    assert wanted[2] in remark.text
+
+
+def test_a_cell_in_html_is_tried_and_a_file_that_was_not_given_is_named(tried):
+    assert [(r.line, r.text.split("\n")[-1]) for r in tried["in-html"]] == [(7, "No.")]
+    advice, failure = tried["ungiven"]
+    assert "Add files=data/two.txt" in advice.text
+    assert failure.is_mistake
+
+
+def test_an_endless_run_is_ended_and_only_what_changed_is_run_again(tmp_path, monkeypatch):
+    archives = trials.bundle.archives()
+    monkeypatch.setattr(trials.bundle, "archives", lambda: archives)
+    monkeypatch.setattr(trials, "cache_root", lambda: tmp_path)
+    monkeypatch.setattr(trials, "TIME_LIMIT", 2)
+    data = write(tmp_path, {"a.txt": "before"}) / "a.txt"
+    endless = trials.Trial("while True: pass", "")
+    reads = trials.Trial("raise ValueError(open('a.txt').read())", "", (("a.txt", data),))
+    first = trials.results([endless, reads])
+    assert first[endless].verdict == "late"
+    assert first[reads].text.endswith("ValueError: before")
+
+    asked = []
+    monkeypatch.setattr(trials, "_run", lambda some, _: asked.extend(some) or ['{"verdict": ""}'])
+    assert trials.results([endless, reads]) == first
+    data.write_text("after")
+    trials.results([endless, reads])
+    assert asked == [reads]
+
+
+def test_the_sites_own_lessons_draw_no_warning():
+    base = Base.kept()
+    series = Series.read(STATIC / "lessons")
+    remarks = series.remarks(base.named_files())
+    assert [remark.text for remark in remarks if "another name" not in remark.text] == []
+
+
+def test_the_mistakes_of_all_lessons_come_at_once(tmp_path):
+    one = """# One
+## Set-up
+[a](#set-up) [b](two.md#there) [c](../teach.html) [d](../playground.html#model=svm) [e](../)
+[f](#setup)
+[g](two.md#nowhere)
+[h](margins.html#choosing-C)
+[i](../playgrond.html)
+![j](../outside.png)
+"""
+    two = '# Two\n<a name="there"></a>\n\n::: note\n:::\n'
+    files = {"one.md": one, "two.md": two, "Margins.md": "# Mine", "three.md": b"# A\n\n\xe9"}
+    write(tmp_path, {"outside.png": "x"})
+    with pytest.raises(BuildError, match=r"^The lessons have 8 mistakes") as caught:
+        edition(Base.kept(), write(tmp_path / "mine", files))
+    said = str(caught.value).replace(f"{tmp_path / 'mine'}/", "").split("\n")[1:]
+    wanted = [
+        "Margins.md: .*another name",
+        "one.md:4: .*Did you mean #set-up",
+        "one.md:5: two.html has no anchor #nowhere",
+        "one.md:6: .*has no anchor #choosing-C",
+        "one.md:7: .*Did you mean ../playground.html",
+        "one.md:8: .*outside the lessons' folder",
+        "three.md:3: .*UTF-8",
+        "two.md:4: ",
+    ]
+    assert [line for line, like in zip(said, wanted, strict=True) if not re.match(like, line)] == []
+
+
+def test_a_build_publishes_what_is_referred_to_and_says_so(tmp_path, capsys):
+    used = {"a.avif": "a", "data/b.csv": "b", "demo.html": '<img src="c.png">', "c.png": "c"}
+    lesson = '# One\n\n![a](a.avif) [b](data/b.csv) <iframe src="demo.html"></iframe>'
+    folder = write(tmp_path, used | {"one.md": lesson, "exam.md": "# Exam", "d.png": "d"})
+    write(folder, {"marks.csv": "m", "key.csv": "k", "soon.md": "---\ndraft: true\n---\nSoon"})
+    write(folder, {"private.txt": "# Mine\r\nKEY.csv\r\nexam.md\r\nexm.pdf\r\n".encode("utf-16")})
+    command = ["build", "--lessons", str(folder), "--out", str(folder / "site")]
+
+    def published():
+        own = {path.name for path in (STATIC / "lessons").iterdir()}
+        return {
+            n for n in files_in(folder / "site/lessons") if n.replace(".html", ".md") not in own
+        }
+
+    assert main(command) == 0
+    out, err = capsys.readouterr()
+    assert published() == {"one.html", *used} == set(re.findall("  lessons/(.*)", out))
+    assert "private: exam.md, key.csv, private.txt\n" in out
+    assert "drafts: soon.md\nLeft out as unused: d.png, marks.csv\n" in out
+    assert re.findall(r"([\w.:]+): warning", err) == ["marks.csv", "private.txt:4"]
+    site = files_in(folder / "site")
+    assert not any(b".preview" in content for content in site.values())
+    assert b"<template data-solution>" in site["lessons/margins.html"]
+
+    write(folder, {"one.md": "# One"})
+    assert main([*command, "--no-solutions"]) == 0
+    assert published() == {"one.html"}
+    assert "site/" not in "".join(capsys.readouterr())
+    for page in files_in(folder / "site/lessons").values():
+        assert not re.search(b"<template data-solution>|data-answer=", page)
