@@ -8,6 +8,8 @@ from boundarylab.cli import main
 from boundarylab.site import trials
 from boundarylab.site.builder import Base
 from boundarylab.site.edition import edition
+from boundarylab.site.lessons.folder import Folder
+from boundarylab.site.lessons.reading import read
 from boundarylab.site.lessons.report import in_order
 from boundarylab.site.lessons.series import Series
 from boundarylab.site.tools import STATIC, BuildError, files_in
@@ -88,10 +90,9 @@ def test_an_endless_run_is_ended_and_only_what_changed_is_run_again(tmp_path, mo
 
 
 def test_the_sites_own_lessons_draw_no_warning():
-    base = Base.kept()
-    series = Series.read(STATIC / "lessons")
-    remarks = series.remarks(base.named_files())
-    assert [remark.text for remark in remarks if "another name" not in remark.text] == []
+    folder = Folder.read(STATIC / "lessons")
+    for name in folder.lessons():
+        assert read(folder.path / name, folder, solutions=True).report.remarks == []
 
 
 def test_the_mistakes_of_all_lessons_come_at_once(tmp_path):

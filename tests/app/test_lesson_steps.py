@@ -133,7 +133,7 @@ def test_every_slip_in_a_figure_is_reported_and_none_that_only_follows_from_one(
         ("kernel", "show=kernel until gamma > 50\nGo.", "gamma=60", "gamma"),
         ("soft-margin", "show=support,C until n_support >= 30\nGo.", "C=0.03", None),
         ("soft-margin", "show=band until C < 0.1\nPress [this](set:C=0.03).", "C=0.03", None),
-        ("margin", "angle=-20 show=line until margin > 0\nDrag it.", "angle=-90 shift=0.14", None),
+        ("margin", "angle=-20 show=line until angle > 40\nDrag it.", "angle=41", None),
     ],
 )
 def test_a_task_that_hides_its_only_control_is_warned_of(tmp_path, widget, task, answer, needs):
