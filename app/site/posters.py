@@ -64,7 +64,10 @@ def figure_of(name: str, settings: str) -> Widget:
         values = None
     if not isinstance(values, dict):
         raise Rejected('The settings attribute must be a JSON object, such as {"C": 10}.')
-    return widget_class(name)(**values)
+    try:
+        return widget_class(name)(**values)
+    except TypeError as error:  # as from a name that the constructor has for its own use
+        raise Rejected(f"These settings cannot be used: {error}.") from None
 
 
 @lru_cache(256)  # A preview runs for hours.

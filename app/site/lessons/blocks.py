@@ -70,6 +70,8 @@ def _container(state: StateBlock, line: int, limit: int, only_asking: bool) -> b
         has_section = any(block.tag == "h2" for block in blocks)
         # With one paragraph left before the end, there is no doubt where it was to stop.
         is_doubtful = end < limit or since_cue > 1 or has_section
+        is_doubtful |= any(token.content.endswith(":::") for token in state.tokens[first:])
+        is_doubtful |= words.endswith(":::")
         advice = f"This ::: {typed} does not end. Put ::: on a line of its own after it."
         report.add(line, advice, is_mistake=is_doubtful)
     state.push(f"container_{kind}_close", "div", -1)

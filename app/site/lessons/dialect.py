@@ -37,7 +37,7 @@ def parse(source: str, report: Report) -> list[Token]:
 
     env = {"report": report}
     tokens = _with_words(markdown.parse(without_comments(source, probe, report), env), env)
-    tokens = [t for t in tokens if t.type != "front_matter" and t.content.strip() != DIVIDER]
+    tokens = [token for place, token in enumerate(tokens) if not _is_a_note(tokens, place)]
     for token in tokens:
         _number_lines(token)
         _report_slips(token, report)
@@ -71,6 +71,16 @@ def raw(content: str, level: int = 0) -> Token:
 def words_of(opening: Token) -> Markup:
     """A question, or a figure's caption."""
     return html([Token("inline", "", 0, children=opening.children)])
+
+
+def _is_a_note(tokens: list[Token], place: int) -> bool:
+    token = tokens[place]
+    if token.type == "html_block" and token.content.strip() == DIVIDER:
+        # The paragraphs of a tight list have no tags, so only this keeps their words apart.
+        return not (
+            place and tokens[place - 1].type == "paragraph_close" and tokens[place - 1].hidden
+        )
+    return token.type == "front_matter"
 
 
 def _with_words(tokens: list[Token], env: dict[str, Any]) -> list[Token]:

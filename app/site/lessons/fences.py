@@ -19,6 +19,7 @@ from boundarylab.site.lessons.folder import Folder
 from boundarylab.site.lessons.report import Report, line_of, nearest, suggestion
 
 _QUOTING = ("markdown", "md", "text", "html")  # languages in which a fence may show a lesson
+_MARKUP = re.compile(r"\s*(:::|<boundary-|```+ ?cell|@(step|task|answer|choice)\b)")
 _ELEMENT = re.compile(r"<boundary-cell(?![\w-]).*?</boundary-cell>", re.IGNORECASE | re.DOTALL)
 _TEMPLATE = re.compile(r"(<template\b[^>]*>)(.*?)</template>", re.IGNORECASE | re.DOTALL)
 
@@ -40,6 +41,9 @@ def with_cells(
             placed += _in_html(token, report)
             if not solutions:
                 token.content = _TEMPLATE.sub(_unless_solution, token.content)
+        elif token.type == "code_block" and _MARKUP.match(token.content):
+            text = "This is indented by four spaces or more, so it is printed as code."
+            report.warn(line_of(token), text)
         elif token.type == "fence" and _is_closed(token, report):
             if cells.is_cell(token.info):
                 placed += _in_fence(token, folder, report, solutions)

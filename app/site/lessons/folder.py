@@ -60,6 +60,8 @@ class Folder:
     def public_file(self, typed: str) -> str:
         """As `find`. Raises ValueError if there is no such file to publish."""
         name = self.find(typed)
+        if not name and (typed == "." or any(n.startswith(f"{typed}/") for n in self.names)):
+            raise ValueError(f"{typed} is a folder. Name one of its files.")
         if not name:
             public = [other for other in self.names if not self.is_private(other)]
             moved = [n for n in public if PurePosixPath(n).name == PurePosixPath(typed).name]

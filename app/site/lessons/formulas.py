@@ -22,6 +22,7 @@ SLIP = "slip"  # a token that marks where an inline rule found something wrong
 _TEX_SIGN = re.compile(r"\\[A-Za-z]|[\^=]|(?<!\\)[_{]")
 _BRACKETED = re.compile(r"\\\((.+?)\\\)|\\\[(.+?)\\\]", re.DOTALL)
 _BESIDE_DIGIT = re.compile(r"\$([^\s$](?:[^$]*[^\s$\\])?)\$")
+_BEFORE_A_FORMULA = re.compile(r"\$[^\s$][^$]*?(?<=\s)[A-Za-z]{2,}\s+\$[\w\\]")
 _PROSE = re.compile(r"#+ |:::|```|@\w|[^\\^_={}$]*[A-Za-z]{2,} [A-Za-z]{2,}|[A-Za-z]{3,}[.:]$")
 _UNENDED = "This formula does not end. Put {} after it."
 _LEVELS = {
@@ -32,6 +33,7 @@ _LEVELS = {
 
 def formulas_plugin(markdown: MarkdownIt) -> None:
     markdown.use(dollarmath_plugin, allow_labels=False, allow_digits=False, double_inline=True)
+    markdown.inline.ruler.before("math_inline", "lone_dollar", _lone_dollar)
     markdown.inline.ruler.before("math_inline", "math_beside_digit", _beside_digit)
     markdown.inline.ruler.after("math_inline", "math_bracketed", _bracketed)
     markdown.inline.ruler.after("math_bracketed", "math_slip", _slip)
@@ -43,6 +45,17 @@ def _push(state: StateInline, only_asking: bool, kind: str, tex: str, end: int) 
     if not only_asking:
         state.push(kind, "math", 0).content = tex
     state.pos = end
+    return True
+
+
+def _lone_dollar(state: StateInline, only_asking: bool) -> bool:
+    """The first one in `$5 for $x$`, which dollarmath would pair with the second."""
+    if not _BEFORE_A_FORMULA.match(state.src, state.pos, state.posMax):
+        return False
+    _slip(state, only_asking)
+    if not only_asking:
+        state.pending += "$"
+    state.pos += 1
     return True
 
 

@@ -25,9 +25,9 @@ def out_of_reach(stage: Stage, answer: dict[str, Any], goal: list[Condition]) ->
     left = answer.keys() & {c.name for c in controls if isinstance(c, Setting) and c not in shown}
     if not left:
         return []
-    the_rest = partial(_set, {name: answer[name] for name in answer.keys() - left})
+    the_rest: Attempt = partial(_set, {name: answer[name] for name in answer.keys() - left})
     moved = []
-    for attempt in (the_rest, *_attempts(stage, shown)):
+    for attempt in [the_rest, *_attempts(stage, shown)]:
         figure = stage.figure()
         with suppress(ValueError):
             attempt(figure)

@@ -99,8 +99,9 @@ def _own_tag_like(name: str, tag: str) -> str:
 def _check_own(name: str, tag: str, onwards: str, line: int, report: Report) -> None:
     given = attributes(tag)
     is_figure = name == "boundary-lab"
-    is_mangled = re.search(r'=\s*[“”‘’]|="\{"|=\s*\{', tag) and " " in tag.partition("{")[2]
-    if is_figure and (not WIDGET.match(onwards) or is_mangled or re.search("=[“”‘’]", tag)):
+    values = (pair["value"] or "" for pair in ATTRIBUTE.finditer(tag))
+    is_misquoted = any(value == '"{"' or value.startswith(tuple("“”‘’")) for value in values)
+    if is_figure and (is_misquoted or not WIDGET.match(onwards)):
         report.mistake(line, _BAD_TAG)
         return
     widget = given.get("widget", "")
