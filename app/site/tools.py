@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -57,6 +58,9 @@ def cached(name: str, key: str, doing: str, make: Callable[[Path], None]) -> Pat
     shelf = cache_root() / name
     shelf.mkdir(parents=True, exist_ok=True)
     folder = shelf / key
+    with suppress(FileNotFoundError):  # What is there is whole, so it need not wait for the lock.
+        os.utime(folder)
+        return folder
     with FileLock(shelf / ".lock"):
         if not folder.is_dir():
             say(f"{doing}…")

@@ -115,6 +115,13 @@ def test_the_cache_drops_an_old_build_but_none_that_may_be_in_use(tmp_path, monk
     assert set(old.parent.glob("[!.]*")) == set(recent)
 
 
+def test_what_is_cached_is_given_while_another_build_holds_the_shelf(tmp_path, monkeypatch):
+    monkeypatch.setenv("BOUNDARYLAB_CACHE", str(tmp_path))
+    ready, given = cached("site", "ready", "", lambda _: None), []
+    cached("site", "slow", "", lambda _: given.append(cached("site", "ready", "", None)))
+    assert given == [ready]
+
+
 def test_a_build_overwrites_no_file_of_the_users(tmp_path):
     (tmp_path / "index.html").write_text("mine")
     with pytest.raises(BuildError, match=r"already has index\.html"):
