@@ -19,6 +19,7 @@ from boundarylab.widgets.catalog import widget_class
 _COLOR_SCHEMES = {"": "inherit", "light": "light", "dark": "dark", "auto": "light dark"}
 
 
+@lru_cache(256)
 def poster(name: str, settings: str = "{}") -> dict[str, Any]:
     """What a page needs to show a figure, and take inputs for it, before Python is up."""
     widget, view = _drawn(name, settings)

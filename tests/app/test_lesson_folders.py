@@ -23,6 +23,7 @@ EXERCISES = {
     "raises": (f"x = 1\n{CHECK}# %% solution\nx = 2\nx / 0", (6, True, "ZeroDivisionError")),
     "exits": (f"x = 1\n{CHECK}# %% solution\nraise SystemExit", (5, True, "exits before")),
     "sklearn": (f"x = 1\n{CHECK}# %% solution\nimport sklearn\nx = 2", (5, True, "'sklearn'")),
+    "memory": (f"x = 1\n{CHECK}# %% solution\nx = bytes(6 * 10**8)", (5, True, "MemoryError")),
     "done": (f"x = 2\n{CHECK}", (0, False, "passes its check already")),
     "syntax": ("x = 1\n# %% check\ny = 1\nexpect('x', x", (4, True, "SyntaxError")),
     "misspelt": (f"x = 1\n{CHECK}expcet('x', x, 2)", (4, True, "Did you mean `expect`")),
@@ -64,7 +65,7 @@ def test_an_exercise_is_tried_as_a_cell_would(tried, name):
 
 def test_a_cell_in_html_is_tried_and_a_file_that_was_not_given_is_named(tried):
     assert [(r.line, r.text.split("\n")[-1]) for r in tried["in-html"]] == [(7, "No.")]
-    advice, failure = tried["ungiven"]
+    failure, advice = tried["ungiven"]
     assert "Add files=data/two.txt" in advice.text
     assert failure.is_mistake
 

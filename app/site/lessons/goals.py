@@ -6,6 +6,7 @@ static/scripts/pages/goals.js makes the same comparisons in the page.
 import json
 import operator
 import re
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from boundarylab.figure.base import Figure
@@ -40,10 +41,16 @@ def parse_goal(text: str) -> list[Condition]:
 
 
 def is_met(goal: list[Condition], figure: Figure) -> bool:
-    known = json.loads(to_json(figure.settings() | final_view(figure).results))
+    known = _known(type(figure), to_json(figure.settings()))
     # A list, so that every name is looked up, even after one condition has failed.
     verdicts = [_holds(_looked_up(name, known), relation, value) for name, relation, value in goal]
     return all(verdicts)
+
+
+@lru_cache(1024)  # so that a preview fits again only what a save has changed
+def _known(kind: type[Figure], settings: str) -> Any:
+    figure = kind(**json.loads(settings))
+    return json.loads(to_json(figure.settings() | final_view(figure).results))
 
 
 def _holds(actual: Any, relation: str, value: Any) -> bool:

@@ -65,7 +65,8 @@ def line_of(token: Token) -> int:
 
 
 def in_order(remarks: Iterable[Remark]) -> list[Remark]:
-    return sorted(dict.fromkeys(remarks), key=lambda remark: (remark.path, remark.line))
+    """Mistakes come before warnings."""
+    return sorted(dict.fromkeys(remarks), key=lambda r: (not r.is_mistake, r.path, r.line))
 
 
 def stop_at_mistakes(remarks: Iterable[Remark]) -> None:

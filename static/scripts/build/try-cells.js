@@ -11,6 +11,7 @@ import { inflateSync } from "node:zlib";
 
 const LIBRARY = "/lib/python3.14/site-packages";
 const HOME = "/home/pyodide";
+const MAX_MEMORY = 512 * 2 ** 20; // as in cell/worker.js
 
 const job =
   /** @type {{modules: string, archives: Record<string, string>, script: string, seconds: number, trials: {files: Record<string, string>}[]}} */ (
@@ -31,6 +32,12 @@ function install(fs, files) {
     fs.writeFile(path, content, { canOwn: true });
   }
 }
+
+const { grow } = WebAssembly.Memory.prototype;
+WebAssembly.Memory.prototype.grow = function (/** @type {number} */ pages) {
+  if (this.buffer.byteLength + pages * 2 ** 16 > MAX_MEMORY) throw new RangeError("It is full.");
+  return grow.call(this, pages);
+};
 
 const python = await loadPyodide({
   stdLibURL: job.archives["empty.zip"],

@@ -21,7 +21,7 @@ function show({ mistakes, warnings }) {
   if (!text) return panel.remove();
   const [heading, ...lines] = text.split("\n");
   const summary = document.createElement("summary");
-  summary.textContent = mistakes ? `${heading} This page is from before.` : heading;
+  summary.textContent = mistakes ? `${heading} Meanwhile, this page stays as it was.` : heading;
   summary.style.cssText = "font-weight: bold; cursor: pointer; color: inherit";
   panel.replaceChildren(summary, lines.join("\n"));
   panel.open = !!mistakes;
