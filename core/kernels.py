@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -12,7 +12,9 @@ from numpy.typing import ArrayLike
 
 from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.batches import batches
+from boundarylab.core.distances import Distances
 from boundarylab.core.grid import grid_points
+from boundarylab.core.products import product
 from boundarylab.core.validation import MAX_MAGNITUDE
 
 BLOCK = 64  # A diagonal is read from squares of this many rows.
@@ -23,6 +25,10 @@ class Kernel(ABC):
     def __call__(self, A: Floats, B: Floats) -> Floats:
         """k(a, b) for each row of A and each row of B: (len(A), len(B))."""
 
+    def against(self, B: Floats) -> Callable[[Floats], Floats]:
+        """The kernel as a function of A alone, which does any work on B only once."""
+        return partial(self, B=B)
+
     def diagonal(self, X: Floats) -> Floats:
         """k(x, x) for each row."""
         blocks = (X[start : start + BLOCK] for start in range(0, len(X), BLOCK))
@@ -30,9 +36,8 @@ class Kernel(ABC):
 
     def sums(self, X: Floats, points: Floats, coefficients: Floats) -> Floats:
         """Σᵢ coefficientsᵢ k(pointsᵢ, x) for each row x of X."""
-        return np.concatenate(
-            [self(X[some], points) @ coefficients for some in batches(len(X), len(points))]
-        )
+        values, runs = self.against(points), batches(len(X), row_cost(points))
+        return np.concatenate([values(X[some]) @ coefficients for some in runs])
 
     def sums_on_grid(self, xs: Floats, ys: Floats, points: Floats, coefficients: Floats) -> Floats:
         """`sums` at every (x, y): (len(ys), len(xs))."""
@@ -46,11 +51,13 @@ class RBF(Kernel):
     gamma: float
 
     def __call__(self, A: Floats, B: Floats) -> Floats:
-        # Subtract first: ‖a‖² + ‖b‖² − 2a·b would lose the digits of data far from zero.
-        exponents = np.square(A[:, :1] - B[:, 0])
-        for feature in range(1, A.shape[1]):
-            gaps = A[:, feature, None] - B[:, feature]
-            exponents += np.square(gaps, out=gaps)
+        return self._values(Distances(B), A)
+
+    def against(self, B: Floats) -> Callable[[Floats], Floats]:
+        return partial(self._values, Distances(B))
+
+    def _values(self, distances: Distances, A: Floats) -> Floats:
+        exponents = distances.squared(A)
         exponents *= -self.gamma
         values: Floats = np.exp(exponents, out=exponents)
         return values
@@ -74,7 +81,7 @@ class Polynomial(Kernel):
 
     def __call__(self, A: Floats, B: Floats) -> Floats:
         with np.errstate(over="ignore"):
-            return _check_size((self.gamma * (A @ B.T) + self.coef0) ** self.degree)
+            return _check_size((self.gamma * product(A, B.T) + self.coef0) ** self.degree)
 
     def count_features(self, n_inputs: int) -> float:
         """How many columns `features` has: infinite if coef0 < 0, where there is no such map."""
@@ -147,11 +154,16 @@ class Custom(Kernel):
         return _check_size(values)
 
 
+def row_cost(points: Floats) -> int:
+    """The work in a kernel's values between one point and these, as `batches` counts it."""
+    return len(points) + points.size // 16
+
+
 @cache
 def _expand(n_terms: int, degree: int) -> tuple[Indices, Floats]:
     """Multiply out (t₁ + … + tₙ)^degree: each product's powers, and how often it occurs."""
     products = combinations_with_replacement(range(n_terms), degree)
-    exponents = [[product.count(term) for term in range(n_terms)] for product in products]
+    exponents = [[factors.count(term) for term in range(n_terms)] for factors in products]
     counts = [math.factorial(degree) / math.prod(map(math.factorial, row)) for row in exponents]
     return np.array(exponents, dtype=np.intp), np.array(counts)
 

@@ -14,9 +14,11 @@ from functools import lru_cache
 import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices, Mask
-from boundarylab.core.steps import Steps
+from boundarylab.core.models.neighbor_votes import Electorate
+from boundarylab.core.steps import Steps, as_part
 
 BATCH_SIZE = 40_000  # distances worked out in one step
+QUERIES_AT_ONCE = 16_384
 ROUND_OFF = 1e-12  # a candidate is kept unless it loses by more than rounding could explain
 FAR_AWAY = 1e150
 QUARTERS = np.arange(4)
@@ -25,13 +27,22 @@ QUARTERS = np.arange(4)
 class NeighborSearch:
     """Labelled points, ready to vote."""
 
-    def __init__(self, X: Floats, codes: Indices, k: int, by_distance: bool) -> None:
+    def __init__(self, X: Floats, codes: Indices, electorate: Electorate) -> None:
         # One more point, farther than any can be, pads lists of candidates to a common length.
         self.padding = len(X)
         self.points = np.concatenate((X.T, np.full((X.shape[1], 1), FAR_AWAY)), axis=1)
         self.codes = np.append(codes, 0)
-        self.n_classes = int(codes.max()) + 1
-        self.k, self.by_distance = k, by_distance
+        self.electorate, self.k, self.n_classes = electorate, electorate.k, electorate.n_classes
+
+    def scattered_shares(self, X: Floats) -> Steps[Floats]:
+        """Each class's share of the vote: (rows, classes)."""
+        shares = np.empty((len(X), self.n_classes))
+        starts = range(0, len(X), QUERIES_AT_ONCE)
+        for part, start in enumerate(starts):
+            ordering = _scattered_order(X[start : start + QUERIES_AT_ONCE].T)
+            rows = start + (yield from as_part(ordering, part, len(starts)))
+            shares[rows] = yield from as_part(self.vote_shares(X[rows].T), part, len(starts))
+        return shares
 
     def vote_shares(self, queries: Floats) -> Steps[Floats]:
         """Each class's share of the vote: (queries, classes). Fast if near queries are adjacent."""
@@ -100,11 +111,7 @@ class NeighborSearch:
             places = self.k - (squared < limit).sum(axis=2, keepdims=True)
             chosen &= ~tied | (tied.cumsum(axis=2) <= places)
         codes = np.repeat(self.codes[candidates], 4, axis=0).compress(chosen.ravel())
-        ballots = codes + np.repeat(np.arange(count) * self.n_classes, self.k)
-        weights = _inverse_distances(squared[chosen], self.k) if self.by_distance else None
-        votes = np.bincount(ballots, weights, count * self.n_classes).reshape(count, -1)
-        shares: Floats = votes / (votes.sum(axis=1, keepdims=True) if self.by_distance else self.k)
-        return shares
+        return self.electorate.shares(codes, squared.compress(chosen.ravel()))
 
     def _positions(self, points: Indices) -> list[Floats]:
         return [feature[points] for feature in self.points]
@@ -136,14 +143,6 @@ def _squared_distances(queries: Floats, positions: list[Floats]) -> Floats:
     return squared
 
 
-def _inverse_distances(squared: Floats, k: int) -> Floats:
-    """1 / distance; but a query that lies exactly on some points hears only from those."""
-    distances = np.sqrt(squared).reshape(-1, k)
-    touching = distances == 0
-    with np.errstate(divide="ignore"):
-        return np.where(touching.any(axis=1, keepdims=True), touching, 1 / distances).ravel()
-
-
 def _bounding_boxes(queries: Floats) -> list[tuple[Floats, Floats]]:
     """Each tile's lowest and highest corner, level by level, from single queries up to one tile."""
     boxes = [(queries, queries)]
@@ -154,7 +153,7 @@ def _bounding_boxes(queries: Floats) -> list[tuple[Floats, Floats]]:
     return boxes
 
 
-def scattered_order(queries: Floats) -> Steps[Indices]:
+def _scattered_order(queries: Floats) -> Steps[Indices]:
     """Put near queries next to each other: halve them along their widest feature, and repeat."""
     features, count = queries.shape
     size = 1 << (count - 1).bit_length()

@@ -1,6 +1,7 @@
 """k nearest neighbours: a point takes the class of the training points around it."""
 
-from typing import Self
+import math
+from typing import Self, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,8 +9,10 @@ from numpy.typing import ArrayLike
 from boundarylab.core.arrays import Floats, Labels
 from boundarylab.core.estimator import ProbabilisticClassifier
 from boundarylab.core.grid import check_axes
-from boundarylab.core.models.neighbor_search import NeighborSearch, grid_order, scattered_order
-from boundarylab.core.steps import Steps, as_part, finish
+from boundarylab.core.models.neighbor_scan import NeighborScan
+from boundarylab.core.models.neighbor_search import NeighborSearch, grid_order
+from boundarylab.core.models.neighbor_votes import Electorate
+from boundarylab.core.steps import Steps, finish
 from boundarylab.core.validation import (
     check_choice,
     check_integer,
@@ -19,7 +22,6 @@ from boundarylab.core.validation import (
 
 MAX_ROWS = 100_000
 WEIGHTS = ("uniform", "distance")
-QUERIES_AT_ONCE = 16_384
 
 
 class KNeighborsClassifier(ProbabilisticClassifier):
@@ -43,9 +45,10 @@ class KNeighborsClassifier(ProbabilisticClassifier):
                 f"n_neighbors is {k}, but there are only {len(table)} points to train on. "
                 "Lower it, or add points."
             )
-        search = NeighborSearch(table, codes, k, by_distance)
+        method = NeighborSearch if _tiles_help(*table.shape) else NeighborScan
+        search = method(table, codes, Electorate(k, len(classes), by_distance))
         yield 1.0
-        self._search: NeighborSearch = search
+        self._search: NeighborSearch | NeighborScan = search
         self.classes_, self.converged_ = classes, True
         self._note_features(X, table.shape[1])
         return self
@@ -57,14 +60,7 @@ class KNeighborsClassifier(ProbabilisticClassifier):
     def predict_proba_steps(self, X: ArrayLike) -> Steps[Floats]:
         """`predict_proba` in short pieces."""
         table = self._check_query(X)
-        search = self._search
-        shares = np.empty((len(table), search.n_classes))
-        starts = range(0, len(table), QUERIES_AT_ONCE)
-        for part, start in enumerate(starts):
-            ordering = scattered_order(table[start : start + QUERIES_AT_ONCE].T)
-            rows = start + (yield from as_part(ordering, part, len(starts)))
-            shares[rows] = yield from as_part(search.vote_shares(table[rows].T), part, len(starts))
-        return shares
+        return (yield from self._search.scattered_shares(table))
 
     def predict_steps(self, X: ArrayLike) -> Steps[Labels]:
         """`predict` in short pieces."""
@@ -80,7 +76,11 @@ class KNeighborsClassifier(ProbabilisticClassifier):
         across, up = check_axes(xs, ys, self.n_features_in_)
         row, column = grid_order(len(up), len(across))
         shares = np.empty((len(up), len(across), len(self.classes_)))
-        shares[row, column] = yield from self._search.vote_shares(
-            np.array([across[column], up[row]])
-        )
+        search = cast(NeighborSearch, self._search)  # as it is for any two features
+        shares[row, column] = yield from search.vote_shares(np.array([across[column], up[row]]))
         return shares
+
+
+def _tiles_help(n_rows: int, n_features: int) -> bool:
+    """Each further feature makes tiles prune less, and takes 2.5 times the rows to repay them."""
+    return n_features <= 2 + max(0, math.log(n_rows / 1000, 2.5))

@@ -11,11 +11,12 @@ from numpy.typing import ArrayLike
 from boundarylab.core.arrays import Floats, Indices, Labels
 from boundarylab.core.batches import batches
 from boundarylab.core.grid import check_axes
-from boundarylab.core.kernels import RBF, Custom, Kernel, Linear, Polynomial
+from boundarylab.core.kernels import RBF, Custom, Kernel, Linear, Polynomial, row_cost
 from boundarylab.core.models.class_weights import ClassWeight, weigh_classes
 from boundarylab.core.models.cost import ConvexClassifier, check_cost
 from boundarylab.core.models.machine import Machine, NotSeparableError
 from boundarylab.core.models.support import Support
+from boundarylab.core.products import product
 from boundarylab.core.solvers.breakdown import with_advice
 from boundarylab.core.solvers.svm.hard_margin import NoHardMargin
 from boundarylab.core.solvers.svm.problem import Problem
@@ -204,9 +205,10 @@ class SVC(ConvexClassifier):
         for code, own in enumerate(np.split(np.arange(counts.sum()), counts.cumsum()[:-1])):
             columns = [column for column, pair in enumerate(self.machines_) if code in pair]
             vectors = np.asfortranarray(self.support_vectors_[own])
+            values = self.kernel_.against(vectors)
             coefficients = self._support.coefficients[:, own].T
-            for some in batches(len(table), len(vectors)):
-                scores[some, columns] += self.kernel_(table[some], vectors) @ coefficients
+            for some in batches(len(table), row_cost(vectors)):
+                scores[some, columns] += product(values(table[some]), coefficients)
                 yield (code + some.start / len(table)) / len(counts)
         scores[:, [machine.flat for machine in machines]] = 0
         return scores + self._sign * self.intercept_

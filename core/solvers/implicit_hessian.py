@@ -10,6 +10,7 @@ import numpy as np
 
 from boundarylab.core.arrays import Floats
 from boundarylab.core.batches import batches
+from boundarylab.core.products import product
 from boundarylab.core.steps import Steps
 
 # The share of the gradient that a step may leave: far from the optimum, and close to it.
@@ -28,14 +29,14 @@ class ImplicitHessian(NamedTuple):
     progress: float  # of the whole fit, to report at each pause
 
     def times(self, v: Floats) -> Steps[Floats]:
-        product = self.penalty * v
+        total, by_class = self.penalty * v, self.basis @ v
         for some in batches(len(self.s), v.size // 8):
             x, p = self.x[:, some], self.p[:, some]
-            moves = self.basis @ v @ x  # of the logits
+            moves = product(by_class, x)  # of the logits
             changes = p * (moves - (p * moves).sum(axis=0))  # of the probabilities
-            product += (self.basis.T @ changes * self.s[some]) @ x.T
+            total += self.basis.T @ product(changes * self.s[some], x.T)
             yield self.progress
-        return product
+        return total
 
     def solve(self, b: Floats, objective: float) -> Steps[Floats | None]:
         """A step for which H·step is near b: the nearer, the less there is left to gain."""
@@ -46,11 +47,11 @@ class ImplicitHessian(NamedTuple):
         for _ in range(b.size // 2):  # By then, writing H out would have been as quick.
             if 0 <= left <= tolerance**2 * first:
                 return step
-            product = yield from self.times(direction)
-            if (curvature := float(np.vdot(direction, product))) <= 0 or left < 0:  # by rounding
+            effect = yield from self.times(direction)
+            if (curvature := float(np.vdot(direction, effect))) <= 0 or left < 0:  # by rounding
                 break
             length = left / curvature
-            step, residual = step + length * direction, residual - length * product
+            step, residual = step + length * direction, residual - length * effect
             downhill = residual @ rough_inverse
             before, left = left, float(np.vdot(residual, downhill))
             direction = downhill + left / before * direction
@@ -61,7 +62,7 @@ class ImplicitHessian(NamedTuple):
         curvature = self.s * (self.p * (1 - self.p)).sum(axis=0) / self.basis.shape[1]
         rough = np.diag(self.penalty)
         for some in batches(len(self.s), rough.size // 8):
-            rough += (curvature[some] * self.x[:, some]) @ self.x[:, some].T
+            rough += product(curvature[some] * self.x[:, some], self.x[:, some].T)
             yield self.progress
         sizes = np.sqrt(np.where(rough.diagonal() > 0, rough.diagonal(), 1))
         scale = np.outer(sizes, sizes)

@@ -24,6 +24,7 @@ import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices, Mask
 from boundarylab.core.batches import batches
+from boundarylab.core.products import product
 from boundarylab.core.solvers.design import Design
 from boundarylab.core.solvers.implicit_hessian import ImplicitHessian
 from boundarylab.core.steps import Steps
@@ -147,7 +148,8 @@ class Problem:
         objective = float((self.penalty * theta * theta).sum() / 2)
         probabilities = np.empty(self.is_true.shape)
         for some in batches(self.columns.shape[1], len(self.basis) + theta.size):
-            logits, is_true = self.basis @ theta @ self.columns[:, some], self.is_true[:, some]
+            logits = product(self.basis @ theta, self.columns[:, some])
+            is_true = self.is_true[:, some]
             logits -= logits.max(axis=0)
             odds = np.exp(logits)  # against the leading class
             probabilities[:, some] = odds / odds.sum(axis=0)
@@ -185,7 +187,7 @@ class Problem:
             x, p, is_true = self.columns[:, some], at.probabilities[:, some], self.is_true[:, some]
             weighted_p = p * self.row_weights[some]
             gradient += self.basis.T @ (prediction_errors(weighted_p, is_true) @ x.T)
-            by_pair += ((weighted_p[self.first] * p[self.second])[:, None] * x) @ x.T
+            by_pair += product((weighted_p[self.first] * p[self.second])[:, None] * x, x.T)
             yield self.progress
 
         # The Hessian in the K logits, one block for each two classes, and then in θ's K − 1 rows.
@@ -208,7 +210,7 @@ class Problem:
         """`newton`, without writing the Hessian out. None if that proves no quicker."""
         x, p, s = self.columns, at.probabilities, self.row_weights
         errors = self.basis.T @ prediction_errors(p * s, self.is_true)
-        gradient = self.penalty * at.theta + errors @ x.T
+        gradient = self.penalty * at.theta + product(errors, x.T)
         hessian = ImplicitHessian(x, p, s, self.basis, self.penalty, self.progress)
         step = yield from hessian.solve(-gradient, at.objective)
         return None if step is None else (step, -float(np.vdot(gradient, step)))
