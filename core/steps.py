@@ -24,7 +24,7 @@ def finish(steps: Steps[Result]) -> Result:
 
 def as_part(steps: Steps[Result], index: int, count: int) -> Steps[Result]:
     """Report the work's progress as that of part `index` among `count` equal parts."""
-    return between(steps, index / count, (index + 1) / count)
+    return steps if count == 1 else between(steps, index / count, (index + 1) / count)
 
 
 def between(steps: Steps[Result], start: float, end: float) -> Steps[Result]:

@@ -84,7 +84,10 @@ class Machine:
     def alpha(self) -> Floats:
         """Each point's share in w = Σ αᵢyᵢφ(xᵢ), from 0 to Cᵢ. Equal rows are filled in order."""
         alpha, on_margin = self.solution.alpha.copy(), self._on_margin.nonzero()[0]
-        for group in equal_rows(self.X[self.rows[on_margin]], self.y[on_margin]):
+        points = self.X.take(self.rows[on_margin], axis=0)
+        if len(set(points.sum(axis=1).tolist())) == len(points):  # Equal rows have equal sums.
+            return alpha
+        for group in equal_rows(points, self.y[on_margin]):
             if len(group) > 1:
                 equal = on_margin[group]
                 alpha[equal] = fill_in_order(alpha[equal], self.costs[equal[0]])
@@ -110,8 +113,8 @@ class Machine:
     @cached_property
     def b(self) -> float:
         """Far from every point an RBF score is b alone, so rounding must not give b a sign."""
-        rounding = NO_INTERCEPT * min(1.0, float(np.ptp(self.solution.scores)))
-        return self.solution.b if abs(self.solution.b) > rounding else 0.0
+        b, scores = self.solution.b, self.solution.scores
+        return b if abs(b) > NO_INTERCEPT or abs(b) > NO_INTERCEPT * np.ptp(scores) else 0.0
 
     @property
     def flat(self) -> bool:
@@ -183,9 +186,8 @@ class Machine:
         solution, kernel, points = self.solution, self.kernel, self.X.take(self.rows, axis=0)
         # A kernel's scores cost as much as a cold fit. While the solver's own are known to be
         # close, only those on the margin are in any doubt.
-        doubtful = np.arange(len(points))
-        if solution.dual_state and solution.dual_state.found.drift < HARMLESS_DRIFT:
-            doubtful = self._on_margin.nonzero()[0]
+        is_close = solution.dual_state and solution.dual_state.found.drift < HARMLESS_DRIFT
+        doubtful = self._on_margin.nonzero()[0] if is_close else np.arange(len(points))
         scores = solution.scores.copy()
         terms = len(self.coefficients if solution.weights is None else solution.weights)
         for some in batches(len(doubtful), terms):
@@ -219,6 +221,8 @@ class Machine:
         weights = self.solution.weights
         if self.flat:
             return np.full(len(table), self.b)
+        if self.w is not None:
+            return table @ self.w + self.b
         if weights is not None and isinstance(self.kernel, Polynomial):
             runs = batches(len(table), len(weights))
             return np.concatenate([self.kernel.features(table[s]) @ weights for s in runs]) + self.b

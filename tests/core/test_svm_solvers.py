@@ -13,6 +13,7 @@ from boundarylab.core.kernels import Polynomial
 from boundarylab.core.solvers.svm import dual_active_set, primal_active_set
 from boundarylab.core.solvers.svm.hard_margin import nearest_points
 from boundarylab.core.steps import finish
+from support.optimality import assert_optimal
 from support.problems import seeded
 from support.separability import awkward_problems, has_hard_margin, is_in_hull
 
@@ -21,23 +22,6 @@ kernels = st.sampled_from(["linear", "poly", "rbf"])
 costs = st.sampled_from([1e-3, 0.1, 1, 100, 1e4])
 class_weights = st.sampled_from(["balanced", {0: 3}, {0: 0.1, 1: 0.7}, {0: 0.01, 1: 30}])
 edits = st.lists(st.sampled_from(["move", "add", "remove", "relabel", "C", "gamma"]), min_size=1)
-
-
-def assert_optimal(model, X, tolerance=1e-6):
-    """The KKT conditions, and a duality gap worked out afresh from α and the kernel."""
-    assert model.converged_
-    for machine in model.machines_.values():
-        points, alpha, y, C = X[machine.rows], machine.alpha, machine.y, machine.costs
-        margins = y * machine.scores(points)
-        assert ((alpha >= 0) & (alpha <= C)).all()
-        assert abs(alpha @ y) <= 1e-9 * alpha.sum()
-        assert (margins[alpha < C] >= 1 - tolerance).all()
-        assert (margins[alpha > 0] <= 1 + tolerance).all()
-        assert_allclose(machine.slack, np.maximum(1 - margins, 0), atol=tolerance)
-        vectors, beta = machine.support_vectors, machine.coefficients
-        dual = alpha.sum() - beta @ machine.kernel.sums(vectors, vectors, beta) / 2
-        assert machine.objective == pytest.approx(dual, rel=tolerance)
-        assert machine.duality_gap <= tolerance * machine.objective
 
 
 @thorough

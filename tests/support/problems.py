@@ -28,6 +28,20 @@ def raw_problems(draw):
     return (centre + X * spread).round(), y
 
 
+@st.composite
+def wide_problems(draw):
+    """X and y with many features, which may be rounded, yes or no, repeated or constant."""
+    rng = np.random.default_rng(draw(st.integers(0, 2**32 - 1)))
+    n, d = draw(st.integers(12, 120)), draw(st.integers(6, 40))
+    y = np.arange(n) % 2
+    X = rng.normal(size=(n, d)) + draw(st.sampled_from([0, 0.3, 1])) * y[:, None]
+    X = draw(st.sampled_from([X, X.round(), (X > 1).astype(float)]))
+    if draw(st.booleans()):
+        X[:, 0], X[:, 1] = 7, X[:, 2]
+        X = X[rng.integers(n // 2, size=n)]
+    return X, y
+
+
 def finite_differences(function, at, step=1e-6):
     """The gradient of a function of an array, by central differences."""
     nudges = step * np.eye(at.size).reshape(-1, *at.shape)

@@ -4,11 +4,13 @@ import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.batches import batches
-from boundarylab.core.kernels import Kernel
+from boundarylab.core.kernels import Kernel, row_cost
+from boundarylab.core.products import product
 from boundarylab.core.steps import Steps
 
 CACHE_VALUES = 5_000_000  # 40 MB
 FEWEST_ROWS = 500  # One step needs this many. At the row limit, they take 80 MB.
+BAND = 50  # rows
 
 
 class KernelCache:
@@ -16,6 +18,7 @@ class KernelCache:
 
     def __init__(self, kernel: Kernel, X: Floats) -> None:
         self.kernel, self.X = kernel, np.asfortranarray(X)
+        self.against_all = kernel.against(self.X)
         self.diagonal = kernel.diagonal(X)
         self.largest = float(np.abs(self.diagonal).max())
         self._store = np.empty((min(len(X), max(FEWEST_ROWS, CACHE_VALUES // len(X))), len(X)))
@@ -25,17 +28,41 @@ class KernelCache:
     def row(self, index: int) -> Floats:
         if self._slots[index] < 0:
             self._make_room(1)
-            self.keep(np.array([index]), self.kernel(self.X[index : index + 1], self.X))
+            self.keep(np.array([index]), self.against_all(self.X[index : index + 1]))
         values: Floats = self._store[self._slots[index]].copy()
         return values
 
     def rows(self, indices: Indices, progress: float) -> Steps[Floats]:
-        self._make_room(int((self._slots[indices] < 0).sum()))
-        missing = indices[self._slots[indices] < 0]
-        for some in batches(len(missing), self.X.size // 2):
-            self.keep(missing[some], self.kernel(self.X[missing[some]], self.X))
-            yield progress
+        if self._used < len(self.X):
+            yield from self._fill(indices, progress)
         return self._store.take(self._slots[indices], axis=0)
+
+    def whole(self) -> Steps[Floats]:
+        """All of a small K. It is symmetric, so each band of rows gives a band of columns too."""
+        K, n = self._store, len(self.X)
+        for start in range(0, n, BAND):
+            band = slice(start, start + BAND)
+            K[band, start:] = values = self.kernel(self.X[band], self.X[start:])
+            K[start:, band] = values.T
+            yield 0.0
+        self._slots, self._used = np.arange(n), n
+        return K
+
+    def _fill(self, indices: Indices, progress: float) -> Steps[None]:
+        """Make sure that these rows are in the store."""
+        missing = indices[self._slots[indices] < 0]
+        if self._make_room(len(missing)):
+            missing = indices
+        for some in batches(len(missing), row_cost(self.X)):
+            self.keep(missing[some], self.against_all(self.X[missing[some]]))
+            yield progress
+
+    def times(self, beta: Floats, progress: float) -> Steps[Floats]:
+        """Kβ"""
+        used, total = beta.nonzero()[0], np.zeros(len(beta))
+        for some in batches(len(used), len(beta)):
+            total += product(beta[used[some]], (yield from self.rows(used[some], progress)))
+        return total
 
     def known(self, indices: Indices) -> tuple[Indices, Floats]:
         """Those of these rows that are in the store, and their values."""
@@ -48,7 +75,8 @@ class KernelCache:
         self._store[start : self._used] = values
         self._slots[indices] = np.arange(start, self._used)
 
-    def _make_room(self, count: int) -> None:
-        """Empty the store, unless so many more rows will fit."""
-        if self._used + count > len(self._store):
+    def _make_room(self, count: int) -> bool:
+        """Empty the store, unless so many more rows will fit. Say if it was emptied."""
+        if is_full := self._used + count > len(self._store):
             self._slots[:], self._used = -1, 0
+        return is_full

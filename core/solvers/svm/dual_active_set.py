@@ -10,6 +10,7 @@ selection using second order information"). It is cheap and soon gets close, but
 leaves too many coefficients *free*, strictly between their bounds. A *block step* is Newton's, on
 all the free ones (Scheinberg 2006, "An efficient implementation of an active set method for
 SVMs"). It costs more, but sends needless ones to their bounds and puts the rest exactly in place.
+Up to a thousand points, leaps.py usually does the pair steps' work sooner.
 """
 
 import math
@@ -17,8 +18,9 @@ import math
 import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices
+from boundarylab.core.products import product
 from boundarylab.core.solvers.svm.cache import KernelCache
-from boundarylab.core.solvers.svm.problem import Problem
+from boundarylab.core.solvers.svm.problem import Problem, balance
 from boundarylab.core.steps import Steps
 
 BASE_STEPS, STEPS_PER_ROW = 100_000, 10
@@ -29,7 +31,7 @@ EPSILON = 2e-16  # The relative error of one rounding
 NEGLIGIBLE = 1e-13  # The relative error that many roundings add up to
 NEVER_ZERO = 1e-200  # Added to a divisor
 
-# A cold fit takes pair steps until the violation is below HANDOVER, and block steps after that.
+# From zero, it takes pair steps until the violation is below HANDOVER, and block steps after that.
 # Before it, a block step prunes the free coefficients if they multiply or the pair steps crawl.
 HANDOVER = 0.05
 FEW_FREE, FREE_GROWTH, PATIENCE = 40, 1.3, 100
@@ -46,10 +48,10 @@ class DualActiveSet:
     def __init__(
         self, cache: KernelCache, problem: Problem, start: tuple[Floats, Floats] | None
     ) -> None:
-        y, bounds = problem.y, problem.y * problem.costs
+        y = problem.y
         self.cache, self.y, self.asked_tolerance = cache, y, problem.stopping.tolerance
         self.max_steps = problem.stopping.max_steps or BASE_STEPS + STEPS_PER_ROW * len(y)
-        self.lower, self.upper = np.minimum(bounds, 0), np.maximum(bounds, 0)
+        self.lower, self.upper = problem.bounds
         self.beta = np.zeros(len(y)) if start is None else start[0].copy()
         self.residuals = y.copy() if start is None else y - start[1]
         self.least_curvature = NEGLIGIBLE * (cache.largest or 1.0)
@@ -57,8 +59,12 @@ class DualActiveSet:
         self.n_steps = 0
         self.free_after_block = self.pairs_since_block = 0
 
-    def solve(self, ceiling: float) -> Steps[bool]:
-        """Improve β, and say whether it became optimal. Give up if `objective` passes `ceiling`."""
+    def solve(self, ceiling: float, patience: float = math.inf) -> Steps[bool]:
+        """Improve β, and say whether it became optimal.
+
+        Give up if `objective` passes `ceiling`, or the number of steps passes `patience`.
+        """
+        last_step = min(patience, self.max_steps)
         while True:
             rising = np.where(self.beta < self.upper, self.residuals, -np.inf)
             falling = np.where(self.beta > self.lower, self.residuals, np.inf)
@@ -71,7 +77,7 @@ class DualActiveSet:
             if kkt_violation <= tolerance:
                 return rounding < LOOSEST_TOLERANCE
             hopeless = ceiling < math.inf and self.objective() > ceiling
-            if hopeless or self.n_steps >= self.max_steps:
+            if hopeless or self.n_steps >= last_step:
                 return False
             yield self.progress()
 
@@ -79,7 +85,7 @@ class DualActiveSet:
             moved = False
             if self._block_is_due(len(free)):
                 block = self._choose_block(free, rising, falling, tolerance)
-                moved = yield from self._block_step(block)
+                moved = yield from self._block_step(block, last_step)
             if not moved:
                 self._pair_step(rising, falling)
 
@@ -89,6 +95,16 @@ class DualActiveSet:
 
     def progress(self) -> float:
         return self.n_steps / (self.n_steps + len(self.y))
+
+    def move_near(self, beta: Floats) -> Steps[None]:
+        """Go to a β that seems near the optimum, made to sum to zero, if it raises `objective`."""
+        balance(beta)
+        residuals = self.y - (yield from self.cache.times(beta, self.progress()))
+        if beta @ (self.y + residuals) / 2 > self.objective():
+            self.beta, self.residuals, self.near_optimum = beta, residuals, True
+
+    def count_block_step(self, size: int) -> None:
+        self.n_steps += 1 + size**2 // BLOCK_VALUES_PER_STEP
 
     def settled_beta(self) -> Floats:
         """β, with coefficients that only rounding keeps from a bound put on it."""
@@ -130,15 +146,16 @@ class DualActiveSet:
         self.beta[j] = self.lower[j] if amount == room_down else self.beta[j] - amount
         self.residuals -= amount * (row - self.cache.row(j))
 
-    def _block_step(self, block: Indices) -> Steps[bool]:
+    def _block_step(self, block: Indices, last_step: float) -> Steps[bool]:
         """Minimise over the block, leaving behind each that meets a bound. Say if any moved."""
         rows = yield from self.cache.rows(block, self.progress())
         before, residuals = self.beta[block], self.residuals[block]
-        moving, gram = block, rows.take(block, axis=1)
-        while len(moving) > 1 and self.n_steps < self.max_steps:
-            self.n_steps += 1 + gram.size // BLOCK_VALUES_PER_STEP
+        moving, gram = block, rows[:, block]
+        while len(moving) > 1 and self.n_steps < last_step:
+            self.count_block_step(len(moving))
             residuals -= residuals[0]  # Only their differences matter, and those keep more digits.
-            direction = _newton(gram, residuals, self.least_curvature)
+            direction, _ = newton_step(gram, residuals, self.least_curvature)
+            direction -= float(direction.sum()) / len(moving)  # Rounding must not upset Σβ.
             effect = gram @ direction
             slope, curvature = residuals @ direction, effect @ direction
             if slope <= 0:
@@ -153,17 +170,19 @@ class DualActiveSet:
             if len(left) == len(moving):
                 break
             moving, residuals = moving[left], (residuals - length * effect)[left]
-            gram = gram.take(left, axis=0).take(left, axis=1)
+            gram = gram[left][:, left]
             yield self.progress()
 
         self.free_after_block, self.pairs_since_block = len(moving), 0
         changes = self.beta[block] - before
-        self.residuals -= np.einsum("i,ij->j", changes, rows)  # Without BLAS, quicker than @.
+        self.residuals -= product(changes, rows)
         return bool(changes.any())
 
 
-def _newton(gram: Floats, residuals: Floats, ridge: float) -> Floats:
-    """The change, summing to zero, that makes all the residuals equal.
+def newton_step(
+    gram: Floats, residuals: Floats, ridge: float, total: float = 0.0
+) -> tuple[Floats, float]:
+    """The change, summing to `total`, that makes all the residuals equal; and their new value.
 
     Repeated points make the system singular. With the ridge, the step then runs far along the
     flat direction, until a bound stops it.
@@ -174,5 +193,5 @@ def _newton(gram: Floats, residuals: Floats, ridge: float) -> Floats:
     system[size] = system[:, size] = 1
     system.ravel()[:: size + 2] += ridge
     system[size, size] = 0
-    direction: Floats = np.linalg.solve(system, np.concatenate([residuals, [0.0]]))[:size]
-    return direction - float(direction.sum()) / size
+    solution = np.linalg.solve(system, np.concatenate([residuals, [total]]))
+    return solution[:size], float(solution[size])

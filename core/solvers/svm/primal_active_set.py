@@ -6,7 +6,8 @@ This is a bowl with one crease for each point, where that point lies exactly on 
 method walks downhill along the creases. It keeps a few points *pinned* to the margin, heads for
 the lowest place that leaves them there, and pins the point whose crease stops it. When it can go
 no lower, the *pull* on each pin is that point's αᵢ / Cᵢ: a pin whose pull is outside 0 to 1 is
-released, and if there is none, the KKT conditions hold. The steps hardly grow with C or with n.
+released, and if there is none, the KKT conditions hold. The steps hardly grow with C or with n,
+but they do with the features, so a walk among many starts where smoothing.py leaves off.
 
 It is the active-set method (Nocedal and Wright, Numerical Optimization, section 16.5) with the
 long steps of Barrodale and Roberts (1973), "An improved algorithm for discrete l1 linear
@@ -21,11 +22,15 @@ import numpy as np
 from boundarylab.core.arrays import Floats, Indices, Mask
 from boundarylab.core.solvers.design import Design
 from boundarylab.core.solvers.svm.problem import Problem
+from boundarylab.core.solvers.svm.smoothing import smooth_start
 from boundarylab.core.steps import Steps
 
 STEPS_PER_FEATURE = 200
+MANY_FEATURES = 6  # From here on, a walk from zero takes longer than smoothing.py.
+PATIENCE = 8  # A warm start that needs more steps than this gives way to smoothing.py too.
+INDEPENDENT = 1e-5  # The least distance from a pin's row to any blend of the others
 TOLERANCE = 1e-10  # For margins and pulls
-NEGLIGIBLE = 1e-12  # A rate, pull or eigenvalue this small, beside ones near 1, is rounding.
+NEGLIGIBLE = 1e-12  # A rate or pull this small, beside ones near 1, is rounding.
 NO_FORCE, NO_GAP = 1e-13, 1e-14  # Likewise for a step's force, and a pin's distance from 1
 HARMLESS_PULL = 1e-7  # How much the pulls may change when the nudges are taken away.
 FAINT, VISIBLE = 1e-9, 1e-4  # Beside slack, rounding hides a faint penalty but not a visible one.
@@ -34,71 +39,100 @@ GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
 
 
 class PrimalActiveSet:
-    """A θ of the design, at which the objective / C is ½ Σ penalty·θ² + Σ max(0, goal − row·θ).
-
-    C is the largest Cᵢ. A point's goal is Cᵢ / C, and its row is multiplied by the same, so its
-    crease stays on the margin and only becomes less steep.
-    """
+    """A θ on the problem's `Bowl`, with the points that are pinned and those that are inside."""
 
     def __init__(self, design: Design, problem: Problem, start: Floats | None) -> None:
-        C = float(problem.costs.max())
-        self.goals, self.penalty = problem.costs / C, design.penalty(C)
-        self.rows = design.rows * (problem.y * self.goals)[:, None]
-        self.varies = design.varies
+        self.rows, self.goals, self.penalty = self.bowl = problem.bowl(design)
+        self.varies, self.is_faint = design.varies, self.penalty[:-1].min() < FAINT
         self.max_steps = problem.stopping.max_steps or STEPS_PER_FEATURE * len(self.penalty)
-        self.theta, self.pinned = self._choose_start(start)
-        self.pulls = np.zeros(len(self.pinned))
-        self.targets = self.goals * _nudged_margins(len(self.goals))
-        self.targets[self.pinned] = self.goals[self.pinned]
-        self.shortfall = self.targets - self.rows @ self.theta
-        self.inside = self.shortfall > 0
-        self.inside[self.pinned] = False
         self.n_steps = 0
+        self._start_at(start)
 
     def solve(self) -> Steps[bool]:
         """Walk to the bottom of the bowl, and say whether it was reached."""
-        size = len(self.theta)
-        for penalty in self._penalties():
-            at_bottom = False
-            while not at_bottom:
-                if self.n_steps == self.max_steps:
-                    self.pulls = np.zeros(len(self.pinned))
-                    return False
-                self.n_steps += 1
-                yield self.n_steps / (self.n_steps + 10 * size)
-                at_bottom = not (self._descend(penalty) or self._release_a_pin())
-        self._remove_nudges()
-        return True
+        if not self.is_faint:  # Otherwise rounding would mislead the short cuts.
+            if len(self.varies) >= MANY_FEATURES:
+                if self.pinned and (yield from self._walk(min(PATIENCE, self.max_steps))):
+                    return True
+                if self.n_steps < self.max_steps:
+                    yield from self._start_smoothly()
+            elif not self.pinned and not self.theta.any():
+                self._start_by_least_squares()
+        return (yield from self._walk(self.max_steps))
 
     def shares(self) -> Floats:
         """Each point's αᵢ / Cᵢ. A pull that only rounding keeps from 0 or 1 is put there."""
         shares = self.inside.astype(float)
-        pulls = np.where(self.pulls > NEGLIGIBLE * self._largest_share(), self.pulls, 0)
-        shares[self.pinned] = np.where(pulls > 1 - TOLERANCE, 1, pulls)
+        least = NEGLIGIBLE * self._largest_share()
+        for point, pull in zip(self.pinned, self.pulls.tolist(), strict=True):
+            shares[point] = 1 if pull > 1 - TOLERANCE else pull if pull > least else 0
         return shares
 
-    def _choose_start(self, start: Floats | None) -> tuple[Floats, list[int]]:
-        """The better of `start` and zero, and its points on the margin if all can be pinned."""
-        size = len(self.penalty)
-        if start is None:
-            return np.zeros(size), []
-        shortfall = self.goals - self.rows @ start
-        objective = (self.penalty * start) @ start / 2 + np.maximum(shortfall, 0).sum()
-        if objective >= self.goals.sum():
-            return np.zeros(size), []
-        pinned = (np.abs(shortfall) < TOLERANCE * self.goals).nonzero()[0]
+    def _walk(self, max_steps: int) -> Steps[bool]:
+        for penalty in self._penalties():
+            at_bottom = False
+            while not at_bottom:
+                if self.n_steps == max_steps:
+                    self.pulls = np.zeros(len(self.pinned))
+                    return False
+                self.n_steps += 1
+                yield self.n_steps / (self.n_steps + 10 * len(self.theta))
+                at_bottom = not (self._descend(penalty) or self._release_a_pin(penalty))
+        self._remove_nudges()
+        return True
+
+    def _start_at(self, start: Floats | None) -> None:
+        """Go to the better of `start` and zero, and pin the points that are on the margin there."""
+        self.theta, self.pinned = np.zeros(len(self.penalty)), list[int]()
+        self.targets = self.goals * _nudged_margins(len(self.goals))
+        margins: Floats | float = 0.0
+        if start is not None and self._is_better_than_zero(start, there := self.rows @ start):
+            on_margin = (np.abs(self.goals - there) < TOLERANCE * self.goals).nonzero()[0]
+            pinned = self._independent(on_margin)
+            self.theta, self.pinned, margins = start.copy(), pinned.tolist(), there
+            self.targets[pinned] = self.goals[pinned]
+        self.pulls = np.zeros(len(self.pinned))
+        self.shortfall = self.targets - margins
+        self.inside = self.shortfall > 0
+        self.inside[self.pinned] = False
+
+    def _start_smoothly(self) -> Steps[None]:
+        """Go to the smooth bowl's bottom, and from there put its ramps' points on the margin."""
+        theta, shares, n_steps = yield from smooth_start(self.bowl, self.max_steps - self.n_steps)
+        self.n_steps += n_steps
+        pinned = self._independent(((shares > 0) & (shares < 1)).nonzero()[0])
         pins = self.rows[pinned]
-        can_pin = 0 < len(pins) <= size and np.linalg.eigvalsh(pins @ pins.T)[0] > NEGLIGIBLE
-        return start.copy(), pinned.tolist() if can_pin else []
+        self._start_at(theta + np.linalg.lstsq(pins, self.goals[pinned] - pins @ theta)[0])
+
+    def _start_by_least_squares(self) -> None:
+        """Head for the θ that puts all points nearest the margin, which halves the walk."""
+        self.n_steps += 1
+        downhill, hessian = self.rows.sum(axis=0), self.rows.T @ self.rows
+        hessian.ravel()[:: len(hessian) + 1] += self.penalty
+        direction = np.linalg.solve(hessian, downhill)
+        self._move(direction, -float(downhill @ direction), float(self.penalty @ direction**2))
+
+    def _is_better_than_zero(self, theta: Floats, margins: Floats) -> bool:
+        """Whether the objective is lower, as it is if Σ min(goal, margin) exceeds the penalty."""
+        return bool(np.minimum(self.goals, margins).sum() > (self.penalty * theta) @ theta / 2)
+
+    def _independent(self, points: Indices) -> Indices:
+        """Some of these points that can all be pinned: no row is a blend of those before it."""
+        pins = self.rows[points]
+        # The determinant is the product of the squared distances, and quicker to find than each.
+        if len(pins) <= min(3, len(self.theta)) and np.linalg.det(pins @ pins.T) > INDEPENDENT:
+            return points
+        distances = np.linalg.qr(pins.T, mode="raw")[0].diagonal()
+        return points[: len(distances)].compress(np.abs(distances) > INDEPENDENT)
 
     def _penalties(self) -> list[Floats]:
         """With a huge C, ‖w‖² only chooses among the ws of least slack, and rounding would hide it.
 
         So that choice is made first, under a penalty that can still be seen.
         """
-        on_w = self.penalty[:-1]
-        if on_w.min() >= FAINT or self.shortfall.max() <= SOME_SLACK:
+        if not self.is_faint or self.shortfall.max() <= SOME_SLACK:
             return [self.penalty]
+        on_w = self.penalty[:-1]
         boost = max(1.0, VISIBLE / on_w[self.varies].max())
         return [np.append(np.maximum(boost * on_w, FAINT), 0.0), self.penalty]
 
@@ -119,7 +153,10 @@ class PrimalActiveSet:
             direction = np.zeros(len(self.theta))
             direction[-1] = -math.copysign(1, gradient[-1])
             curvature, slope = 0.0, -abs(gradient[-1])
+        return self._move(direction, slope, curvature)
 
+    def _move(self, direction: Floats, slope: float, curvature: float) -> bool:
+        """Go to the lowest place on this line, and say whether a crease was met."""
         rates = self.rows @ direction
         rates[self.pinned] = 0
         length, crossed, stop = _line_search(self.shortfall, rates, self.inside, slope, curvature)
@@ -131,13 +168,17 @@ class PrimalActiveSet:
             self.pinned.append(stop)
         return stop is not None or len(crossed) > 0
 
-    def _release_a_pin(self) -> bool:
-        """Let go of the pin whose pull is furthest outside 0 to 1, and say if there was one."""
+    def _release_a_pin(self, penalty: Floats) -> bool:
+        """Move away from the pin whose pull is furthest outside 0 to 1. Say if there was one."""
         kkt_violations = np.maximum(-self.pulls, self.pulls - 1)
         worst = int(kkt_violations.argmax())
         if kkt_violations[worst] <= TOLERANCE * self._largest_share():
             return False
-        self.inside[self.pinned.pop(worst)] = self.pulls[worst] > 1
+        goes_inside, gaps = self.pulls[worst] > 1, np.zeros(len(self.pinned))
+        gaps[worst] = -1 if goes_inside else 1
+        direction, _ = self.newton.solve(np.zeros(len(self.theta)), gaps)
+        self.inside[self.pinned.pop(worst)] = goes_inside
+        self._move(direction, -kkt_violations[worst], float((penalty * direction) @ direction))
         return True
 
     def _largest_share(self) -> float:

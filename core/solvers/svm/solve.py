@@ -18,11 +18,13 @@ from boundarylab.core.arrays import Floats
 from boundarylab.core.kernels import Kernel, Linear, Polynomial
 from boundarylab.core.solvers.design import ROUNDING, Design, independent_axes, tame_features
 from boundarylab.core.solvers.optimality import MARGIN_TOLERANCE
+from boundarylab.core.solvers.svm import leaps
 from boundarylab.core.solvers.svm.cache import KernelCache
-from boundarylab.core.solvers.svm.dual_active_set import DualActiveSet
+from boundarylab.core.solvers.svm.dual_active_set import MAX_FREE, DualActiveSet
 from boundarylab.core.solvers.svm.hard_margin import NoHardMargin, hulls_overlap, part_classes
 from boundarylab.core.solvers.svm.primal_active_set import FAINT, PrimalActiveSet
 from boundarylab.core.solvers.svm.problem import Problem
+from boundarylab.core.solvers.svm.smoothing import smooth_start
 from boundarylab.core.solvers.svm.warm_start import (
     Coefficients,
     DualState,
@@ -36,6 +38,7 @@ MAX_WRITTEN_FEATURES = 150
 FLAT = 1e-8  # Scores that vary by less than this over the training points make no boundary.
 NARROWEST = 1e-5  # The dual solver's least hard margin, as a share of the longest φ(x).
 LEVEL = 1e-9  # A slope this small, as a share of the lightest point's weight, is rounding.
+PATIENCE = 8  # After so many steps, the dual solver's warm start was not so near after all.
 MOST_DRIFT = 1000  # How many times a cold fit's rounding a warm one may inherit.
 
 
@@ -119,7 +122,8 @@ def _solve_primal(
     w, alpha = solver.theta[:-1] / design.scale, problem.costs * solver.shares()
     centred = features - design.centre
     scores, dual_w = centred @ w, (alpha * y) @ centred
-    flat = _is_flat(scores, alpha.sum() * (design.scale[design.varies] ** 2).sum())
+    total = float(alpha.sum())
+    flat = _is_flat(scores, total * (design.scale**2 @ design.varies))
     if flat:
         w, scores = np.zeros_like(w), np.zeros_like(scores)
     b = best_intercept(scores, y, problem.row_weights)
@@ -129,7 +133,7 @@ def _solve_primal(
         b=b - float(w @ design.centre),
         scores=scores + b,
         norm_squared=float(w @ w),
-        dual_objective=float(alpha.sum() - dual_w @ dual_w / 2),
+        dual_objective=total - float(dual_w @ dual_w) / 2,
         flat=flat,
         n_steps=solver.n_steps,
         converged=converged,
@@ -142,7 +146,7 @@ def _solve_dual(
     """Find β = αy through the kernel alone, from what a previous fit left."""
     linear = isinstance(kernel, Linear)  # Only then can the points be centred, to save digits.
     centre = X.mean(axis=0) if linear else np.zeros(X.shape[1])
-    cache = KernelCache(kernel, X - centre)
+    cache = KernelCache(kernel, X - centre if linear else X)
     y, bounded, ceiling = problem.y, problem, math.inf
     if math.isinf(problem.C):
         # A hard margin of width m has the objective 2 / m², and no α is above that. So the
@@ -152,7 +156,10 @@ def _solve_dual(
     start = (yield from carry_over(previous, cache, bounded)) if previous else None
 
     solver = DualActiveSet(cache, bounded, (start.beta, start.scores) if start else None)
-    converged = yield from solver.solve(ceiling)
+    converged = start is not None and (yield from solver.solve(ceiling, PATIENCE))
+    if not converged:
+        yield from _take_short_cut(solver, bounded)
+        converged = yield from solver.solve(ceiling)
     beta, scores, dual_objective = solver.settled_beta(), y - solver.residuals, solver.objective()
     alpha, own_drift = np.abs(beta), rounding(cache, beta)
     drift = max(own_drift, start.drift) if start else own_drift
@@ -180,6 +187,21 @@ def _solve_dual(
     )
 
 
+def _take_short_cut(solver: DualActiveSet, problem: Problem) -> Steps[None]:
+    """Bring the dual solver near its optimum, if there is a quicker way than its own steps."""
+    X, steps_left = solver.cache.X, solver.max_steps - solver.n_steps
+    if steps_left <= 0:
+        return
+    if isinstance(solver.cache.kernel, Linear) and X.shape[1] <= min(MAX_FREE, len(X) // 2):
+        bowl = problem.bowl(Design(X))
+        if bowl.penalty[:-1].min() >= FAINT:
+            _, shares, n_steps = yield from smooth_start(bowl, steps_left)
+            solver.n_steps += n_steps
+            yield from solver.move_near(problem.y * problem.costs * shares)
+    elif len(X) <= leaps.MAX_ROWS:
+        yield from leaps.leap(solver)
+
+
 def _is_flat(scores: Floats, largest_possible: float) -> bool:
     """Whether w = 0. A tiny C gives tiny scores too, but those are not terms that cancelled."""
     return bool(scores.max() - scores.min() <= FLAT * min(1.0, largest_possible))
@@ -195,13 +217,13 @@ def best_intercept(scores: Floats, y: Floats, row_weights: Floats) -> float:
     places = y * min(1.0, float(scores.max() - scores.min()) or 1.0) - scores
     lightest = row_weights.min()
     if lightest == row_weights.max():  # Counting finds the level stretch, with no need to sort.
-        count = int((y > 0).sum())
-        ends = places.argpartition((count - 1, count))[count - 1 : count + 1]
+        count = np.count_nonzero(y > 0)
+        low, high = places.argpartition((count - 1, count))[count - 1 : count + 1]
     else:
         order = places.argsort()
         positive, weights = y[order] > 0, row_weights[order]
         # Weights are one to a class, and counting its points keeps rounding from adding up.
         slopes = (~positive).cumsum() * weights[~positive][0]
         slopes -= (positive.sum() - positive.cumsum()) * weights[positive][0]
-        ends = order[slopes.searchsorted([-LEVEL * lightest, LEVEL * lightest])]
-    return float(y[ends].sum() - scores[ends].sum()) / 2
+        low, high = order[slopes.searchsorted([-LEVEL * lightest, LEVEL * lightest])]
+    return float((y[low] + y[high]) - (scores[low] + scores[high])) / 2

@@ -6,16 +6,15 @@ import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.batches import batches
-from boundarylab.core.kernels import Custom, Kernel
+from boundarylab.core.kernels import Custom, Kernel, row_cost
 from boundarylab.core.solvers.svm.cache import KernelCache
 from boundarylab.core.solvers.svm.dual_active_set import EPSILON
-from boundarylab.core.solvers.svm.problem import Problem
+from boundarylab.core.solvers.svm.problem import Problem, balance
 from boundarylab.core.steps import Steps
 
 KEPT_VALUES = 250_000  # 2 MB of the kernel matrix stay with a fitted machine.
 LEAST_SHARED = 0.8  # With a smaller share of its rows in the old problem, a fit starts cold.
 MOST_GROWTH = 100  # So does one whose α would have to grow by more than this factor.
-BALANCED = 1e-15  # A Σβ this small, as a share of Σ|β|, is only rounding.
 
 
 class Coefficients(NamedTuple):
@@ -56,11 +55,11 @@ def carry_over(old: DualState, cache: KernelCache, problem: Problem) -> Steps[Co
         return None
     beta = np.zeros(len(y))
     beta[after] = found.beta[before]
-    _balance(beta)
+    balance(beta)
 
     # Kβ gains a term for each new row and loses one for each old row. If a point stayed where it
     # was, those two are one term, which is usually zero.
-    stayed = (old.X.T[:, before] == X.T[:, after]).all(axis=0)
+    stayed = (old.X.T.take(before, axis=1) == X.T.take(after, axis=1)).all(axis=0)
     before, after = before[stayed], after[stayed]
     changes = np.concatenate([-found.beta, beta])
     changes[len(old.X) + after] -= found.beta[before]
@@ -68,19 +67,23 @@ def carry_over(old: DualState, cache: KernelCache, problem: Problem) -> Steps[Co
     # A custom function that looks the same may have been given new values to work with.
     same_kernel = kernel == old.kernel and not isinstance(kernel, Custom)
     if not same_kernel or np.abs(changes).sum() >= np.abs(beta).sum():
-        return Coefficients(beta, (yield from _sums(kernel, X, beta, X)), rounding(cache, beta))
+        return Coefficients(beta, (yield from _sums(cache, X, beta)), rounding(cache, beta))
 
-    scores = yield from _sums(kernel, np.concatenate([old.X, X]), changes, X)
+    scores = yield from _sums(cache, np.concatenate([old.X, X]), changes)
     scores[after] += found.scores[before]
-    moved = np.ones(len(y), dtype=bool)
-    moved[after] = False
-    scores[moved] = yield from _sums(kernel, X, beta, X[moved])
+    in_place = np.zeros(len(y), dtype=bool)
+    in_place[after] = True
+    moved = (~in_place).nonzero()[0]
 
-    if len(y) == len(old.X):  # Likewise, a row of K changes only where points moved.
-        indices, values = old.free_rows
-        indices, values = indices[~moved[indices]], values[~moved[indices]]
-        values[:, moved] = kernel(X[indices], X[moved])
-        cache.keep(indices, values)
+    # Likewise, a row of K changes only where points moved.
+    indices, values = old.free_rows if len(y) == len(old.X) else (moved[:0], np.empty((0, len(y))))
+    reusable = in_place[indices].nonzero()[0]
+    indices, values = indices[reusable], values.take(reusable, axis=0)
+    for some in batches(len(moved), row_cost(X)):
+        rows = cache.against_all(X.take(moved[some], axis=0))
+        scores[moved[some]], values[:, moved[some]] = rows @ beta, rows[:, indices].T
+        yield 0.0
+    cache.keep(indices, values)
     return Coefficients(beta, scores, max(found.drift, rounding(cache, beta)))
 
 
@@ -100,11 +103,13 @@ def _match_rows(old: DualState, X: Floats, y: Floats) -> tuple[Indices, Indices]
 
 def _change_cost(old: DualState, C: float) -> Coefficients | None:
     """Scale β so that coefficients at the bound follow it. If C never binds, β stays."""
+    if old.problem.C == C:
+        return old.found
     beta, scores, drift = old.found
     shares = beta / old.problem.costs  # Exactly ±1 at a bound.
     fullest = float(np.abs(shares).max())
     binds_at = fullest * old.problem.C
-    if old.problem.C == C or binds_at < min(old.problem.C, C):
+    if binds_at < min(old.problem.C, C):
         return old.found
     growth = C / binds_at
     if growth > MOST_GROWTH:
@@ -113,22 +118,11 @@ def _change_cost(old: DualState, C: float) -> Coefficients | None:
     return Coefficients(beta, scores * growth, drift * growth)
 
 
-def _balance(beta: Floats) -> None:
-    """Make Σβ zero again, by shrinking the smallest coefficients on the heavier side."""
-    excess = float(beta.sum())
-    if abs(excess) <= BALANCED * np.abs(beta).sum():
-        return
-    heavy = (beta * excess > 0).nonzero()[0]
-    heavy = heavy[np.abs(beta[heavy]).argsort()]
-    sizes = np.abs(beta[heavy])
-    beta[heavy] = np.sign(excess) * np.clip(sizes.cumsum() - abs(excess), 0, sizes)
-
-
-def _sums(kernel: Kernel, points: Floats, coefficients: Floats, X: Floats) -> Steps[Floats]:
-    """Σᵢ coefficientsᵢ k(pointsᵢ, x) for each row x of X, skipping the zeros."""
+def _sums(cache: KernelCache, points: Floats, coefficients: Floats) -> Steps[Floats]:
+    """Σᵢ coefficientsᵢ k(pointsᵢ, x) for each training point x, skipping the zeros."""
     used = coefficients.nonzero()[0]
-    total = np.zeros(len(X))
-    for some in batches(len(used), X.size // 2):
-        total += coefficients[used[some]] @ kernel(points[used[some]], X)
+    total = np.zeros(len(cache.X))
+    for some in batches(len(used), row_cost(cache.X)):
+        total += coefficients[used[some]] @ cache.against_all(points.take(used[some], axis=0))
         yield 0.0
     return total
