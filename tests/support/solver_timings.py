@@ -11,6 +11,7 @@ from time import perf_counter
 
 import boundarylab as bl
 from support.mixture import read_numbers
+from support.wide_fits import each_wide_fit, timed_use
 
 ROUNDS = 5
 PROBLEMS = [("linear", 1), ("linear", 100), ("rbf", 1), ("rbf", 100), ("linear", 10_000)]
@@ -57,9 +58,19 @@ def scale(model):
     return in_rounds(lambda: {n: timed_fit(model, d.X, d.y) for n, d in sets.items()}, 3)
 
 
+def time_wide_fits():
+    jobs = list(each_wide_fit())
+
+    def measure():
+        return {name: timed_use(*job, perf_counter) for name, *job in jobs}
+
+    return in_rounds(measure, 1)
+
+
 def measure_all(libsvm):
     return {
         "problems": [[kernel, C, compare(libsvm, kernel, C)] for kernel, C in PROBLEMS],
+        "wide": time_wide_fits(),
         "scaling": {
             "Linear SVM": scale(bl.SVC(kernel="linear")),
             "Logistic regression": scale(bl.LogisticRegression()),
