@@ -4,7 +4,7 @@
 
 const LEAST_SHARE = 0.34;
 /** The plots' part of the width if the rest is beside them, or of the height if it is below. */
-const SHARES = { beside: [0.48, 0.74], below: [0.45, 0.86] };
+const SHARES = { beside: [0.48, 0.76], below: [0.45, 0.86] };
 /** A figure's first controls are those that it is about. */
 const MAIN_CONTROLS = 3;
 const NARROWEST_FOR_TWO = 600; // pixels, for plots and the rest side by side
