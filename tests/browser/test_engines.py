@@ -7,6 +7,7 @@ from selenium.webdriver import Keys
 
 from support import engines
 from support.hosting import hosted
+from support.shows import MEASURE
 
 FIGURE = """document.querySelector('boundary-lab[widget="soft-margin"]')"""
 CELL = "document.querySelector('boundary-cell')"
@@ -146,3 +147,15 @@ def test_after_one_visit_the_site_needs_no_network(engine, site_folder):
         assert engine.evaluate(f"{FIGURE}.get()")["results"]["converged"]
         visit(engine, f"{host.url}embed/cell", "boundary-cell")
         assert run(engine, "import fractions\nfractions.Fraction(6, 8)") == "Fraction(3, 4)"
+
+
+def test_a_presented_figure_fits_and_can_be_dragged(engine, site):
+    visit(engine, f"{site}embed/soft-margin.html#present=true")
+    engine.evaluate(f"{FIGURE}.set({{points: [[-2, 0, 0], [0, 0, 0], [2, 0, 1]]}})")
+    engine.evaluate(f"{FIGURE}.get()")
+    look = engine.evaluate(f"({MEASURE})({FIGURE})")
+    assert (look["cut"], look["scrolling"], look["formula"]) == ([], [], 1)
+    assert look["share"] >= 1 / 3
+
+    engine.drag(engine.inside(FIGURE, "[data-plot]"), right=-60)
+    assert engine.evaluate(f"{FIGURE}.get()")["settings"]["points"][1][0] < -0.1

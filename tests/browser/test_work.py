@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.browsers import eventually, watched_page
-from support.courses import run_cell
+from support.courses import course_page, run_cell, show
 from support.figures import Figure
 from support.hosting import SUB_PATH
 
@@ -239,3 +239,19 @@ def test_a_students_text_stays_text_on_the_page_and_in_the_csv(collecting):
     assert {row[column] for row in rows} == guarded
     assert {row["Student"] for row in rows} == guarded - {"' +cmd"} | {"'+cmd"}
     assert {row["From scores to decisions, 11: right"] for row in rows} == {"1"}
+
+
+def test_a_framed_cells_code_is_saved_from_a_frame_of_the_same_course(browser, site_folder):
+    with course_page(browser, site_folder) as page:
+        # By another name the course is another site, so its frames have storage of their own.
+        elsewhere = page.course.origin.replace("127.0.0.1", "localhost")
+        page.origins.add(elsewhere)
+        page.course.url = elsewhere + SUB_PATH
+        show(page, '<iframe src="SITE/embed/cell.html" width="700" height="500"></iframe>')
+        page.frame_locator("iframe").get_by_role("textbox").fill("mine = 42")
+        show(page, '<iframe src="SITE/work.html" width="700" height="700"></iframe>')
+        work = page.frame_locator("iframe")
+        work.locator("#student").fill("Student A")
+        with page.expect_download() as download:
+            work.get_by_role("button", name="Save my work").click()
+        assert "mine = 42" in download.value.path().read_text(encoding="utf-8")
