@@ -6,6 +6,7 @@ python3 build.py build [--out DIR] [--lessons DIR] [--no-solutions]
 python3 build.py test [pytest's arguments]
 python3 build.py bench [names]
 python3 build.py lint
+python3 build.py pictures
 """
 
 import hashlib
@@ -54,7 +55,7 @@ def main(command: str = "", *arguments: str) -> int:
     if command in ("serve", "build"):
         prepare("")
         return subprocess.call([PYTHON.with_name("boundarylab"), command, *arguments])
-    if command in ("test", "bench", "lint"):
+    if command in ("test", "bench", "lint", "pictures"):
         prepare("[dev]")
         return subprocess.call([PYTHON, ROOT / "tests" / "run.py", command, *arguments], cwd=ROOT)
     print(__doc__)

@@ -1,4 +1,4 @@
-"""The checks behind `build.py test`, `bench` and `lint`, with the set-up that each needs."""
+"""`build.py test`, `bench`, `lint` and `pictures`, with the set-up that each needs."""
 
 import operator
 import os
@@ -49,6 +49,13 @@ def bench(*names):
     return run_benchmarks(names)
 
 
+def pictures():
+    from pictures import take_pictures
+
+    install_browsers(["chromium-headless-shell"])
+    take_pictures()
+
+
 def lint():
     """Runs on a copy laid out as it is imported, since mypy cannot follow `package-dir`."""
     modules = downloads.dev_node_modules()
@@ -80,6 +87,7 @@ def lint():
 
 if __name__ == "__main__":
     try:
-        sys.exit({"test": test, "bench": bench, "lint": lint}[sys.argv[1]](*sys.argv[2:]))
+        commands = {"test": test, "bench": bench, "lint": lint, "pictures": pictures}
+        sys.exit(commands[sys.argv[1]](*sys.argv[2:]))
     except BuildError as error:
         sys.exit(str(error))

@@ -80,6 +80,17 @@ def test_what_is_folded_is_behind_more(presented):
     expect(figure.plot()).to_be_in_viewport(ratio=1)
 
 
+def test_a_files_first_rows_are_not_shown_to_the_room(presented):
+    rows = "".join(f"Pupil {row},{row % 7},{row % 5},{row % 2}\n" for row in range(20))
+    figure = presented("playground", HD, table=f"name,hours,sleep,passed\n{rows}")
+    figure.get()
+    expect(figure.control("model")).to_be_in_viewport()
+    figure.press("More")
+    expect(figure.element.get_by_text("Pupil 0")).to_be_hidden()
+    figure.press("Exit")
+    expect(figure.element.get_by_text("Pupil 0")).to_be_visible()
+
+
 def test_present_takes_the_screen_and_esc_gives_the_page_back(figure, shared_page):
     shown = figure("line")
     before = shown.plot().bounding_box()
@@ -158,6 +169,19 @@ def test_slides_are_made_ordered_kept_and_stepped_through(browser, host):
         expect_slide(page, 3)
         assert on_show(page).settings["C"] == 3
         assert page.faults == []
+
+
+def test_a_slide_that_waits_for_python_is_not_left_behind(browser, site_folder):
+    with hosted(site_folder) as host, watched_page(browser, [host.origin]) as page:
+        host.gate.clear()
+        page.goto(f"{host.url}teach.html#present")
+        page.set_input_files("#sequence input[type=file]", SAMPLES / "slides-v1.json")
+        page.get_by_role("button", name="Add slide").click()
+        expect(page.locator("#waiting")).to_contain_text("Waiting")
+        page.get_by_role("button", name="Present the slides").click()
+        before = page.locator("#slide-list li").count()
+        host.gate.set()
+        expect(page.locator(".turner [role=status]")).to_have_text(f"1 of {before + 1}")
 
 
 def test_version_1_opens_offline_from_its_file_and_its_link(browser, site_folder):

@@ -50,6 +50,13 @@ def open_file(page, site, content):
     page.set_input_files("#open", as_file(content))
 
 
+def class_csv(page):
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save all as CSV").click()
+    content = download.value.path().read_bytes().decode("utf-8-sig")
+    return list(csv.DictReader(StringIO(content, newline="")))
+
+
 def with_answer(student, text):
     """The sample, with another name and another sentence."""
     work = json.loads(json.dumps(SAMPLE)) | {"student": student}
@@ -110,6 +117,7 @@ def test_all_kinds_of_work_reach_another_device(page, browser, host, site):
     cell.get_by_role("button", name="Put it in the editor").click()
     cell.locator('input[type="file"]').set_input_files(as_file("1,2", "mine.csv"))
     expect(run_cell(cell).locator(".passed")).to_be_visible()
+    expect(cell.get_by_role("status")).to_have_text("Passed the check.")
     code = cell.evaluate("cell => cell.get()")["settings"]["code"]
     answer(page, "slack", "How far a point falls short.")
     page.goto(f"{site}playground.html")
@@ -138,6 +146,11 @@ def test_all_kinds_of_work_reach_another_device(page, browser, host, site):
         eventually(lambda: quiz.wait().results["score"] == score)
         assert other.faults == []
 
+    page.goto(f"{site}teach.html#collect")
+    page.set_input_files("#pick-files", as_file(work))
+    (row,) = class_csv(page)
+    assert {row[name] for name in row if name.endswith("code that passed")} == {code, ""}
+
 
 def test_newer_work_is_not_overwritten_unasked(page, site):
     def sentence():
@@ -150,17 +163,46 @@ def test_newer_work_is_not_overwritten_unasked(page, site):
     page.keyboard.press("Escape")
     expect(page.locator("#held")).to_contain_text(": 1 answer")
     open_file(page, site, SAMPLE)
-    page.get_by_role("button", name="Keep what is here").click()
-    expect(page.locator("#report")).to_contain_text("1 newer here stayed")
+    page.get_by_role("button", name="Keep what is ticked").click()
+    expect(page.locator("#report")).to_contain_text("1 newer piece here stayed")
     expect(sentence()).to_have_value("Written here, later.")
     expect(question(page, "costly-miss")).to_contain_text("Correct")
 
     open_file(page, site, with_answer("Student B", "Another's."))
     expect(page.get_by_role("dialog")).to_contain_text("the work of Student B")
     page.get_by_role("button", name="Add it to mine").click()
-    page.get_by_role("button", name="Use the file’s").click()
+    page.get_by_role("button", name="Use all the file’s").click()
     expect(page.locator("#report")).to_contain_text("Restored 1 piece")
     expect(sentence()).to_have_value("Another's.")
+
+
+def test_each_newer_piece_is_kept_or_replaced_by_itself(page, site):
+    page.goto(site + LESSON)
+    answer(page, "costly-miss", "0.9")
+    answer(page, "lower-threshold", "Written here.")
+    open_file(page, site, SAMPLE)
+    page.locator("#question li", has_text="A miss costs").get_by_label("In the file").check()
+    page.get_by_role("button", name="Keep what is ticked").click()
+    expect(page.locator("#report")).to_contain_text("1 newer piece here stayed")
+    page.goto(site + LESSON)
+    expect(question(page, "costly-miss").get_by_role("textbox")).to_have_value("1/5")
+    expect(question(page, "lower-threshold").get_by_role("textbox")).to_have_value("Written here.")
+
+
+def test_a_teacher_sees_which_answers_were_right_only_on_a_later_try(page, site):
+    page.goto(site + LESSON)
+    for typed in ("0.9", "0.2"):
+        answer(page, "costly-miss", typed)
+    late = saved(page, site, "Late")
+    page.goto(f"{site}teach.html#collect")
+    page.set_input_files("#pick-files", [as_file(late), as_file(SAMPLE)])
+    heading = page.locator("#class th", has_text="A miss costs four")
+    expect(heading).to_contain_text("1 of 2 right, and 1 on a later try")
+    expect(page.locator("#class tbody tr", has_text="Late")).to_contain_text("✗ ✓ 0.2")
+    rows = class_csv(page)
+    column = next(name for name in rows[0] if "A miss costs four" in name).split(":")[0]
+    marks = [(row[f"{column}: right"], row[f"{column}: right at first"]) for row in rows]
+    assert marks == [("1", "0"), ("1", "1")]
 
 
 def test_code_from_the_first_release_is_saved_restored_and_can_be_deleted(page, site):
@@ -230,10 +272,7 @@ def test_a_students_text_stays_text_on_the_page_and_in_the_csv(collecting):
     assert page.locator("#collecting img").count() == 0
     page.keyboard.press("Escape")
 
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Save all as CSV").click()
-    content = download.value.path().read_bytes().decode("utf-8-sig")
-    rows = list(csv.DictReader(StringIO(content, newline="")))
+    rows = class_csv(page)
     (column,) = (name for name in rows[0] if "You lower the threshold" in name)
     guarded = {texts[0], "'=1+1", "'@A1", "' +cmd", texts[4], "-0.5"}
     assert {row[column] for row in rows} == guarded

@@ -178,6 +178,7 @@ export class BoundaryCell extends HTMLElement {
     this.#output.element.style.minHeight = `${this.#output.element.offsetHeight}px`;
     this.#output.clear();
     this.#editor.markFailing(0);
+    let verdict = ""; // said beside Run too, since long output pushes it out of sight
     this.#run = {
       code,
       check: this.#source.check,
@@ -195,6 +196,7 @@ export class BoundaryCell extends HTMLElement {
         this.#output.show(piece);
         if (piece.kind === "passed" || piece.kind === "failed") {
           const detail = { code, passed: piece.kind === "passed" };
+          verdict = detail.passed ? "Passed the check." : "Did not pass the check. See below.";
           this.dispatchEvent(new CustomEvent("check", { bubbles: true, detail }));
         }
         if (piece.line && this.#editor.code === code) this.#editor.markFailing(piece.line);
@@ -206,7 +208,7 @@ export class BoundaryCell extends HTMLElement {
         this.#output.element.style.minHeight = "";
         this.#setStatus(
           "idle",
-          this.#output.element.hasChildNodes() ? "" : "Done, with no output.",
+          this.#output.element.hasChildNodes() ? verdict : "Done, with no output.",
         );
         this.#announce();
       },

@@ -19,6 +19,7 @@ import { answerOf, itemOf, sheetOf, tallyOf } from "../work/sheet.js";
 /** @import {Work} from "../work/file.js" */
 /** @import {Piece} from "../work/shelves.js" */
 
+const [HERE, IN_THE_FILE] = ["Here", "In the file"];
 const [name, question] = ["student", "question"].map(byId);
 
 /** @param {string} text */
@@ -73,26 +74,43 @@ function ask(text, choices, list = []) {
   return new Promise((resolve) => (question.onclose = () => resolve(question.returnValue)));
 }
 
-/** @param {{here: Piece, theirs: Piece}} pair */
-function difference({ here, theirs }) {
+/**
+ * Two versions of a piece, to choose between.
+ * @param {{here: Piece, theirs: Piece}} pair @param {number} index
+ * @param {Set<string>} passed all code that is known to have passed a check
+ */
+function difference({ here, theirs }, index, passed) {
   const titles = { step: "A quiz or a task in progress", playground: "Work in the playground" };
   const title = titles[/** @type {keyof titles} */ (here.shelf)] ?? itemOf(here).label;
   /** @param {string} where @param {Piece} piece */
-  const side = (where, { time, value }) => [
-    make("p", { class: "none" }, time ? `${where}, ${dated(time)}` : where),
-    make(
-      value.code === undefined ? "p" : "pre",
-      {},
-      here.shelf in titles ? "" : (value.code ?? value.answer),
-    ),
-  ];
-  return make(
-    "li",
-    {},
-    make("b", {}, title),
-    ...side("Here", here),
-    ...side("In the file", theirs),
-  );
+  const side = (where, piece) => {
+    const { code, answer } = here.shelf in titles ? {} : piece.value;
+    const box = make("input", { type: "radio", name: `piece-${index}`, value: where });
+    box.checked = piece === here;
+    const facts = [where, piece.time && dated(piece.time), passed.has(code) && "passed its check"];
+    return [
+      make("label", {}, box, " ", facts.filter(Boolean).join(", ")),
+      make(code === undefined ? "p" : "pre", {}, code ?? answer ?? ""),
+    ];
+  };
+  return make("li", {}, make("b", {}, title), ...side(HERE, here), ...side(IN_THE_FILE, theirs));
+}
+
+/**
+ * Those of the file's pieces that are to replace newer ones, or null to open nothing.
+ * @param {{here: Piece, theirs: Piece}[]} pairs @param {Work} work
+ */
+async function chosenAmong(pairs, work) {
+  const pieces = [...work.pieces, ...(await workHere()).pieces];
+  const passed = new Set(pieces.flatMap(({ value }) => (value?.right ? [value.answer] : [])));
+  const rows = pairs.map((pair, index) => difference(pair, index, passed));
+  const text = `This browser has newer work than the file in ${counted(pairs.length, "place")}.`;
+  const [ticked, all] = ["Keep what is ticked", "Use all the file’s"];
+  const choice = await ask(text, [ticked, all, "Cancel"], rows);
+  if (choice !== ticked && choice !== all) return null;
+  const isWanted = (/** @type {number} */ index) =>
+    choice === all || rows[index].querySelector(`[value="${IN_THE_FILE}"]:checked`);
+  return pairs.flatMap(({ theirs }, index) => (isWanted(index) ? [theirs] : []));
 }
 
 /** @param {Work} work */
@@ -103,16 +121,14 @@ async function open(work) {
     if ((await ask(text, ["Cancel", "Add it to mine"])) !== "Add it to mine") return;
   }
   const { newer, older } = await compared(work);
-  const choices = ["Keep what is here", "Use the file’s", "Cancel"];
-  const text = `This browser has newer work than the file in ${counted(older.length, "place")}.`;
-  const choice = older.length ? await ask(text, choices, older.map(difference)) : choices[0];
-  if (!choice || choice === "Cancel") return;
-  const replaces = choice === choices[1];
-  const pieces = [...newer, ...(replaces ? older.map(({ theirs }) => theirs) : [])];
+  const chosen = older.length ? await chosenAmong(older, work) : [];
+  if (!chosen) return;
+  const pieces = [...newer, ...chosen];
   await restore(work, pieces).catch((error) => {
     throw new Error(`Not all of it could be stored, so keep the file. ${whyNotKept(error)}`);
   });
-  const kept = older.length && !replaces ? ` ${older.length} newer here stayed as they were.` : "";
+  const stayed = older.length - chosen.length;
+  const kept = stayed ? ` ${counted(stayed, "newer piece")} here stayed.` : "";
   const done = `Restored ${counted(pieces.length, "piece")} of work.${kept}`;
   report(pieces.length || kept ? done : "All that is in the file is here already.");
 }

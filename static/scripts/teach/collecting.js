@@ -6,7 +6,7 @@ import { takeFiles } from "../dropping.js";
 import { saveFile } from "../storage.js";
 import { WORK } from "../work/file.js";
 import { dated, passage, verdictOf } from "../work/reading.js";
-import { answerOf } from "../work/sheet.js";
+import { answerOf, isLate } from "../work/sheet.js";
 import { asCsv, doneIn, entryOf, inOrder, lessonsOf, studentOf } from "./gradebook.js";
 
 /** @import {Found} from "../dropping.js" */
@@ -121,9 +121,10 @@ function summary(lesson, column) {
     (has) => entries.filter(has).length,
   );
   if (column.kind === "task") return `Task: ${right} done`;
-  if (column.kind === "exercise") return `Code: ${right} of ${given} solved`;
-  const isMarked = entries.some((entry) => typeof entry?.right === "boolean");
-  return isMarked ? `${right} of ${given} right` : counted(given, "answer");
+  if (column.kind === "exercise" && given) return `Code: ${right} of ${given} solved`;
+  if (!entries.some((entry) => typeof entry?.right === "boolean")) return counted(given, "answer");
+  const late = entries.filter(isLate).length;
+  return `${right - late} of ${given} right${late ? `, and ${late} on a later try` : ""}`;
 }
 
 /** @param {Entry | undefined} entry */

@@ -82,8 +82,20 @@ export function asCsv(students) {
         fields.push([`${name}: first answer`, (student) => of(student)?.first ?? ""]);
       }
       if (!MARKED.includes(column.kind)) return;
-      const right = (/** @type {Student} */ student) => of(student)?.right ?? null;
-      fields.push([`${name}: right`, (own) => (right(own) === null ? "" : Number(right(own)))]);
+      /** @param {(entry: Entry) => string | number} value @returns {(student: Student) => string | number} */
+      const ifMarked = (value) => (student) => {
+        const entry = of(student);
+        return typeof entry?.right === "boolean" ? value(entry) : "";
+      };
+      fields.push(
+        [`${name}: right`, ifMarked(({ right }) => Number(right))],
+        column.kind === "exercise"
+          ? [
+              `${name}: code that passed`,
+              ifMarked(({ right, answer = "" }) => (right ? answer : "")),
+            ]
+          : [`${name}: right at first`, ifMarked(({ rightAtFirst }) => Number(!!rightAtFirst))],
+      );
     });
   }
   const rows = students.map((student) => fields.map(([, value]) => value(student)));

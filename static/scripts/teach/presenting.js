@@ -17,32 +17,30 @@ const DRAFT = "draft";
 /** @type {Slide[]} */ let slides = [];
 let hasStorage = true;
 /** @type {Arranger} */ let arranger;
+/** A slide may be waiting for Python, and the sequence must not leave without it. */
+let adding = Promise.resolve();
 
 /** @param {...(Node | string)} message */
 const report = (...message) => byId("slides-report").replaceChildren(...message);
 /** @param {SavedSlide} slide */
 const named = (slide) => ({ ...slide, id: Math.random() });
-const withoutIds = () => slides.map((slide) => ({ ...slide, id: undefined }));
+const finished = () => adding.then(() => slides.map((slide) => ({ ...slide, id: undefined })));
 
 /** @param {Arranger} stage */
 export function editSlides(stage) {
   arranger = stage;
-  byId("add-slide").addEventListener("submit", async (/** @type {Event} */ event) => {
+  byId("add-slide").addEventListener("submit", (/** @type {Event} */ event) => {
     event.preventDefault();
-    const caption = byId("caption").value;
-    if (slides.length >= MOST_SLIDES) return say(`A sequence can have ${MOST_SLIDES} slides.`);
-    const slide = await onStage();
-    if (!slide) return;
-    if (byId("caption").value === caption) byId("caption").value = "";
-    await change((all) => [...all, named({ ...slide, caption: caption.trim() })]);
+    adding = Promise.all([adding, addSlide(byId("caption").value)]).then(() => {});
   });
   byId("present-slides").addEventListener("click", async () => {
-    location.href = `${SITE}present.html#${(await fragmentFor(withoutIds())) ?? `kept=${DRAFT}`}`;
+    const fragment = await fragmentFor(await finished());
+    location.href = `${SITE}present.html#${fragment ?? `kept=${DRAFT}`}`;
   });
   byId("copy-slides").addEventListener("click", copyLink);
-  byId("save-slides").addEventListener("click", () => {
+  byId("save-slides").addEventListener("click", async () => {
     try {
-      saveDocument(SEQUENCE, { slides: withoutIds() }, "slides.json");
+      saveDocument(SEQUENCE, { slides: await finished() }, "slides.json");
       report(`Saved as slides.json. ${carried()}`);
     } catch (error) {
       report(/** @type {Error} */ (error).message);
@@ -61,13 +59,29 @@ export function editSlides(stage) {
   change((all) => all);
 }
 
+/** @param {string} caption */
+async function addSlide(caption) {
+  if (slides.length >= MOST_SLIDES) return say(`A sequence can have ${MOST_SLIDES} slides.`);
+  const slide = await onStage();
+  if (!slide) return;
+  if (byId("caption").value === caption) byId("caption").value = "";
+  await change((all) => [...all, named({ ...slide, caption: caption.trim() })]);
+}
+
 async function onStage() {
   if (arranger.isCell) return say("A slide is a figure. Choose one in place of the cell.");
+  const wait = (/** @type {boolean} */ isWaiting) => {
+    byId("waiting").textContent = isWaiting ? "Waiting for the figure…" : "";
+    arranger.choice.disabled = isWaiting; // another figure would end this one
+  };
+  wait(arranger.element.getAttribute("status") !== "live");
   try {
     const { widget, settings, hide, theme, carries } = await arranger.shared();
     return { widget, settings, hide, theme, carries };
   } catch (error) {
     return say(/** @type {Error} */ (error).message);
+  } finally {
+    wait(false);
   }
 }
 
@@ -153,10 +167,12 @@ function carried() {
 }
 
 async function copyLink() {
-  const address = fragmentFor(withoutIds()).then((fragment) => {
-    if (!fragment) throw new Error("These slides hold too much data for a link. Save the file.");
-    return `${SITE}present.html#${fragment}`;
-  });
+  const address = finished()
+    .then(fragmentFor)
+    .then((fragment) => {
+      if (!fragment) throw new Error("These slides hold too much data for a link. Save the file.");
+      return `${SITE}present.html#${fragment}`;
+    });
   const isCopied = await copied(address);
   await address.then(
     (href) => {

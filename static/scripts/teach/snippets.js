@@ -53,7 +53,7 @@ export async function cellSnippets({ title, code, files, theme }) {
     // HTML drops a line end that comes straight after <pre>.
     element: `${SCRIPT}<boundary-cell${attributes.filter(Boolean).join("")}><pre>\n${escaped(code)}</pre></boundary-cell>`,
     carries: names.length
-      ? `The frame and the link carry the code and all of ${listed}. For the element, put ${listed} beside your page.`
+      ? `The frame and the link carry the code and all of ${listed}, with every row and column. For the element, put ${listed} beside your page.`
       : "It carries the code, and no file of yours.",
   };
 }

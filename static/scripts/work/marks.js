@@ -12,6 +12,7 @@ import { pageAt } from "../cell/saved.js";
  * @property {string} answer
  * @property {boolean | null} right null if there is no right answer to compare with
  * @property {string} [first] the first answer that was given, which a later one does not replace
+ * @property {boolean} [rightAtFirst] for a question that is marked
  *
  * @typedef {Omit<Item, "id"> & Result & {time: number}} Mark
  * @typedef {{title: string, items: Item[]}} Outline

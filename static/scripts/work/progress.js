@@ -117,8 +117,8 @@ function itemOf(element) {
     return { id: `task-${figure} ${goal.join(" ")}`, kind: "task", label: short(wordsOf(element)) };
   }
   const kind = element.querySelector("template[data-check]") ? "exercise" : "cell";
-  const before = element.previousElementSibling;
-  const leadIn = before?.matches("p, h2, h3, ul, ol") ? wordsOf(before) : "";
-  const label = [element.id, leadIn].filter(Boolean).join(": ") || "Code";
+  let leadIn = element.previousElementSibling;
+  while (leadIn && !leadIn.matches("p, h2, h3, ul, ol")) leadIn = leadIn.previousElementSibling;
+  const label = [element.id, wordsOf(leadIn)].filter(Boolean).join(": ") || "Code";
   return { id: itemIdOf(placeOf(element, null)), kind, label: short(label) };
 }

@@ -51,13 +51,15 @@ export class Question {
 
   /** @param {boolean} isUnsure */
   #give(isUnsure) {
-    const { first } = this.#progress.markOf(this.#block) ?? {};
+    const before = this.#progress.markOf(this.#block);
     // What has been written is worth more to a teacher than "I don't know".
     const answer =
       isUnsure && (this.#kind !== "sentence" || !this.#typed) ? NOT_KNOWN : this.#typed;
     try {
       const right = answer === NOT_KNOWN ? null : this.#judge(answer);
-      this.#progress.note(this.#block, { answer, right, first: first ?? answer });
+      const first = before?.first ?? answer;
+      const rightAtFirst = this.#key.length ? (before?.rightAtFirst ?? !!right) : undefined;
+      this.#progress.note(this.#block, { answer, right, first, rightAtFirst });
     } catch (error) {
       return this.#say(/** @type {Error} */ (error).message, "wrong");
     }

@@ -1,13 +1,14 @@
 // Answers and code, set out to be read. All that a student wrote goes in as text.
 
 import { make } from "../dom.js";
-import { answerOf } from "./sheet.js";
+import { answerOf, isLate } from "./sheet.js";
 
 /** @import {Entry} from "./sheet.js" */
 
 /** @param {Entry | undefined} entry @returns {{sign: string, words: string, tone: string}} */
 export function verdictOf(entry) {
   const isCode = entry?.kind === "exercise";
+  if (isLate(entry)) return { sign: "✗ ✓", words: "Right on a later try", tone: "" };
   if (entry?.right) return { sign: "✓", words: isCode ? "Solved" : "Right", tone: "right" };
   if (entry?.right === false && entry.kind !== "task") {
     return { sign: "✗", words: isCode ? "Not solved" : "Wrong", tone: "wrong" };

@@ -28,8 +28,8 @@ export function sheetOf({ lessons, pieces }) {
     const own = pages.get(page) ?? { title: TITLES.get(page) ?? page, entries: new Map() };
     pages.set(page, own);
     const item = itemOf(piece);
-    const { answer, right, first, code } = value;
-    const result = shelf === "mark" ? { answer, right, first } : { code };
+    const { answer, right, first, rightAtFirst, code } = value;
+    const result = shelf === "mark" ? { answer, right, first, rightAtFirst } : { code };
     own.entries.set(item.id, { ...item, listed: false, ...own.entries.get(item.id), ...result });
   }
   return pages;
@@ -48,6 +48,9 @@ export function tallyOf({ entries }) {
   const asked = [...entries.values()].filter(({ listed, kind }) => listed && kind !== "cell");
   return { done: asked.filter(isDone).length, all: asked.length };
 }
+
+/** Right, but only once the answer had unfolded. @param {Entry | undefined} entry */
+export const isLate = (entry) => entry?.right && entry.rightAtFirst === false;
 
 /** The answer in words, or the latest code. @param {Entry | undefined} entry */
 export function answerOf(entry) {
