@@ -13,7 +13,7 @@ from support.figures import Figure
 from support.hosting import hosted
 
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "pictures"
-DRAG_FRAMES, FRAME_MS = 48, 70
+DRAG_FRAMES, FRAME_MS = 40, 80
 # A screenshot leaves the pointer out.
 POINTER = """() => {
     const dot = document.body.appendChild(document.createElement("div"));
@@ -41,13 +41,13 @@ def take_pictures():
 
 def _drag(page, site):
     """One point goes round a loop, so that the animation ends where it began."""
-    page.goto(f"{site}embed/kernel.html#classify=false&hide=classify")
+    hidden = "classify,present,message,formula"
+    page.goto(f"{site}embed/kernel.html#classify=false&gamma=0.8&C=100&hide={hidden}")
     figure = _live(page)
     start = figure.place("point", 0)
-    box = figure.scene().box
-    across = box.from_unit([[0.5, 0.5]])[0] - start
+    half = (np.array([-0.9, -1.6]) - start) / 2
     turns = np.linspace(0, 2 * np.pi, DRAG_FRAMES)[:, None]
-    loop = start + (1 - np.cos(turns)) * across * 0.7 + np.sin(turns) * across[::-1] * [0.3, -0.3]
+    loop = start + (1 - np.cos(turns)) * half + np.sin(turns) * half[::-1] * [-0.5, 0.5]
     page.evaluate(POINTER)
     for number, place in enumerate(figure.on_screen(*loop)):
         page.mouse.move(*place)
@@ -68,9 +68,8 @@ def _lesson(page, site):
     lift = page.locator('boundary-lab[widget="lift"]').first
     lift.scroll_into_view_if_needed()
     Figure(lift).wait().press("Present")
-    for _ in range(2):
-        page.keyboard.press("PageDown")
-        Figure(lift).get()
+    page.keyboard.press("PageDown")
+    Figure(lift).get()
     yield _picture(page)
 
 
