@@ -2,10 +2,18 @@
 
 from functools import cached_property
 
-from panel.viewable import Viewer
-
 from boundarylab.figure.base import Figure, action
-from boundarylab.figure.page.component import FigureComponent
+from boundarylab.figure.page.player import Player
+
+try:
+    from panel.viewable import Viewer
+
+    from boundarylab.figure.page.component import FigureComponent
+except ModuleNotFoundError as missing:
+    if missing.name != "panel":
+        raise
+    # The site's worker runs figures before Panel has arrived, and makes their components itself.
+    from param import Parameterized as Viewer  # type: ignore[assignment]
 
 __all__ = ["Widget", "action"]
 
@@ -13,9 +21,9 @@ __all__ = ["Widget", "action"]
 class Widget(Figure, Viewer):
     """`Figure` says what a subclass gives. This makes it fit in any Panel layout."""
 
-    def __panel__(self) -> FigureComponent:
+    def __panel__(self) -> "FigureComponent":
         return self._component
 
     @cached_property
-    def _component(self) -> FigureComponent:
-        return FigureComponent(self)
+    def _component(self) -> "FigureComponent":
+        return FigureComponent(Player(self))

@@ -12,7 +12,11 @@ from bokeh.core.serialization import Serialized, Serializer
 from bokeh.document import Document
 from bokeh.document.events import DocumentChangedEvent, DocumentPatchedEvent
 from panel.io.state import state
-from panel.viewable import Viewable
+
+from boundarylab.figure.page.component import FigureComponent
+from boundarylab.figure.page.player import Player
+
+FigureComponent.carries_script = False
 
 
 class Packet(NamedTuple):
@@ -23,11 +27,11 @@ class Packet(NamedTuple):
 
 
 class LinkedDocument:
-    def __init__(self, component: Viewable) -> None:
-        self._component = component
+    def __init__(self, player: Player) -> None:
+        self._component = FigureComponent(player)
         self._document = Document()
         self._document.config.notifications = None
-        self._root = component.get_root(self._document, preprocess=False)
+        self._root = self._component.get_root(self._document, preprocess=False)
         self._root.update(stylesheets=[])  # Panel's are on a CDN, and a figure needs none of them
         self._document.add_root(self._root)
         self._events: list[DocumentPatchedEvent] = []

@@ -1,26 +1,35 @@
-"""The figures that one worker runs. static/scripts/worker/figures.js calls these functions."""
+"""The figures that one worker runs. static/scripts/worker/figures.js calls these functions.
+
+A figure opens before Panel has loaded, and `play` answers its inputs in SVG. `link` then gives the
+same player a Panel component, and from there on its inputs come through `exchange`.
+"""
 
 import gc
 import json
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from boundarylab.figure.page import links
-from boundarylab.figure.page.component import FigureComponent
+from boundarylab.figure.page.player import Message, Player, to_json
 from boundarylab.figure.settings import Rejected
-from boundarylab.runtime.documents import LinkedDocument
 from boundarylab.widgets.catalog import widget_class
 
-FigureComponent.carries_script = False
-_open: dict[int, LinkedDocument] = {}
+if TYPE_CHECKING:
+    from boundarylab.runtime.documents import LinkedDocument
+
+_players: dict[int, Player] = {}
+_documents: dict[int, "LinkedDocument"] = {}
+_closed: list[Player] = []
 
 
 def open_figure(key: int, request: str) -> dict[str, Any]:
     """Make a figure from `widget`, `settings`, `hide`, `fragment` and, on a retry, `resume`.
 
-    The answer has its `document`, or says why it was `rejected`. A bad fragment, which a reader
-    rather than an author is likely to meet, gives a `notice` and is left out.
+    The answer may say why it was `rejected`. A bad fragment, which a reader rather than an author
+    is likely to meet, gives a `notice` and is left out. Until Panel has loaded, the answer also
+    has the figure's first `state`.
     """
+    free_closed()
     asked, notice = json.loads(request), ""
     try:
         kind = widget_class(asked["widget"])
@@ -35,17 +44,44 @@ def open_figure(key: int, request: str) -> dict[str, Any]:
         widget.set(**asked["resume"])
     except Rejected as refusal:
         return {"rejected": str(refusal)}
-    _open[key] = LinkedDocument(widget.__panel__())
-    return {"document": _open[key].whole()._asdict(), "notice": notice}
+    _players[key] = Player(widget)
+    if "boundarylab.runtime.documents" in sys.modules:
+        return {"notice": notice}
+    return {"notice": notice, "state": _in_svg(key, [{"kind": "redraw"}], batch=None)}
+
+
+def play(key: int, message: str) -> str:
+    """The state that answers a `batch` of `inputs`."""
+    return _in_svg(key, **json.loads(message))
+
+
+def _in_svg(key: int, inputs: list[Message], batch: int | None) -> str:
+    _players[key].still = True
+    return to_json(_players[key].respond(inputs) | {"batch": batch})
+
+
+def link(key: int) -> dict[str, Any]:
+    """The figure as a whole Bokeh document."""
+    from boundarylab.runtime.documents import LinkedDocument  # Panel arrives after this module
+
+    _documents[key] = LinkedDocument(_players[key])
+    return _documents[key].whole()._asdict()
 
 
 def exchange(key: int, patch: str) -> dict[str, Any]:
-    return _open[key].exchange(patch)._asdict()
+    return _documents[key].exchange(patch)._asdict()
 
 
 def close_figure(key: int) -> None:
-    if key in _open:
-        _open.pop(key).close()
+    if key in _documents:
+        _documents.pop(key).close()
+    if key in _players:
+        _closed.append(_players.pop(key))
+
+
+def free_closed() -> None:
+    if _closed:
+        _closed.clear()
         for name in ("last_exc", "last_value", "last_traceback"):  # they hold a figure that failed
             vars(sys).pop(name, None)
         gc.collect()  # a widget and its component refer to each other, and may hold a large table
@@ -53,6 +89,7 @@ def close_figure(key: int) -> None:
 
 def census() -> dict[str, int]:
     """What this Python holds, for tests and benchmarks."""
+    free_closed()
     gc.collect()
-    figures = sum(isinstance(thing, FigureComponent) for thing in gc.get_objects())
+    figures = sum(isinstance(thing, Player) for thing in gc.get_objects())
     return {"figures": figures, "objects": len(gc.get_objects())}

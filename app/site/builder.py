@@ -80,9 +80,9 @@ def built_site(*, solutions: bool = True) -> Path:
     return cached("site", digest(_sources_key(), str(solutions)), "Building the site", make)
 
 
-def site_files(archives: Callable[[], Files] = bundle.archives) -> Files:
+def site_files() -> Files:
     """The same site, made afresh."""
-    assets, licences = _assets_and_licences(archives)
+    assets, licences = _assets_and_licences()
     base = Base(assets, _course(solutions=True), licences)
     return base.whole_site(base.named_files())
 
@@ -108,7 +108,7 @@ def _course(solutions: bool) -> list["Lesson"]:
     return [read_lesson(STATIC / "lessons" / f"{name}.md", solutions=solutions) for name in COURSE]
 
 
-def _assets_and_licences(archives: Callable[[], Files] = bundle.archives) -> tuple[Assets, bytes]:
+def _assets_and_licences() -> tuple[Assets, bytes]:
     from boundarylab.figure.page.standalone import STYLESHEETS
     from boundarylab.site import posters
     from boundarylab.site.pages import PAGE_SCRIPTS
@@ -118,7 +118,7 @@ def _assets_and_licences(archives: Callable[[], Files] = bundle.archives) -> tup
     assets.add(
         "python.wasm", (downloads.node_modules() / "pyodide" / "pyodide.asm.wasm").read_bytes()
     )
-    for name, content in archives().items():
+    for name, content in bundle.archives().items():
         assets.add(name, content)
     assets.add_scripts({"python": "worker/python.js"}, splitting=False)
     assets.add_scripts({"figures-worker": "worker/figures.js"}, splitting=False)

@@ -1,7 +1,8 @@
 """The Python that the site ships, as archives that unpack into one folder.
 
 base.bin         bytecode of what is used from the standard library, NumPy and contourpy
-panel.bin        bytecode of what is used from Panel, Bokeh and their dependencies
+param.bin        the same from Param and MarkupSafe: with these, a figure can answer in SVG
+panel.bin        the same from Panel, Bokeh and their other dependencies
 boundarylab.bin  bytecode of this package
 rest.zip, panel-rest.zip   the source of every other module, fetched only if one is imported
 openpyxl.zip, digits.zip, …   a package or a table that few need, fetched when first used
@@ -31,6 +32,7 @@ from boundarylab.site.tools import (
 )
 
 SHARED_WITH_CELLS = ("numpy", "contourpy", "charset_normalizer")
+BEFORE_PANEL = ("param/", "markupsafe/")
 # Archives of their own, and how the paths of their files begin.
 ON_DEMAND = {"openpyxl.zip": ("openpyxl/", "et_xmlfile/")} | {
     f"{name}.zip": (f"boundarylab/core/datasets/{name}.csv",)
@@ -132,7 +134,9 @@ def _third_party(own: Files) -> Path:
             for name in files
         }
         base[SPARE_INDEX] = json.dumps(index, sort_keys=True).encode()
-        write_files(folder, {"base.bin": packed(base), "panel.bin": packed(panel)})
+        param = {name: panel.pop(name) for name in list(panel) if name.startswith(BEFORE_PANEL)}
+        for name, files in (("base", base), ("param", param), ("panel", panel)):
+            (folder / f"{name}.bin").write_bytes(packed(files))
         write_files(folder, {name: zipped(files) for name, files in spares.items()})
 
     # A module that the trace lacks is still found, so only a new import calls for a new trace.

@@ -68,7 +68,9 @@ def _use_everything() -> None:
     figures = import_module("boundarylab.runtime.figures")
     for key, name in enumerate(import_module("boundarylab.widgets.catalog").NAMES):
         request = {"widget": name, "settings": {}, "hide": "", "fragment": "", "resume": {}}
-        document = json.loads(figures.open_figure(key, json.dumps(request))["document"]["json"])
+        figures.open_figure(key, json.dumps(request))
+        figures.play(key, json.dumps({"batch": 1, "inputs": [{"kind": "redraw"}]}))
+        document = json.loads(figures.link(key)["json"])
         figures.exchange(key, _draft_redraw(document["roots"][0]["id"]))
         figures.close_figure(key)
     import_module("boundarylab.core.table").read_table("x,é\n1,a\n2,b\n".encode("cp1252"))

@@ -1,13 +1,12 @@
-"""The baseline for start-up: the same site, with every module as it is published, in source."""
+"""The floor's Python: every module as it is published, in source."""
 
 import re
 from functools import cache
 
 from boundarylab.site import bundle, downloads
-from boundarylab.site.builder import site_files
 from boundarylab.site.tools import files_in
 
-# What no Python reads. Leaving it out keeps the baseline as light as a plain bundle can be.
+# What no Python reads.
 NOT_FOR_PYTHON = re.compile(r"^panel/dist/|/static/|/sampledata/|\.data/|\.(h|c|a|pxd|pyx|f90)$")
 
 
@@ -25,9 +24,4 @@ def plain_archives():
         "panel.bin": packages,
         "boundarylab.bin": bundle.own_files(),
     }
-    spares = dict.fromkeys(("rest.zip", "panel-rest.zip"), bundle.zipped({}))
-    return {name: bundle.packed(files) for name, files in contents.items()} | spares
-
-
-def plain_site():
-    return site_files(archives=plain_archives)
+    return {name: bundle.packed(files) for name, files in contents.items()}

@@ -1,120 +1,209 @@
-"""From opening a page to a picture, to a live figure and to a cell's first answer."""
+"""From opening a page to a picture, an answer and a live figure, beside the first release."""
 
+import tempfile
 import time
 from collections import defaultdict
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
 
-from benchmarks.measures import figure_row, ratio_row, target_row
-from benchmarks.plain_bundle import plain_site
+from benchmarks.measures import figure_row, ratio_row, ratios, target_row
 from boundarylab.site.tools import files_in
+from support import engines
 from support.browsers import watched_page
-from support.figures import Figure
 from support.hosting import gzipped, hosted
+from support.releases import first_release_site
 
-ROUNDS = 7
-REST_SECONDS = 1  # for the last page's process to end, which would otherwise slow the next
+REST_SECONDS = 1  # for the last page's process to end, or for a reader to follow a link
 SLOW_LINK = 20e6 / 8
 FIVE = ("soft-margin", "line", "softmax", "margin", "kernel")
-# Notes when each figure goes live, on a clock that frames share.
-STOPWATCH = """
-new MutationObserver((changes) => {
-  for (const { target } of changes) {
-    const now = performance.timeOrigin + performance.now();
-    if (target.getAttribute("status") === "live") target.liveAt ??= now;
-  }
-}).observe(document, { attributeFilter: ["status"], subtree: true });
-"""
+PLAYGROUND, LESSON = "playground.html", "lessons/boundaries.html"
+STOPWATCH = Path(__file__).with_name("visits.js").read_text()
+EARLY_INPUT = "window.answered = whenAnswered('C')"
 FIRST_PAINT = "performance.getEntriesByName('first-contentful-paint')[0].startTime / 1000"
-LIVE_AT = """(element) => new Promise((resolve) => {
-  const look = () => (element.liveAt ? resolve(element.liveAt) : setTimeout(look, 200));
-  look();
-})"""
+ENGINES = {"Firefox": engines.firefox, "WebKit": partial(engines.webkit, optimiser=True)}
 
 
 def run(browser, host):
-    with hosted(compress=True) as plain:
-        plain.pages = plain_site()
-        for content in [*plain.pages.values(), *files_in(host.folder).values()]:
-            gzipped(content)  # now, not while the clock runs
-        seen = defaultdict(list)
-        for _ in range(ROUNDS):
-            for name, value in _round(browser, host, plain):
-                seen[name].append(value)
+    with hosted(first_release_site(), compress=True) as release:
+        for site in (host, release):
+            for content in files_in(site.folder).values():
+                gzipped(content)  # now, not while the clock runs
+        yield from first_visits(browser, host, release)
+        yield from slow_visits(browser, host, release)
+        yield from lessons_and_cells(browser, host)
+        yield from course_pages(browser, host)
+        for name in ENGINES:
+            yield from other_engine(name, host, release)
+
+
+def first_visits(browser, host, release, rounds=7):
+    seen = defaultdict(list)
+    for _ in range(rounds):
+        host.served.clear()
+        with _profile(browser, host) as page:
+            seen["live"].append(_visit(page, host.url + PLAYGROUND))
+            seen["picture"].append(page.evaluate(FIRST_PAINT))
+            seen["megabytes"].append(sum(size for _, size in host.served) / 1e6)
+            seen["reload"].append(_visit(page))
+        seen["release"].append(_first_visit(browser, release, PLAYGROUND))
+        seen["answer"].append(_first_answer(browser, host))
     return [
         figure_row("Playground: opened → first picture", seen["picture"], " s"),
-        figure_row("Playground: opened → live", seen["live"], " s"),
-        figure_row("Plain bundle: opened → live", seen["plain"], " s"),
-        ratio_row("First picture / plain bundle live", seen["picture"], seen["plain"], 0.05),
-        ratio_row("Live / plain bundle live", seen["live"], seen["plain"], 0.35),
-        target_row("Download until live, gzipped, MB", seen["megabytes"], 11),
-        figure_row("At 20 Mbit/s: first picture", seen["slow picture"], " s"),
-        figure_row("At 20 Mbit/s: live", seen["slow live"], " s"),
-        figure_row("At 20 Mbit/s: plain bundle live", seen["slow plain"], " s"),
-        ratio_row("A lesson's first figure / that figure alone", seen["lesson"], seen["line"], 1.2),
-        ratio_row("Five elements / one", seen["five elements"], seen["one elements"], 1.5),
-        ratio_row("Five frames / one", seen["five frames"], seen["one frames"], 1.5),
-        figure_row("A cell's first Run, with a fit and a plot", seen["cell"], " s"),
-        ratio_row("That Run / playground live", seen["cell"], seen["live"], 0.6),
-        ratio_row("The same after a figure has loaded", seen["later cell"], seen["live"], 0.6),
+        figure_row("Opened → an input is answered", seen["answer"], " s"),
+        figure_row("Opened → live", seen["live"], " s"),
+        figure_row("The release: opened → live", seen["release"], " s"),
+        ratio_row("Answered / the release live", seen["answer"], seen["release"], 0.75),
+        ratio_row("Live / the release live", seen["live"], seen["release"], 1),
+        target_row("Download until live, gzipped, MB", seen["megabytes"], 8.8),
+        ratio_row("A reload / the first visit", seen["reload"], seen["live"], 0.3),
     ]
 
 
-def _round(browser, host, plain):
-    for prefix, rate in (("", None), ("slow ", SLOW_LINK)):
-        host.bytes_per_second = plain.bytes_per_second = rate
-        host.served.clear()
-        live, picture = _open(browser, host, host.url + "playground.html")
-        yield f"{prefix}megabytes", sum(size for _, size in host.served) / 1e6
-        yield f"{prefix}live", live
-        yield f"{prefix}picture", picture
-        yield f"{prefix}plain", _open(browser, plain, plain.url + "playground.html")[0]
-    host.bytes_per_second = None
-    yield "lesson", _open(browser, host, host.url + "lessons/boundaries.html")[0]
-    yield "line", _open(browser, host, host.url + "embed/line.html")[0]
-    for count, names in (("one", FIVE[:1]), ("five", FIVE)):
-        elements = "".join(f'<boundary-lab widget="{name}"></boundary-lab>' for name in names)
-        frames = "".join(
-            f'<iframe src="embed/{name}.html" width="900" height="750"></iframe>' for name in names
-        )
-        for kind, html in (
-            ("elements", f'<script src="embed.js"></script>{elements}'),
-            ("frames", frames),
-        ):
-            yield f"{count} {kind}", _open(browser, host, host.page(html), len(names), 4500)[0]
-    yield "cell", _first_run(browser, host)
-    yield "later cell", _first_run(browser, host, after="embed/line.html")
+def slow_visits(browser, host, release, rounds=3):
+    seen = defaultdict(list)
+    host.bytes_per_second = release.bytes_per_second = SLOW_LINK
+    for _ in range(rounds):
+        seen["an input is answered"].append(_first_answer(browser, host))
+        seen["live"].append(_first_visit(browser, host, PLAYGROUND))
+        seen["the release live"].append(_first_visit(browser, release, PLAYGROUND))
+    host.bytes_per_second = release.bytes_per_second = None
+    return [figure_row(f"At 20 Mbit/s: {name}", times, " s") for name, times in seen.items()]
 
 
-def _open(browser, host, address, count=1, height=900):
-    """Seconds until the first `count` figures are live, and until the first paint."""
-    time.sleep(REST_SECONDS)
+def lessons_and_cells(browser, host, rounds=5):
+    seen = defaultdict(list)
+    for _ in range(rounds):
+        for first, then in ((PLAYGROUND, LESSON), (LESSON, PLAYGROUND)):
+            with _profile(browser, host) as page:
+                seen[first].append(_visit(page, host.url + first))
+                seen["next", then].append(_visit(page, host.url + then))
+        with _profile(browser, host) as page:
+            seen["line"].append(_visit(page, host.url + "embed/line.html"))
+            seen["later cell"].append(_first_run(page, host))
+        with _profile(browser, host) as page:
+            seen["cell"].append(_first_run(page, host))
+    return [
+        *(
+            ratio_row(f"{name} as the next page / as the first", seen["next", at], seen[at], 0.3)
+            for name, at in (("The playground", PLAYGROUND), ("A lesson", LESSON))
+        ),
+        ratio_row("A lesson's first figure / that figure alone", seen[LESSON], seen["line"], 1.2),
+        figure_row("A cell's first Run, with a fit and a plot", seen["cell"], " s"),
+        ratio_row("That Run / playground live", seen["cell"], seen[PLAYGROUND], 0.6),
+        ratio_row("The same after a figure has loaded", seen["later cell"], seen[PLAYGROUND], 0.6),
+    ]
+
+
+def course_pages(browser, host, rounds=5):
+    """The frames are in a course on another site. To a browser, "localhost" is one."""
+
+    def elements(names):
+        tags = "".join(f'<boundary-lab widget="{name}"></boundary-lab>' for name in names)
+        return host.page(f'<script src="embed.js"></script>{tags}')
+
+    def frames(names):
+        frame = '<iframe src="{}embed/{}.html" width="900" height="750"></iframe>'
+        tags = "".join(frame.format(host.url, name) for name in names)
+        return host.page(tags, f"{'-'.join(names)}.html").replace("127.0.0.1", "localhost")
+
+    seen = defaultdict(list)
+    for _ in range(rounds):
+        for kind in (elements, frames):
+            for count in (1, 5):
+                with _profile(browser, host, height=4500) as page:
+                    seen[kind, count].append(_visit(page, kind(FIVE[:count]), count))
+                    if (kind, count) == (frames, 1):
+                        seen["next"].append(_visit(page, frames(FIVE[-1:])))
+    return [
+        ratio_row("The next course page with a frame / the first", seen["next"], seen[frames, 1], 0.3),
+        ratio_row("Five frames / one", seen[frames, 5], seen[frames, 1], 1.3),
+        ratio_row("Five elements / one", seen[elements, 5], seen[elements, 1], 1.5),
+    ]
+
+
+def other_engine(name, host, release, rounds=3):
+    """One browser makes every visit. A new port is a new origin, for which it has kept nothing."""
+
+    def seconds(address, until="whenLive(document.querySelector('boundary-lab'))"):
+        engine.open("about:blank")
+        time.sleep(REST_SECONDS)
+        engine.open(address)
+        return engine.evaluate(f"{until}.then((at) => (at - performance.timeOrigin) / 1000)")
+
+    seen = defaultdict(list)
+    with tempfile.TemporaryDirectory() as folder, ENGINES[name](Path(folder)) as engine:
+        for _ in range(rounds):
+            with _timed_playground(host, EARLY_INPUT) as address:
+                seen["answer"].append(seconds(address, "answered"))
+            with _timed_playground(release) as address:
+                seen["release"].append(seconds(address))
+            with _timed_playground(host) as address:
+                seen["live"].append(seconds(address))
+                time.sleep(REST_SECONDS)
+                seen["again"].append(seconds(address))
+    return [
+        figure_row(f"{name}: opened → live", seen["live"], " s"),
+        figure_row(f"{name}: answered / the release live", ratios(seen["answer"], seen["release"])),
+        figure_row(f"{name}: live / the release live", ratios(seen["live"], seen["release"])),
+        figure_row(f"{name}: a second visit / the first", ratios(seen["again"], seen["live"])),
+    ]
+
+
+@contextmanager
+def _timed_playground(site, script=""):
+    with hosted(site.folder, compress=True) as fresh:
+        fresh.missing.add("service-worker")
+        head = f"<head><meta charset=utf-8><script>{STOPWATCH};{script}</script>".encode()
+        fresh.pages[PLAYGROUND] = site.content(PLAYGROUND).replace(b"<head>", head, 1)
+        yield fresh.url + PLAYGROUND
+
+
+@contextmanager
+def _profile(browser, host, height=900):
     with watched_page(browser, [host.origin], viewport={"width": 1280, "height": height}) as page:
         page.add_init_script(STOPWATCH)
+        yield page
+
+
+def _visit(page, address=None, count=1):
+    """Seconds until the first `count` figures are live. With no address, the page is reloaded."""
+    time.sleep(REST_SECONDS)
+    if address:
         page.goto(address)
-        figures = [
-            element for frame in page.frames for element in frame.locator("boundary-lab").all()
-        ]
-        figures[0].evaluate("element => element.scrollIntoView()")
-        last = max(element.evaluate(LIVE_AT) for element in figures[:count])
-        opened = page.evaluate("performance.timeOrigin")
-        painted = page.evaluate(FIRST_PAINT) if len(page.frames) == 1 else None
-        return (last - opened) / 1000, painted
+    else:
+        page.reload()
+    figures = [element for frame in page.frames for element in frame.locator("boundary-lab").all()]
+    figures[0].evaluate("element => element.scrollIntoView()")
+    return _since_opening(page, max(one.evaluate("whenLive") for one in figures[:count]))
 
 
-def _first_run(browser, host, after=None):
-    """With an empty cache, or with what the figure on the page `after` has downloaded."""
-    with watched_page(browser, [host.origin]) as page:
-        if after:
-            page.goto(host.url + after)
-            Figure(page.locator("boundary-lab")).wait()
-        time.sleep(REST_SECONDS)
-        page.goto(host.url + "embed/cell.html")
-        return page.get_by_role("button", name="Run").evaluate(
-            """(run) => new Promise((resolve) => {
-                const [cell, start] = [document.querySelector("boundary-cell"), performance.now()];
-                new MutationObserver(() => {
-                    const seconds = (performance.now() - start) / 1000;
-                    if (cell.getAttribute("status") === "idle") resolve(seconds);
-                }).observe(cell, { attributes: true });
-                run.click();
-            })"""
-        )
+def _first_visit(browser, host, path):
+    with _profile(browser, host) as page:
+        return _visit(page, host.url + path)
+
+
+def _first_answer(browser, host):
+    with _profile(browser, host) as page:
+        page.add_init_script(EARLY_INPUT)
+        _visit(page, host.url + PLAYGROUND)
+        return _since_opening(page, page.evaluate("answered"))
+
+
+def _since_opening(page, milliseconds):
+    return (milliseconds - page.evaluate("performance.timeOrigin")) / 1000
+
+
+def _first_run(page, host):
+    time.sleep(REST_SECONDS)
+    page.goto(host.url + "embed/cell.html")
+    return page.get_by_role("button", name="Run").evaluate(
+        """(run) => new Promise((resolve) => {
+            const [cell, start] = [document.querySelector("boundary-cell"), performance.now()];
+            new MutationObserver(() => {
+                const seconds = (performance.now() - start) / 1000;
+                if (cell.getAttribute("status") === "idle") resolve(seconds);
+            }).observe(cell, { attributes: true });
+            run.click();
+        })"""
+    )

@@ -13,7 +13,7 @@ from playwright.sync_api import Error, expect
 from boundarylab.widgets.catalog import NAMES
 from support.browsers import eventually
 from support.courses import course_page, framed, run_cell, show, use_soft_margin
-from support.figures import Figure
+from support.figures import Figure, census
 
 POINTS = [[0, 0, 0], [0, 1, 0], [2, 0, 1], [2, 1, 1]]  # a band of width 2
 HOSTILE = """
@@ -37,17 +37,6 @@ FOOTPRINT = """() => [
 LIGHT_INK = """canvas => {
     const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
     return new Uint32Array(data.buffer).filter((pixel) => pixel === 0xfff2ece9).length;
-}"""
-CENSUS = """address => new Promise((resolve) => {
-    const { port } = new SharedWorker(address, { type: "module" });
-    port.onmessage = ({ data }) => data.call && resolve(data.result);
-    port.postMessage({ method: "census", call: 1 });
-})"""
-NOTE_CONNECTION = """SharedWorker = class extends SharedWorker {
-    constructor(...given) {
-        super(...given);
-        this.port.addEventListener("message", () => (self.connected = true));
-    }
 }"""
 # A frame's height, once it has the given width and just holds its element.
 FITTED_HEIGHT = """(element, width) => {
@@ -74,9 +63,8 @@ def frames(names, attributes=""):
     )
 
 
-def census(page, frame):
-    script = next(name for name, _ in page.lab.served if "figures-worker" in name)
-    return frame.element.evaluate(f"(_, address) => ({CENSUS})(address)", page.lab.url + script)
+def held_by_python(figure):
+    return census(figure.element.element_handle().owner_frame())
 
 
 @pytest.fixture(scope="module")
@@ -315,33 +303,33 @@ def test_five_frames_share_one_python_and_free_what_they_held(browser, site_fold
     with course_page(browser, site_folder, cors=False, viewport=TALL) as page:
         # The frame that starts the worker goes while Python is still on its way.
         page.lab.gate.clear()
-        page.add_init_script(NOTE_CONNECTION)
         show(page, f"<main>{frames(['quiz'])}</main>")
         eventually(lambda: str(page.lab.served), lambda served: "base-" in served)
         html = frames(names).replace("SITE/", page.lab.url)
         page.evaluate("html => document.body.insertAdjacentHTML('beforeend', html)", html)
         for name in names:
-            eventually(partial(framed(page, f"#{name}").element.evaluate, "() => self.connected"))
+            connected = "() => window.__python?.greeting"
+            eventually(partial(framed(page, f"#{name}").element.evaluate, connected))
         add(page, "")
         page.lab.gate.set()
 
         figures = [framed(page, f"#{name}").wait() for name in names]
-        eventually(lambda: census(page, figures[0])["figures"], lambda count: count == 5)
+        eventually(lambda: held_by_python(figures[0])["figures"], lambda count: count == 5)
         assert sum(name.endswith(".wasm") for name, _ in page.lab.served) == 1
         assert page.workers == []
 
         page.evaluate(
             "document.querySelectorAll('iframe:not(#soft-margin)').forEach(f => f.remove())"
         )
-        eventually(lambda: census(page, figures[1])["figures"], lambda count: count == 1)
+        eventually(lambda: held_by_python(figures[1])["figures"], lambda count: count == 1)
         use_soft_margin(figures[1])
 
         held = []
         for _ in range(3):
             frame(page, "kernel.html").wait()
             add(page, "")
-            eventually(lambda: census(page, figures[1])["figures"], lambda count: count == 1)
-            held.append(census(page, figures[1])["objects"])
+            eventually(lambda: held_by_python(figures[1])["figures"], lambda count: count == 1)
+            held.append(held_by_python(figures[1])["objects"])
         assert held[2] - held[1] < 100
         assert page.faults == []
 
@@ -356,3 +344,15 @@ def test_frames_have_a_worker_each_where_none_can_be_shared(browser, site_folder
         page.locator("#margin").evaluate("frame => frame.remove()")
         eventually(lambda: page.evaluate("0") + len(page.workers), lambda count: count == 1)
         assert page.faults == []
+
+        # An exception from JavaScript in the midst of C code is fatal to Python.
+        figure = framed(page, "#soft-margin")
+        figure.set(C=5)
+        page.workers[0].evaluate(
+            "() => { performance.now = () => { delete performance.now; throw new Error(); }; }"
+        )
+        with pytest.raises(Error, match="Python stopped"):
+            figure.set(C=6)
+        expect(figure.wait("failed").notice).to_have_text("Python stopped.")
+        figure.press("Retry")
+        assert figure.wait().settings["C"] == 5

@@ -121,6 +121,16 @@ def test_a_figures_link_is_copied(engine, site):
     assert pasted(engine).startswith(f"{site}playground.html#")
 
 
+def test_back_returns_to_a_figure_as_it_was_left(engine, site):
+    visit(engine, f"{site}embed/soft-margin.html")
+    engine.evaluate(f"{FIGURE}.set({{C: 5}})")
+    visit(engine, f"{site}embed/line.html")
+    assert engine.evaluate("document.querySelector('boundary-lab').get()")["results"]
+    engine.evaluate("history.back()")
+    engine.wait_for(f"{FIGURE}?.status === 'live'")
+    assert engine.evaluate(f"{FIGURE}.get()")["settings"]["C"] == 5
+
+
 def test_elements_and_a_frame_on_another_origin(engine, site_folder):
     with hosted(site_folder, cors=True) as lab, hosted() as course:
         html = (

@@ -8,6 +8,7 @@ from playwright.sync_api import Error, expect
 
 from boundarylab.site.entrances import FIRST_MAIN
 from boundarylab.site.offline import service_worker
+from boundarylab.widgets.catalog import NAMES
 from support.browsers import eventually, watched_page
 from support.courses import run_cell, use_soft_margin
 from support.figures import Figure
@@ -95,7 +96,7 @@ def test_after_one_visit_the_site_needs_no_network(visited, site_folder):
     page.goto(f"{host.url}teach")
     page.locator("boundary-lab").scroll_into_view_if_needed()
     use_soft_margin(Figure(page.locator("boundary-lab")))
-    for name in page.locator("#widget option").evaluate_all("all => all.map((one) => one.value)"):
+    for name in NAMES:
         page.locator("#widget").select_option(name)
         assert Figure(page.locator("boundary-lab")).results
 
@@ -142,6 +143,17 @@ def test_an_embed_page_in_a_tab_of_its_own_works_offline(fresh, site_folder):
     host.down = True
     page.reload()
     assert Figure(page.locator("boundary-lab")).wait().results
+
+
+def test_a_python_that_is_older_than_the_offline_copy_can_use_it(fresh, site_folder):
+    page, host = fresh
+    host.folder = site_folder
+    page.goto(f"{host.url}playground.html")
+    page.wait_for_function(IN_CHARGE)
+    host.down = True
+    page.goto(f"{host.url}embed/playground.html#dataset=digits")
+    assert Figure(page.locator("boundary-lab")).wait().settings["dataset"] == "digits"
+    assert page.faults == []
 
 
 def test_a_lessons_files_are_kept_whatever_their_names(fresh):

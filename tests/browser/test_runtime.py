@@ -1,32 +1,29 @@
 """<boundary-lab> itself: starting, queueing input, and failing in plain words."""
 
-import io
-
 import numpy as np
 import pytest
-from PIL import Image
 from playwright.sync_api import Error, expect
 from sklearn.svm import SVC
 
 from boundarylab import make_dataset
 from boundarylab.widgets.catalog import NAMES
 from support.browsers import watched_page
-from support.figures import Figure, bare_page, census, mount
+from support.figures import Figure, bare_page, census, colors, mount
 from support.hosting import hosted
 
 # Records what reaches Python and, on request, garbles it so that Python raises.
 SPY = """() => {
-    const answer = onmessage;
+    const post = __python.postMessage.bind(__python);
     Object.assign(self, { batches: [], sabotage: false });
-    onmessage = ({ data }) => {
-        if (data.method !== "exchange") return answer({ data });
+    __python.postMessage = (data) => {
+        if (data.method !== "exchange") return post(data);
         const patch = JSON.parse(data.json, (_, value) => {
             if (value?.[0] !== "inputs") return value;
             batches.push(JSON.parse(value[1]));
             return sabotage ? ["inputs", '[{"kind": "pointer"}]'] : value;
         });
         data.json = JSON.stringify(patch);
-        answer({ data });
+        post(data);
     };
 }"""
 
@@ -36,7 +33,7 @@ def spied(browser, host):
     with watched_page(browser, [host.origin]) as page:
         bare_page(page, host)
         mount(page, "soft-margin")
-        page.workers[0].evaluate(SPY)
+        page.evaluate(SPY)
         yield page
         assert page.faults == []
 
@@ -45,10 +42,6 @@ def spied(browser, host):
 def own_host(site_folder, browser):
     with hosted(site_folder) as host, watched_page(browser, [host.origin]) as page:
         yield host, page
-
-
-def colors(locator):
-    return np.asarray(Image.open(io.BytesIO(locator.screenshot())).convert("RGB"), dtype=float)
 
 
 def test_the_picture_comes_first_then_goes_live_without_a_jump(own_host):
@@ -116,7 +109,7 @@ def test_one_input_gives_one_redraw(spied):
 
 def test_only_the_newest_input_waits_and_the_last_one_is_drawn_in_full(spied):
     figure = mount(spied, "soft-margin")
-    spied.workers[0].evaluate("batches.length = 0")
+    spied.evaluate("batches.length = 0")
     figure.control("C").locator("input").evaluate(
         """(slider) => {
             for (let step = 1; step <= 40; step++) {
@@ -126,7 +119,7 @@ def test_only_the_newest_input_waits_and_the_last_one_is_drawn_in_full(spied):
         }"""
     )
     picture = figure.pixels()
-    inputs = [request for batch in spied.workers[0].evaluate("batches") for request in batch]
+    inputs = [request for batch in spied.evaluate("batches") for request in batch]
     assert [request["settings"]["C"] for request in inputs if request["kind"] == "set"] == [
         1.1,
         100,
@@ -162,10 +155,10 @@ def test_an_exception_fails_one_figure_which_can_be_retried(spied):
     first, second = (Figure(element) for element in spied.locator("boundary-lab").all())
     first.set(C=5)
     second.get()
-    spied.workers[0].evaluate("sabotage = true")
+    spied.evaluate("sabotage = true")
     with pytest.raises(Error, match=r"ran into an error\. KeyError"):
         first.set(C=6)
-    spied.workers[0].evaluate("sabotage = false")
+    spied.evaluate("sabotage = false")
     first.wait("failed")
     second.set(logits=[0, 0])
     assert second.results["probabilities"] == [0.5, 0.5]
@@ -175,7 +168,7 @@ def test_an_exception_fails_one_figure_which_can_be_retried(spied):
     picture = first.pixels()
     first.slide("C", 0)
     assert first.pixels() != picture
-    assert len(spied.workers) == 1
+    assert census(spied)["figures"] == 2
 
 
 def test_a_removed_figure_is_freed(spied):
@@ -199,7 +192,7 @@ def test_no_control_needs_a_module_outside_the_bundle(own_host):
     assert page.faults == []
 
 
-@pytest.mark.parametrize("missing", ["python-", "panel-", "bokeh-", "figures-worker-"])
+@pytest.mark.parametrize("missing", ["python-", "param-", "panel-", "bokeh-", "figures-worker-"])
 def test_a_missing_file_gives_a_message_and_a_retry(own_host, missing):
     host, page = own_host
     host.missing.add(f"assets/{missing}")
@@ -258,4 +251,5 @@ def test_a_figure_sleeps_until_it_comes_into_view(page, site):
     assert last.element.get_attribute("status") == "poster"
     last.element.scroll_into_view_if_needed()
     last.wait()
-    assert len(page.workers) == 1
+    awake = page.locator('boundary-lab:not([status="poster"])')
+    assert census(page)["figures"] == awake.count() > 1

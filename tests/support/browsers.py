@@ -17,6 +17,14 @@ NO_WASM_OPTIMISER = "--js-flags=--liftoff-only"
 LAPTOP = {"width": 1280, "height": 900}
 # How long any wait may last. It is only ever used up by a failure, so it suits a busy machine.
 PATIENCE_SECONDS = 90
+# Playwright does not show a shared worker, so tests reach it through the page's own port.
+NOTE_PYTHON = """if (window.SharedWorker) SharedWorker = class extends SharedWorker {
+    constructor(address, options) {
+        super(address, options);
+        window.__python = Object.assign(this.port, { name: options.name });
+        this.port.addEventListener("message", ({ data }) => (this.port.greeting ??= data.greeting));
+    }
+}"""
 
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
@@ -45,6 +53,7 @@ def watched_page(browser, origins, **options):
     """
     context = browser.new_context(**({"viewport": LAPTOP, "service_workers": "block"} | options))
     context.set_default_timeout(PATIENCE_SECONDS * 1000)
+    context.add_init_script(NOTE_PYTHON)
     page = context.new_page()
     page.faults, page.origins = [], set(origins)
 

@@ -100,13 +100,13 @@ def firefox(folder):
 
 
 @contextmanager
-def webkit(folder):
+def webkit(folder, *, optimiser=False):
     program = installed("WebKitWebDriver")
     with virtual_screen() as display:
         homes = {f"XDG_{kind}_HOME": str(folder / kind) for kind in ("CACHE", "CONFIG", "DATA")}
         # With no graphics card, compositing would be done slowly in software.
         environment = homes | {"DISPLAY": display, "WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
-        environment["JSC_useOMGJIT"] = "0"  # as NO_WASM_OPTIMISER does for Chromium
+        environment["JSC_useOMGJIT"] = str(int(optimiser))  # see NO_WASM_OPTIMISER, for Chromium
         service = webdriver.WebKitGTKService(
             program, free_port(), env=os.environ | environment, log_output=str(folder / "log")
         )

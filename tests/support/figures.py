@@ -1,5 +1,9 @@
 """Handles a live <boundary-lab> as a reader would."""
 
+import io
+
+import numpy as np
+from PIL import Image
 from playwright.sync_api import expect
 
 from boundarylab.figure.page.player import final_view
@@ -28,14 +32,20 @@ def mount(page, name, /, **settings):
 
 
 def census(page):
-    """What the page's own worker holds. It answers to its page, so this listens in."""
-    return page.workers[0].evaluate(
+    """What the shared worker of a page or a frame holds."""
+    return page.evaluate(
         """() => new Promise((resolve) => {
-            const post = postMessage;
-            self.postMessage = ({ result }) => { self.postMessage = post; resolve(result); };
-            onmessage({ data: { method: "census" } });
+            const call = Math.random();
+            __python.addEventListener("message", ({ data }) => {
+                if (data.call === call) resolve(data.result);
+            });
+            __python.postMessage({ method: "census", call });
         })"""
     )
+
+
+def colors(locator):
+    return np.asarray(Image.open(io.BytesIO(locator.screenshot())).convert("RGB"), dtype=float)
 
 
 class Figure:

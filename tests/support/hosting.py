@@ -25,7 +25,8 @@ class Host(ThreadingHTTPServer):
         self.pages = {}  # extra HTML by path, such as a course page
         self.headers = {}  # sent with every answer
         self.missing = set()  # a path that contains one of these gets a 404
-        self.gate = threading.Event()  # while it is clear, the wasm file is held back
+        self.gate = threading.Event()  # while it is clear, some files are held back
+        self.gated = ".wasm"  # those whose paths contain this
         self.gate.set()
         self.down = False  # drop every connection, as if there were no network
         self.bytes_per_second = None  # shared by all connections
@@ -67,7 +68,7 @@ class _Handler(BaseHTTPRequestHandler):
         if host.down:
             return
         name = unquote(urlsplit(self.path).path).removeprefix(SUB_PATH) or "index.html"
-        if name.endswith(".wasm"):
+        if host.gated in name:
             host.gate.wait()
         body = None if name.startswith("/") else host.content(name)
         self.send_response(404 if body is None else 200)

@@ -1,11 +1,32 @@
 """Releases before and after the one under test."""
 
 import re
+import shutil
+import sys
+import tempfile
 from pathlib import Path
 
 from boundarylab.site.entrances import FIRST_MAIN
+from boundarylab.site.tools import cached, run
 
-FIRST_RELEASE = Path(__file__).resolve().parents[1] / "samples" / "077b5b8"
+ROOT = Path(__file__).resolve().parents[2]
+FIRST_COMMIT = "077b5b8"
+FIRST_RELEASE = ROOT / "tests" / "samples" / FIRST_COMMIT
+
+
+def first_release_site():
+    """That release's site, built from this clone's history by its own `build.py`."""
+
+    def make(folder):
+        with tempfile.TemporaryDirectory() as scratch:
+            archive, source = Path(scratch, "source.zip"), Path(scratch, "source")
+            export = ["git", "archive", f"--output={archive}", FIRST_COMMIT]
+            run(export, f"This needs a clone whose history has {FIRST_COMMIT}.", cwd=ROOT)
+            shutil.unpack_archive(archive, source)
+            build = [sys.executable, source / "build.py", "build", "--out", folder]
+            run(build, f"Release {FIRST_COMMIT} could not be built.")
+
+    return cached("release", FIRST_COMMIT, f"Building release {FIRST_COMMIT}", make)
 
 
 def next_release(old, new, mark):

@@ -11,8 +11,8 @@ from panel.io.state import set_curdoc
 from panel.pane import Bokeh
 from panel.viewable import Children
 
-from boundarylab.figure.base import Figure
 from boundarylab.figure.page.player import Message, Player, to_json
+from boundarylab.figure.view import View
 from boundarylab.plots.canvas import canvases
 
 
@@ -26,7 +26,9 @@ class FigureComponent(JSComponent):
     # The site's pages bring the figure's script themselves, and set this to False.
     carries_script: ClassVar[bool] = True
 
-    def __init__(self, figure: Figure) -> None:
+    def __init__(self, player: Player) -> None:
+        """A player that has been answering in SVG carries on, even in the middle of a drag."""
+        figure, has_begun = player.figure, player.still
         with validate(False):  # they are the same each time
             made = canvases(figure.plot_count)
         super().__init__(  # type: ignore[no-untyped-call]
@@ -35,10 +37,11 @@ class FigureComponent(JSComponent):
             sizing_mode="stretch_width",
         )
         self._canvases = made
-        self._player = Player(figure)
+        self._player, player.still = player, False
+        self._painted: tuple[View | None, float] = (None, 1)
         self._answering = False
         figure.on_set = self._refresh
-        self._refresh()
+        self._answer([{"kind": "work" if has_begun else "redraw"}], batch=None)
 
     def _refresh(self) -> None:
         """Redraw after Python code changed a setting. The page's own inputs are drawn anyway."""
@@ -60,12 +63,12 @@ class FigureComponent(JSComponent):
 
     def _answer(self, inputs: list[Message], batch: int | None) -> None:
         player, self._answering = self._player, True
-        shown, shown_at = player.view, player.magnification
         try:
             state = to_json(player.respond(inputs) | {"batch": batch})
         finally:
             self._answering = False
-        view, magnification = player.view, player.magnification
+        shown, shown_at = self._painted
+        view, magnification = self._painted = player.view, player.magnification
         # Columns are built from one scene, so Bokeh's costly check of each value adds nothing.
         with hold(), validate(False):
             if view and (view is not shown or magnification != shown_at):

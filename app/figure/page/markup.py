@@ -14,6 +14,7 @@ from boundarylab.plots.scene import Scene
 
 TOUCH_HINT = "To drag, hold still for a moment first, or start sideways."
 _UNUSED = Scene(Box.centred(1), x=None, y=None)
+_LEFT_TO_BOKEH = '<div class="canvas" data-keep></div>'
 
 
 def html_of(figure: Figure, view: View, *, still: bool = False, shown: View | None = None) -> str:
@@ -23,7 +24,7 @@ def html_of(figure: Figure, view: View, *, still: bool = False, shown: View | No
     """
     plots = "".join(
         "<div data-keep></div>"
-        if shown and _surround(shown, index) == _surround(view, index)
+        if shown and not still and _surround(shown, index) == _surround(view, index)
         else _plot(figure, view, index, still)
         for index in range(figure.plot_count)
     )
@@ -92,7 +93,7 @@ def _surround(view: View, index: int) -> tuple[object, ...]:
 def _plot(figure: Figure, view: View, index: int, still: bool) -> str:
     """Every plot keeps its place even when unused, since Bokeh's canvas lives there."""
     scene = _scene_at(view, index)
-    inside = f'<div class="canvas" data-keep>{html.still(scene) if still else ""}</div>'
+    inside = f'<div class="canvas">{html.still(scene)}</div>' if still else _LEFT_TO_BOKEH
     handled = scene.handles or scene.background != "scroll"
     role = 'role="application" tabindex="0"' if handled else 'role="img"'
     flags = attributes(("data-hovers", figure.hovers), ("data-unused", scene is _UNUSED))

@@ -44,6 +44,7 @@ class Player:
         self.figure = figure
         self.view: View | None = None
         self.magnification = 1.0  # of the marks, while the figure is presented
+        self.still = False  # whether its HTML has the plots in SVG, for want of Bokeh
         self._drawing: Drawing | None = None
         self._progress = 0.0
         self._is_stale = False  # whether the view is of earlier settings
@@ -131,7 +132,7 @@ class Player:
         if self.view:
             known = shown if self.figure.draft else None  # Any other answer is whole.
             state |= {
-                "markup": markup.html_of(self.figure, self.view, shown=known),
+                "markup": markup.html_of(self.figure, self.view, still=self.still, shown=known),
                 "handles": self._new_handles(self.view),
                 "results": self.view.results,
             }

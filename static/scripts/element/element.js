@@ -24,10 +24,13 @@ export class BoundaryLab extends HTMLElement {
   #display = this.#makeDisplay();
   /** @type {AbortController | null} */ #presence = null;
   /** @type {AbortController | null} */ #session = null;
-  /** @type {{resolve: () => void, reject: (error: Error) => void}[]} */ #waiters = [];
+  /** @type {Set<{early: boolean, resolve: () => void, reject: (error: Error) => void}>} */
+  #waiters = new Set();
   /** The last settings that were drawn in full, to come back to after a failure. */
   #resume = {};
   #failure = "";
+  /** What Python last drew in this session. @type {object | null} */
+  #drawn = null;
 
   get status() {
     return this.getAttribute("status") ?? "poster";
@@ -36,9 +39,10 @@ export class BoundaryLab extends HTMLElement {
   /**
    * Change settings. Resolves when the result is drawn.
    * @param {Record<string, unknown>} settings
-   * @param {{start?: boolean}} [options] with `start`, Reset and Undo go back no further than this
+   * @param {{start?: boolean, early?: boolean}} [options] with `start`, Reset and Undo go back no
+   *   further than this. `early` is as for `get`
    */
-  async set(settings, { start = false } = {}) {
+  async set(settings, { start = false, early = false } = {}) {
     if (settings?.constructor?.name !== "Object") throw new TypeError("set takes an object.");
     const copy = JSON.stringify(settings, (name, value) => {
       // JSON would turn these into null, or leave them out, without a word.
@@ -48,19 +52,22 @@ export class BoundaryLab extends HTMLElement {
       return value;
     });
     this.#wakeOrThrow();
-    if (start && this.status !== "live") this.#display.root.classList.add("stale");
+    if (start && !this.#drawn) this.#display.root.classList.add("stale");
     const { rejected } = await this.#display.queue.push({
       kind: start ? "start" : "set",
       settings: JSON.parse(copy),
     });
     if (rejected) throw new Error(rejected);
-    await this.#settled();
+    await this.#settled(early);
   }
 
-  /** The settings and results, once the picture has caught up with every input. */
-  async get() {
+  /**
+   * The settings and results, once the figure is live and has caught up with every input.
+   * @param {{early?: boolean}} [options] with `early`, an answer in SVG will do
+   */
+  async get(options) {
     this.#wakeOrThrow();
-    await this.#settled();
+    await this.#settled(!!options?.early);
     return structuredClone(this.#snapshot());
   }
 
@@ -92,7 +99,7 @@ export class BoundaryLab extends HTMLElement {
       this.#present(asksToPresent(this));
     };
     addEventListener("hashchange", followAddress, { signal });
-    // A shared worker outlives this page, so it must be told to let go.
+    // The worker may outlive this page, so it must be told to let go.
     addEventListener("pagehide", () => this.#close("The page was closed."), { signal });
     addEventListener("pageshow", (event) => event.persisted && this.#retry(), { signal });
     python.addEventListener("lost", () => this.#session && this.#fail("Python stopped."), {
@@ -167,7 +174,7 @@ export class BoundaryLab extends HTMLElement {
       const given = Object.keys(settingsOf(this)).length > 0;
       display.hide(optionOf(this, "hide"));
       display.root.style.colorScheme = colorSchemeOf(this);
-      if (this.status === "live") return;
+      if (this.#drawn) return;
       // A picture of other settings than those asked for is dimmed.
       const linked = /(^|&)(?!hide=|theme=|present=)\w+=/.test(fragmentOf(this));
       if (linked || (given && !display.body.firstChild)) display.root.classList.add("stale");
@@ -219,36 +226,50 @@ export class BoundaryLab extends HTMLElement {
 
   /** @param {{text: string, progress: number}} stage */
   #showStage(stage) {
-    if (this.status === "waking") this.#display.activity.show(stage);
+    if (this.status === "waking" && !this.#drawn) this.#display.activity.show(stage);
   }
 
   #onDrawn() {
     if (!this.#session) return;
-    if (this.status !== "live") this.setAttribute("status", "live");
-    if (this.#display.settled) {
-      this.#resume = { ...this.#display.settings };
-      for (const { resolve } of this.#waiters.splice(0)) resolve();
+    const goesLive = this.#display.isLive && this.status !== "live";
+    const [before, detail] = [this.#drawn, this.#snapshot()];
+    this.#drawn = detail;
+    if (goesLive) this.setAttribute("status", "live");
+    if (this.#display.settled) this.#resume = { ...this.#display.settings };
+    for (const waiter of this.#waiters) {
+      if (!this.#isSettled(waiter.early)) continue;
+      this.#waiters.delete(waiter);
+      waiter.resolve();
     }
-    this.dispatchEvent(new CustomEvent("change", { bubbles: true, detail: this.#snapshot() }));
+    // That Bokeh has painted what was there in SVG is no change.
+    if (goesLive && before && JSON.stringify(before) === JSON.stringify(detail)) return;
+    this.dispatchEvent(new CustomEvent("change", { bubbles: true, detail }));
   }
 
   #snapshot() {
     return { settings: { ...this.#display.settings }, results: this.#display.results };
   }
 
-  /** @returns {Promise<void>} */
-  async #settled() {
-    if (this.status === "live" && this.#display.settled) return;
+  /** @param {boolean} early */
+  #isSettled(early) {
+    return (early ? !!this.#drawn : this.status === "live") && this.#display.settled;
+  }
+
+  /** @param {boolean} early @returns {Promise<void>} */
+  async #settled(early) {
+    if (this.#isSettled(early)) return;
     if (this.status === "failed") throw new Error(this.#failure);
-    return new Promise((resolve, reject) => this.#waiters.push({ resolve, reject }));
+    return new Promise((resolve, reject) => this.#waiters.add({ early, resolve, reject }));
   }
 
   /** @param {string} reason for the promises that are still waiting */
   #close(reason) {
     this.#session?.abort();
     this.#session = null;
+    this.#drawn = null;
     this.#display.queue.disconnect(reason);
-    for (const { reject } of this.#waiters.splice(0)) reject(new Error(reason));
+    for (const { reject } of this.#waiters) reject(new Error(reason));
+    this.#waiters.clear();
   }
 
   /** @param {unknown} error */

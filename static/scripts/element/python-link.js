@@ -1,18 +1,25 @@
 // This page's line to the worker that runs its figures.
 
-import { assetAddress, IF_UPDATED, SITE } from "../assets.js";
-import { forbidden } from "../policy.js";
+import { isCut } from "../worker/lifeline.js";
+import { findWorker } from "./workers.js";
 
-/** @import {Call, Stage} from "../worker/figures.js" */
+/** @import {Call} from "../worker/figures.js" */
+/** @import {Stage} from "../worker/start.js" */
+/** @import {Line} from "./workers.js" */
+
+/** A worker that owes an answer, and has said nothing for so long, may never come back. */
+const STUCK_AFTER_MS = 3000;
+const LOOK_EVERY_MS = 1000;
 
 /** Sends "stage" as Python starts, and "lost" if it ends. */
 class PythonLink extends EventTarget {
-  /** @type {Promise<MessagePort | Worker> | null} */ #port = null;
+  /** @type {Promise<Line["port"]> | null} */ #port = null;
+  /** Set once the worker can be told something without waiting, as when the page closes. */
+  /** @type {Line["port"] | null} */ #open = null;
   /** @type {Map<number, {resolve: (result: any) => void, reject: (error: Error) => void}>} */
   #pending = new Map();
   #lastCall = 0;
-  /** Set once the worker can be told something without waiting, as when the page closes. */
-  /** @type {MessagePort | Worker | null} */ #open = null;
+  #silentSince = 0;
 
   /** @type {Promise<void>} */
   downloaded = new Promise((resolve) =>
@@ -26,63 +33,64 @@ class PythonLink extends EventTarget {
   async call(request) {
     const port = this.#open ?? (await (this.#port ??= this.#connect()));
     return new Promise((resolve, reject) => {
+      if (!this.#pending.size) this.#silentSince = performance.now();
       this.#pending.set(++this.#lastCall, { resolve, reject });
       port.postMessage({ ...request, call: this.#lastCall });
     });
   }
 
+  /** Free a figure, unless it went with its worker. @param {number} figure */
+  close(figure) {
+    if (this.#port) this.call({ method: "close", figure }).catch(() => {});
+  }
+
   async #connect() {
     try {
-      if (!globalThis.WebAssembly) {
-        throw new Error("This browser has no WebAssembly, or has it turned off. Python needs it.");
-      }
-      const port = await sharedWorker().catch(ownWorker);
-      port.onmessage = (/** @type {MessageEvent} */ { data }) => this.#receive(data);
-      return (this.#open = port);
+      const line = await findWorker();
+      line.port.onmessage = (/** @type {MessageEvent} */ { data }) => this.#receive(data);
+      this.#receive(line.greeting);
+      if (line.leave) this.#share(line);
+      return (this.#open = line.port);
     } catch (error) {
       queueMicrotask(() => (this.#port = null));
       throw error;
     }
   }
 
-  /** @param {{stage?: Stage, call: number, result?: unknown, error?: string, fatal?: boolean}} message */
-  #receive({ stage, call, result, error, fatal }) {
+  /** A shared worker and this page may each outlive the other. @param {Line} line */
+  #share({ port, greeting, leave }) {
+    /** @param {boolean} isSound */
+    const hangUp = (isSound) => {
+      if (this.#open !== port) return;
+      clearInterval(watch);
+      leave?.(isSound);
+      port.postMessage({ leaving: true });
+      port.onmessage = this.#port = this.#open = null;
+      this.#lose();
+    };
+    const watch = setInterval(async () => {
+      if (this.#pending.size && (await isCut(greeting.lifeline))) hangUp(false);
+    }, LOOK_EVERY_MS);
+    const isStuck = () =>
+      this.#pending.size > 0 && performance.now() - this.#silentSince > STUCK_AFTER_MS;
+    addEventListener("pagehide", () => hangUp(!isStuck()));
+  }
+
+  /** @param {{stage?: Stage, call?: number, result?: unknown, error?: string, lost?: boolean}} message */
+  #receive({ stage, call = 0, result, error, lost }) {
+    this.#silentSince = performance.now();
     if (stage) this.dispatchEvent(new CustomEvent("stage", { detail: stage }));
     if (error === undefined) this.#pending.get(call)?.resolve(result);
     else this.#pending.get(call)?.reject(new Error(error));
     this.#pending.delete(call);
-    if (fatal) this.dispatchEvent(new Event("lost"));
+    if (lost) this.#lose();
   }
-}
 
-/** Frames share one Python, since each is a page of its own. */
-async function sharedWorker() {
-  if (window === parent || !SITE.startsWith(`${origin}/`)) throw new Error("Not a frame of ours.");
-  const worker = new SharedWorker(assetAddress("figures-worker.js"), { type: "module" });
-  return whenReady(worker, worker.port);
-}
-
-async function ownWorker() {
-  let address = assetAddress("figures-worker.js");
-  if (!SITE.startsWith(`${origin}/`)) {
-    // A worker's script must be of the page's origin, but may import from any that allows CORS.
-    const script = `import(${JSON.stringify(address)}).catch(reportError)`;
-    address = `data:text/javascript,${encodeURIComponent(script)}`;
+  #lose() {
+    for (const { reject } of this.#pending.values()) reject(new Error("Python stopped."));
+    this.#pending.clear();
+    this.dispatchEvent(new Event("lost"));
   }
-  const worker = new Worker(address, { type: "module" });
-  return whenReady(worker, worker).catch(async (error) => {
-    const policy = await forbidden(address);
-    throw policy ? new Error(`Python's worker could not start: ${policy}.`) : error;
-  });
-}
-
-/** @template {MessagePort | Worker} Port @param {AbstractWorker} worker @param {Port} port @returns {Promise<Port>} */
-function whenReady(worker, port) {
-  return new Promise((resolve, reject) => {
-    port.onmessage = () => resolve(port);
-    worker.onerror = () =>
-      reject(new Error(`The script that runs Python could not be loaded. ${IF_UPDATED}`));
-  });
 }
 
 export const python = new PythonLink();

@@ -4,6 +4,8 @@ import { loadBokeh, showDocument } from "./bokeh.js";
 import { python } from "./python-link.js";
 
 /** @import {Display} from "../figure/display.js" */
+/** @import {Method} from "../worker/figures.js" */
+/** @import {Packet} from "./bokeh.js" */
 /** @typedef {{widget: string, settings: object, hide: string, fragment: string, resume: object}} Request */
 
 let lastFigure = 0;
@@ -12,30 +14,54 @@ let lastFigure = 0;
 export class Mistake extends Error {}
 
 /**
- * Resolves when the figure is live.
+ * Resolves when the figure is live. Until Panel and BokehJS have loaded, it answers in SVG.
  * @param {Display} display
  * @param {Request} request
  * @param {AbortSignal} signal closes the figure
- * @param {(error: unknown) => void} onFailure for a failure after it went live
+ * @param {(error: unknown) => void} onFailure for a failure to answer an input
  */
 export async function runSession(display, request, signal, onFailure) {
   const figure = ++lastFigure;
-  const opening = python.call({ method: "open", figure, json: JSON.stringify(request) });
-  signal.addEventListener("abort", () => python.call({ method: "close", figure }).catch(() => {}));
+  /** @param {Method} method @param {string} [json] */
+  const call = async (method, json) => {
+    const result = await python.call({ method, figure, json });
+    signal.throwIfAborted();
+    return result;
+  };
+  /** @param {Method} method */
+  const inputsTo = (method) => (/** @type {string} */ json) =>
+    call(method, json).catch((error) => void (signal.aborted || onFailure(error)));
+
+  const opening = call("open", JSON.stringify(request));
+  signal.addEventListener("abort", () => python.close(figure));
   // BokehJS loads while Python starts. Any sooner, it would hold up Python's own download.
   const bokeh = Promise.race([python.downloaded, opening]).then(loadBokeh);
-  const [{ document: packet, rejected, notice }] = await Promise.all([opening, bokeh]);
-  signal.throwIfAborted();
+  bokeh.catch(() => {}); // it is awaited below, unless something else fails first
+  const { state, rejected, notice } = await opening;
   if (rejected) throw new Mistake(rejected);
+  if (notice) display.notify({ text: notice, problem: true });
+  if (state) {
+    display.answerInSvg(state, inputsTo("play"));
+    await Promise.all([call("start"), bokeh]);
+    signal.throwIfAborted();
+    // The worker answers in order, so the document is of the figure after every input sent so far.
+    display.queue.hold();
+  }
+  const [packet] = await Promise.all([call("link"), bokeh]);
+  signal.throwIfAborted();
+  await show(display, packet, inputsTo("exchange"), signal);
+}
 
+/**
+ * @param {Display} display
+ * @param {Packet} packet
+ * @param {(patch: string) => Promise<Packet | undefined>} exchange
+ * @param {AbortSignal} signal
+ */
+function show(display, packet, exchange, signal) {
   const holder = display.root.appendChild(document.createElement("div"));
   holder.className = "unseen";
-  /** @param {string} json */
-  const exchange = (json) =>
-    python
-      .call({ method: "exchange", figure, json })
-      .catch((error) => void (signal.aborted || onFailure(error)));
-  await new Promise((resolve, reject) => {
+  return new Promise((resolve, reject) => {
     const showing = showDocument(packet, holder, exchange, (component) => {
       if (!signal.aborted) resolve(display.attach(component, signal));
     });
@@ -48,5 +74,4 @@ export async function runSession(display, request, signal, onFailure) {
       holder.remove();
     });
   });
-  if (notice) display.notify({ text: notice, problem: true });
 }

@@ -1,5 +1,5 @@
 // The browser's half of app/figure/page/component.py. It starts on a still picture, takes inputs at
-// once, and hands them over when a Panel component is attached.
+// once, and hands them over when Python can answer: in SVG, or through a Panel component.
 
 import { Banner } from "./banner.js";
 import { Canvases } from "./canvases.js";
@@ -94,6 +94,26 @@ export class Display extends EventTarget {
   }
 
   /**
+   * Until a component is attached, Python's answers bring their plots with them, in SVG.
+   * @param {string} first the state to start from
+   * @param {(message: string) => Promise<string | undefined>} play gives the state after some inputs
+   */
+  answerInSvg(first, play) {
+    this.#canvases = null;
+    this.root.classList.remove("live");
+    this.queue.connect(async (batch, inputs) => {
+      const answer = await play(JSON.stringify({ batch, inputs }));
+      if (answer) this.#receive(JSON.parse(answer));
+    });
+    this.#receive(JSON.parse(first));
+  }
+
+  /** Whether it is Bokeh that paints the plots. */
+  get isLive() {
+    return this.root.classList.contains("live");
+  }
+
+  /**
    * Go live: inputs now go to Python as Panel's messages, and answers come back as such.
    * @param {{model: any, view: any}} component as Panel renders it
    * @param {AbortSignal} signal ends the attachment
@@ -151,10 +171,12 @@ export class Display extends EventTarget {
     this.#showProgress(state);
     this.queue.carryOn();
     if (!state.markup) return;
-    await this.#canvases?.painted();
+    const canvases = this.#canvases;
+    await canvases?.painted();
+    if (canvases !== this.#canvases) return;
     // While an animation plays, a newer answer is always on its way.
     this.#answersPainted = state.next === "tick" ? this.#answers : answer;
-    this.root.classList.add("live");
+    this.root.classList.toggle("live", canvases !== null);
     this.root.classList.toggle("stale", state.stale && this.#isSlow());
     this.dispatchEvent(new CustomEvent("drawn", { detail: state.next }));
   }

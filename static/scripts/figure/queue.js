@@ -64,6 +64,11 @@ export class InputQueue {
     this.#flush();
   }
 
+  /** Inputs wait for the next `connect`. Those that were sent are still answered. */
+  hold() {
+    this.#send = null;
+  }
+
   /** Inputs from now on wait for the next `connect`. @param {string} reason for those before */
   disconnect(reason) {
     for (const entry of this.#entries) entry.answer({ rejected: reason });

@@ -78,7 +78,7 @@ export class Director {
   /** A goal counts when the figure is at rest, and not as a drag passes through it. */
   async #observe() {
     const step = this.#step;
-    const state = await this.#figure.get().catch(() => null);
+    const state = await this.#figure.get({ early: true }).catch(() => null);
     if (!state || step !== this.#step) return;
     const written = this.#written(step);
     const changes = Object.fromEntries(

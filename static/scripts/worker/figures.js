@@ -1,89 +1,51 @@
-// The worker that runs every figure: a page's own worker, or one shared among frames.
+// The worker that runs every figure: that of a tab's pages and frames, or one page's own.
 
-import {
-  assetAddress,
-  assetSize,
-  fetchAsset,
-  importAsset,
-  keepFetched,
-  SHARED_ARCHIVES,
-} from "../assets.js";
+import { keepFetched } from "../assets.js";
+import { holdLifeline } from "./lifeline.js";
+import { once, start } from "./start.js";
 
-/** @typedef {{text: string, progress: number, downloaded: boolean}} Stage */
-/** @typedef {{call: number, method: "start" | "open" | "exchange" | "close" | "census", figure: number, json?: string}} Call */
+/** @import {Stage} from "./start.js" */
+/**
+ * "start" is answered when Panel has loaded. app/runtime/figures.py has the other methods.
+ * @typedef {"start" | "open" | "play" | "link" | "exchange" | "close" | "census"} Method
+ * @typedef {{call: number, method: Method, figure: number, json?: string}} Call
+ * @typedef {{stage?: Stage, lifeline?: string}} Greeting
+ */
 
-const DOWNLOADS = ["python.wasm", ...SHARED_ARCHIVES];
 const REST_BEFORE_KEEPING_MS = 400;
+/** A page closes its figures one after another, and one collection does for them all. */
+const REST_BEFORE_FREEING_MS = 50;
 
-/** @type {Set<(stage: Stage) => void>} */ const watchers = new Set();
-/** @type {ReturnType<typeof start> | null} */ let starting = null;
-/** @type {Map<string, ArrayBuffer>} */ const spares = new Map();
-let lastKey = 0;
+const scope = /** @type {any} */ (globalThis);
+const lifeline = "onconnect" in scope ? holdLifeline() : undefined;
+/** Each page's figures, with their names among those of all pages. */
+/** @type {Map<MessagePort, Map<number, number>>} */ const pages = new Map();
+/** @type {Stage | undefined} */ let stage;
 /** @type {ReturnType<typeof setTimeout> | undefined} */ let restTimer;
+let lastKey = 0;
+let started = once(startAndAnnounce);
 
-/** @param {string} text @param {number} progress */
-function announce(text, progress, downloaded = false) {
-  for (const watcher of watchers) watcher({ text, progress, downloaded });
+function startAndAnnounce() {
+  return start((reached) => tellAll({ stage: (stage = reached) }));
 }
 
-async function start() {
-  const total = DOWNLOADS.reduce((sum, name) => sum + assetSize(name), 0);
-  let [received, announced] = [0, 0];
-  const [wasm, ...archives] = DOWNLOADS.map((name) =>
-    fetchAsset(name, (bytes) => {
-      received += bytes;
-      if (received - announced < total / 50) return;
-      announced = received;
-      announce("Downloading Python…", (0.45 * received) / total);
-    }),
-  );
-  // What is needed later is fetched later, while Python starts.
-  const panel = Promise.all([wasm, ...archives]).then(() => {
-    announce("Starting Python…", 0.5, true);
-    return fetchAsset("panel.bin");
-  });
-  // Pyodide's script is large, so the downloads do not wait for it.
-  /** @type {Promise<typeof import("./python.js")>} */
-  const script = importAsset("python.js", "runs Python");
-  const withNumpy = script.then(async ({ startPython }) => {
-    const python = await startPython({ wasm, archives, spare });
-    announce("Loading NumPy, Bokeh and Panel…", 0.65, true);
-    python.pyimport("gc").disable(); // what imports make is there to stay
-    python.pyimport("numpy");
-    return python;
-  });
-  const [python] = await Promise.all([withNumpy, panel]);
-  await (await script).unpack(python, panel);
-  const figures = python.pyimport("boundarylab.runtime.figures");
-  const collector = python.pyimport("gc");
-  collector.freeze();
-  collector.enable();
-  announce("Drawing…", 0.9, true);
-  return { python, figures };
+/** @param {object} message */
+function tellAll(message) {
+  for (const port of pages.keys()) port.postMessage(message);
 }
 
-/** An import cannot wait for a promise, so this blocks. @param {string} archive */
-function spare(archive) {
-  if (!spares.has(archive)) {
-    const request = Object.assign(new XMLHttpRequest(), { responseType: "arraybuffer" });
-    request.open("GET", assetAddress(archive), false);
-    request.send();
-    if (request.status === 200) spares.set(archive, request.response);
+/** @param {Method} method @param {number} key @param {string} [json] */
+async function answer(method, key, json) {
+  const { python, figures, loadPanel } = await started();
+  if (method === "start") return loadPanel();
+  if (method === "close") {
+    setTimeout(() => figures.free_closed(), REST_BEFORE_FREEING_MS);
+    return figures.close_figure(key);
   }
-  return spares.get(archive);
-}
-
-/** @param {Call} call @param {number} key the figure's name among those of all pages */
-async function answer({ method, json }, key) {
-  starting ??= start();
-  const { python, figures } = await starting.catch((error) => {
-    starting = null;
-    throw error;
-  });
-  if (method === "start") return;
-  if (method === "close") return figures.close_figure(key);
+  if (method === "play") return figures.play(key, json);
   const calls = {
     open: () => figures.open_figure(key, json),
+    link: () => figures.link(key),
     exchange: () => figures.exchange(key, json),
     census: () => figures.census(),
   };
@@ -94,34 +56,46 @@ async function answer({ method, json }, key) {
   return result;
 }
 
-/** @param {MessagePort} port */
-function serve(port) {
-  /** @type {Map<number, number>} */ const keys = new Map();
-  /** @param {Stage} stage */ const watcher = (stage) => port.postMessage({ stage });
-  /** @param {MessageEvent<Call>} event */
-  port.onmessage = async ({ data }) => {
-    if (data.method === "open") keys.set(data.figure, ++lastKey);
-    const key = keys.get(data.figure) ?? 0;
-    if (data.method === "close") keys.delete(data.figure);
-    watchers.add(watcher);
-    try {
-      port.postMessage({ call: data.call, result: await answer(data, key) });
-    } catch (/** @type {any} */ error) {
-      const fatal = !!error?.pyodide_fatal_error;
-      if (fatal) starting = null;
-      port.postMessage({ call: data.call, error: String(error?.message ?? error), fatal });
-    } finally {
-      watchers.delete(watcher);
-      clearTimeout(restTimer);
-      restTimer = setTimeout(keepFetched, REST_BEFORE_KEEPING_MS);
+/** @param {MessagePort} port @param {Call} call */
+async function reply(port, { call, method, figure, json }) {
+  const keys = pages.get(port);
+  if (!keys) return;
+  if (method === "open") keys.set(figure, ++lastKey);
+  const key = keys.get(figure) ?? 0;
+  if (method === "close") keys.delete(figure);
+  clearTimeout(restTimer);
+  try {
+    port.postMessage({ call, result: await answer(method, key, json) });
+  } catch (/** @type {any} */ error) {
+    if (error?.pyodide_fatal_error) {
+      started = once(startAndAnnounce);
+      tellAll({ lost: true });
     }
+    port.postMessage({ call, error: String(error?.message ?? error) });
+  } finally {
+    clearTimeout(restTimer);
+    restTimer = setTimeout(keepFetched, REST_BEFORE_KEEPING_MS);
+  }
+}
+
+/** Free the figures of a page that is closing. @param {MessagePort} port */
+function forget(port) {
+  for (const key of pages.get(port)?.values() ?? []) answer("close", key).catch(() => {});
+  pages.delete(port);
+}
+
+/** @param {MessagePort} port */
+async function serve(port) {
+  port.onmessage = ({ data }) => {
+    if (data.leaving) forget(port);
+    else reply(port, data);
   };
-  port.postMessage({ ready: true });
+  pages.set(port, new Map());
+  port.postMessage({ greeting: { lifeline: await lifeline, stage } });
 }
 
 // The page may be too busy to ask for a while. If this fails, its first call hears why.
-(starting = start()).catch(() => {});
-const scope = /** @type {any} */ (globalThis);
+started().catch(() => {});
 if ("onconnect" in scope)
   scope.onconnect = (/** @type {MessageEvent} */ event) => serve(event.ports[0]);
 else serve(scope);

@@ -14,6 +14,9 @@ const EMPTY_ZIP = Uint8Array.of(0x50, 0x4b, 5, 6, ...Array(18).fill(0));
 // In a worker, an iPad cannot be told from a Mac. Chromium calls itself AppleWebKit/537.
 const IS_WEBKIT = navigator.userAgent.includes("AppleWebKit/6");
 
+/** The file system holds these same bytes. @type {Map<string, Uint8Array>} by path */
+const unpacked = new Map();
+
 /**
  * @param {object} files
  * @param {Bytes} files.wasm
@@ -23,6 +26,7 @@ const IS_WEBKIT = navigator.userAgent.includes("AppleWebKit/6");
  * @returns {Promise<Python>}
  */
 export async function startPython({ wasm, archives, spare }) {
+  unpacked.clear();
   const contents = Promise.all(archives.map(inflate));
 
   // Pyodide always fetches these two files itself, and waits for ever if compiling fails.
@@ -77,6 +81,12 @@ function refuseTrampoline(Module, [bytes]) {
   return new Module(bytes);
 }
 
+/** Let imports go round the file system. @param {Python} python */
+export function importFromMemory(python) {
+  const { UnpackedModules } = python.pyimport("boundarylab.runtime.bytecode");
+  UnpackedModules(LIBRARY, (/** @type {string} */ path) => unpacked.get(path)).install();
+}
+
 /** Add an archive to a Python that is running. @param {Python} python @param {Bytes} bytes */
 export async function unpack(python, bytes) {
   write(python.FS, await inflate(bytes));
@@ -98,5 +108,6 @@ function write(fs, files) {
     if (!folders.has(folder)) fs.mkdirTree(folder);
     folders.add(folder);
     fs.writeFile(path, content, { canOwn: true });
+    unpacked.set(path, content);
   }
 }
