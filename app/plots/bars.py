@@ -28,10 +28,14 @@ def bar_chart(
     box = Box(left, right, 0.35 - rows, 0.65, aspect=2.5 if rows <= 5 else 1.7)
     scene, half = Scene(box, None, None, title), min(0.3, 0.08 * rows)
     indent = left + 0.038 * box.width
-    for k, (name, end, text) in enumerate(zip(names, values.clip(low, high), texts, strict=True)):
-        heights = np.array([half, half, -half, -half]) - k
-        scene.fill(np.column_stack([(low, high, high, low), heights]), look.MUTED, 0.08)
-        scene.fill(np.column_stack([(base, end, end, base), heights]), k, alpha)
+    tracks, bars = np.empty((2, rows, 4, 2))
+    tracks[..., 1] = bars[..., 1] = np.array([half, half, -half, -half]) - np.arange(rows)[:, None]
+    tracks[..., 0], bars[..., 0] = (low, high, high, low), base
+    bars[:, 1:3, 0] = values.clip(low, high)[:, None]
+    # One polygon, joined along the left edge. When a bar moves, every polygon is sent again.
+    scene.fill(tracks, look.MUTED, 0.08)
+    for k, (name, bar, text) in enumerate(zip(names, bars, texts, strict=True)):
+        scene.fill(bar, k, alpha)
         scene.text((indent, -k), name, align="left", offset=(12, 0))
         scene.text((right, -k), text, align="right", offset=(-7, 0))
     places = np.column_stack([np.full(rows, indent), -np.arange(rows)])

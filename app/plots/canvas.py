@@ -194,6 +194,6 @@ def _same(new: Any, old: Any) -> bool:
         return False
     if isinstance(new, np.ndarray):
         return bool(new.shape == old.shape and new.tobytes() == old.tobytes())
-    if isinstance(new, list):
+    if new and isinstance(new[0], np.ndarray):
         return len(new) == len(old) and all(map(_same, new, old))
     return bool(new == old)

@@ -8,6 +8,7 @@ import json
 import re
 
 from boundarylab.site import downloads
+from boundarylab.site.tools import BuildError
 
 BUNDLES = (
     "bokeh/server/static/js/bokeh.min.js",
@@ -36,10 +37,7 @@ MODELS = (
     "models/tools/toolbar",
     "models/transforms/customjs_transform",
 )
-# Asked for, and never used: toolbar icons, tooltips, and Panel's compiler (Sucrase).
-EMPTIED = ("styles/icons.css", "core/util/templating", "28a8b14fda")
 
-_EMPTY = 'function _(require,_,exports,isModule){isModule();exports.default=""}'
 _ENTRY = """function _(require,_,exports){
 const {default_resolver, register_models} = require("base");
 exports.default_resolver = default_resolver;
@@ -55,7 +53,11 @@ _MODULE_START = re.compile(r'(?:^|,\n)(?:"?(\w+)"?: )?(?=function _\()')
 def private_bokeh() -> bytes:
     """A module. Bokeh's loader attaches to `this`, which here is not `window`."""
     loader, modules, aliases = _read_bundles()
-    modules |= {aliases.get(name, name): _EMPTY for name in EMPTIED}
+    for name in MODELS:
+        if aliases.get(name, name) not in modules:
+            raise BuildError(
+                f"BokehJS and Panel have no module {name}: bokeh_script.py must follow."
+            )
     modules["entry"] = _ENTRY % "".join(f'register_models(require("{name}"));' for name in MODELS)
     kept = _reachable("entry", modules, aliases)
     table = ",\n".join(f'"{key}": {modules[key]}' for key in sorted(kept))
@@ -72,7 +74,9 @@ def _read_bundles() -> tuple[str, dict[str, str], dict[str, str]]:
     aliases: dict[str, str] = {}
     for bundle in BUNDLES:
         script = (downloads.wasm_packages() / bundle).read_text(encoding="utf-8")
-        ((loader, table, names),) = _TABLE.findall(script)
+        if not (layout := _TABLE.match(script)):
+            raise BuildError(f"{bundle} is laid out in a new way, and bokeh_script.py must follow.")
+        loader, table, names = layout.groups()
         pieces = _MODULE_START.split(table)[1:]
         for position, (key, code) in enumerate(zip(pieces[::2], pieces[1::2], strict=True)):
             modules[key or str(position)] = code

@@ -1,6 +1,6 @@
 """Rewrites a module so that each of its imports happens when the name is first used.
 
-Bokeh, Panel and Param import nearly all of themselves up front, and that is most of a page's wait.
+Bokeh and Panel import nearly all of themselves up front, and that is most of a page's wait.
 
     from .tools import Toolbar      becomes      _pending.update({"Toolbar": ...})
     Toolbar()                                    _lazy.Toolbar()
@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator
 from importlib import import_module
 from importlib.util import resolve_name
 
-PACKAGES = ("bokeh", "panel", "param")
+PACKAGES = ("bokeh", "panel")
 # The compiler, or dataclasses, must see these names as they are written.
 _ALWAYS_EAGER = ("__future__", "dataclasses", "typing")
 _SETUP = """

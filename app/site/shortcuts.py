@@ -1,99 +1,122 @@
-"""Edits to the shipped copies of other projects' Python, which skip work that the site never uses.
+"""Patches to the shipped copies of other projects' Python, which skip work that the site never uses.
 
-Each was found with a profiler. The versions are pinned, and an edit that no longer applies stops
-the build. A notebook runs the libraries as they are published.
+docs/upgrading.md has what each gains, and why it is kept. The versions are pinned, and an edit that
+no longer applies stops the build. A notebook runs the libraries as they are published.
 """
 
-import re
-from importlib.metadata import version
+from typing import NamedTuple
 
 from boundarylab.site.tools import BuildError, Files
 
-# Runs the rest of a package's __init__ when a name is first asked for that is not a submodule.
-_ON_FIRST_USE = r"""from .exceptions import *
-def __getattr__(name):
-    from importlib import import_module, util
-    if not name.startswith("__") and util.find_spec(f"{__name__}.{name}"):
-        return import_module(f"{__name__}.{name}")
-    del globals()["__getattr__"]
-    exec(_REST, globals())
-    return getattr(import_module(__name__), name)
-_REST = '''\1'''
+
+class Replace(NamedTuple):
+    """`old` is plain text, which the file has once."""
+
+    file: str
+    old: str
+    new: str
+
+    def applied(self, source: str) -> str:
+        start = _only_place(self.old, source, self.file)
+        return source[:start] + self.new + source[start + len(self.old) :]
+
+
+class Cut(NamedTuple):
+    """Takes out all from `start` to just before `until`."""
+
+    file: str
+    start: str
+    until: str
+
+    def applied(self, source: str) -> str:
+        start = _only_place(self.start, source, self.file)
+        end = _only_place(self.until, source, self.file)
+        if end <= start:
+            raise _changed(self.file, f"{self.until!r} no longer follows {self.start!r}")
+        return source[:start] + source[end:]
+
+
+_ASYNCIO_STAND_IN = """
+import sys as _sys
+
+class _LateAsyncio:
+    def __getattr__(self, name):
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return getattr(__import__("asyncio"), name)
+
+_sys.modules["asyncio"] = _LateAsyncio()
 """
 
-# For each file: a pattern that must occur, and what takes its place.
-SHORTCUTS: dict[str, dict[str, str]] = {
-    # Nothing here awaits, so no event loop, and no asyncio.
-    "pyodide/__init__.py": {r"from \.webloop import .*del _initialize_event_loop": ""},
-    "asyncio/__init__.py": {r"\A(.+)": _ON_FIRST_USE},
-    # The colours of a terminal, which take several dataclasses.
-    "traceback.py": {r"import _colorize\n": "", r"_colorize\.": "__import__('_colorize')."},
-    # A table of 2,000 entities, which `escape` does not need.
-    "html/__init__.py": {
-        r"from html\.entities import html5 as _html5": "",
-        r"\b_html5\b": "__import__('html.entities').entities.html5",
-    },
-    # Nothing is installed at run time.
-    "pyodide/_package_loader.py": {
-        r"(import shutil|from (tempfile|zipfile|\.common) import \w+)\n": "",
-        r"if IN_PYODIDE:(?=\n    shutil)": "if False:",
-    },
-    # The bundle has no docstrings of other projects, and these modules only attach more.
-    "numpy/_core/__init__.py": {r"    _add_newdocs\w*,\n": ""},
-    # Looking up a version loads the e-mail parser. The build runs the same pinned Bokeh.
-    "bokeh/__init__.py": {
-        r'importlib_metadata\.version\("bokeh"\)': repr(version("bokeh")),
-        r"(import importlib\.metadata as|del) importlib_metadata": "",
-    },
-    # A signature for each of some 250 classes, for an editor's sake.
-    "bokeh/model/model.py": {r'if cls\.__module__\.startswith\("bokeh\.models"\):': "if False:"},
-    # The glyphs that app/plots/canvas.py does not draw, and every tool.
-    "bokeh/models/glyphs.py": {
-        r"\n(@abstract\n)?class (?!(Marker|Image(Base|RGBA)|MultiLine|Patches|Scatter|Text)\()"
-        r".*?(?=\n(@|class |#-))": ""
-    },
-    "bokeh/models/tools.py": {r"\nclass ToolMenu\(.*": ""},
-    # Jinja, for a page that a document could be saved as.
-    "bokeh/document/document.py": {r"self\._template = FILE": "self._template = ''"},
-    # Bokeh works out the same defaults for each model, and again each time that it looks at one.
-    "bokeh/core/has_props.py": {
-        r"(?=def _overridden_defaults\(cls\))": "@lru_cache(None)\n    ",
-        r"for key in keys:": "for key in filter(selected_keys.__contains__, keys):",
-    },
-    "bokeh/core/property/descriptors.py": {
-        r"(?=        # _may_have_unstable_default\(\) doesn't)": (
-            "        return self._has_unstable_default(type(obj))\n\n"
-            "    @__import__('functools').cache\n"
-            "    def _has_unstable_default(self, obj):\n"
-        )
-    },
-    "bokeh/model/util.py": {
-        r"(?=            child = getattr\(value, attr\))": (
-            "            if not (attr in value._property_values"
-            " or attr in value._unstable_default_values): continue\n"
-        )
-    },
-    # Neither is used, and a name that is also a submodule's cannot be made lazy.
-    "panel/__init__.py": {r"from \.interact import interact": ""},
-    "panel/io/__init__.py": {r"from \.(cache|profile) import \1": ""},
-    # Jinja and the templates of Panel's own pages.
-    "panel/io/resources.py": {r"\n(extension_dirs\[|_env[. ]|\w+ = _env\.get_template)[^\n]*": ""},
+PATCHES: dict[str, list[Replace | Cut]] = {
+    # Pyodide imports asyncio as it boots, and nothing here awaits. So its C code is given a stand-in
+    # to hold, and its event loop is set up when a program first imports the real one.
+    "asyncio": [
+        Replace("_pyodide/__init__.py", "\n__all__ = ", _ASYNCIO_STAND_IN + "\n__all__ = "),
+        Replace(
+            "pyodide/__init__.py",
+            "from .webloop import _initialize_event_loop\n\n"
+            "_initialize_event_loop()\ndel _initialize_event_loop\n",
+            'import sys as _sys\n\ndel _sys.modules["asyncio"]\n',
+        ),
+        Replace("pyodide/webloop.py", "\n__all__ = ", "\n_initialize_event_loop()\n\n__all__ = "),
+        Replace(
+            "asyncio/__init__.py",
+            '    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")\n',
+            '    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")\n\n'
+            '__import__("pyodide.webloop")\n',
+        ),
+    ],
+    # Bokeh and Panel load Jinja for the templates of their own pages, which the site never shows.
+    "jinja": [
+        Replace("bokeh/document/document.py", "self._template = FILE", "self._template = ''"),
+        # A name that is also a submodule's cannot be made lazy.
+        Replace("panel/io/__init__.py", "from .profile import profile  # noqa\n", ""),
+        Cut("panel/io/resources.py", "_env = get_env()", "@functools.cache\ndef parse_template"),
+        Cut("panel/io/resources.py", "INDEX_TEMPLATE = ", "DEFAULT_TITLE = "),
+        Cut("panel/io/resources.py", "JS_RESOURCES = ", "CDN_ROOT = "),
+        Replace("panel/io/resources.py", "extension_dirs['panel'] = DIST_DIR\n", ""),
+    ],
+    # Panel's cache imports unittest, and so asyncio. It has a submodule's name too.
+    "cache": [Replace("panel/io/__init__.py", "from .cache import cache  # noqa\n", "")],
     # One colour for one indicator loads all of Bokeh's widgets.
-    "panel/theme/native.py": {r"Number: \{[^}]*\}": ""},
-    # The panes for Matplotlib and others, which follow Bokeh's.
-    "panel/pane/plot.py": {r"\ndef _make_matplotlib_svg_responsive.*": ""},
+    "indicator": [
+        Replace(
+            "panel/theme/native.py",
+            "        Number: {\n            'default_color': 'white'\n        }\n",
+            "",
+        )
+    ],
+    # Bokeh makes a signature for each of its classes, for an editor's sake.
+    "signatures": [
+        Cut(
+            "bokeh/model/model.py",
+            '        if cls.__module__.startswith("bokeh.models"):\n            assert "__init__"',
+            "    _id: ID\n",
+        )
+    ],
 }
 
 
 def with_shortcuts(files: Files) -> Files:
     """Those of these files that have edits, with the edits made."""
-    return {name: _edited(name, files[name]) for name in SHORTCUTS if name in files}
+    packages = {name.partition("/")[0] for name in files}
+    edited: dict[str, str] = {}
+    for edits in PATCHES.values():
+        for edit in edits:
+            if edit.file in files:
+                source = edited.get(edit.file, files[edit.file].decode())
+                edited[edit.file] = edit.applied(source)
+            elif edit.file.partition("/")[0] in packages:
+                raise _changed(edit.file, "the file is gone")
+    return {name: source.encode() for name, source in edited.items()}
 
 
-def _edited(name: str, content: bytes) -> bytes:
-    source = content.decode()
-    for pattern, replacement in SHORTCUTS[name].items():
-        source, count = re.subn(pattern, replacement, source, flags=re.DOTALL)
-        if not count:
-            raise BuildError(f"{name} has changed, and shortcuts.py must follow: {pattern}")
-    return source.encode()
+def _only_place(text: str, source: str, file: str) -> int:
+    if (count := source.count(text)) != 1:
+        raise _changed(file, f"it has {text!r} {count} times, not once")
+    return source.index(text)
+
+
+def _changed(file: str, how: str) -> BuildError:
+    return BuildError(f"{file} has changed, and shortcuts.py must follow: {how}.")

@@ -69,7 +69,7 @@ class Decision(Widget):
         else:
             across, up = data.false_positive_rates, data.recalls
             if event.handle == "precision":
-                across, up = data.recalls, plots.precisions(data, prevalence)
+                across, up = data.recalls, plots.precisions(prevalence)
             nearest = np.hypot(across - event.x, up - event.y).argmin()
             score = data.cuts[nearest] + data.shift_for(prevalence)
         self.set(threshold=float(f"{sigmoid(score):.6g}"))
@@ -92,12 +92,12 @@ class Decision(Widget):
         )
 
         scenes: dict[str, Callable[[], Scene]] = {
-            "points": lambda: plots.points(data, cut if self.draws("boundary") else None),
-            "scores": lambda: plots.histograms(data, shift, cut),
+            "points": lambda: plots.points(cut if self.draws("boundary") else None),
+            "scores": lambda: plots.histograms(shift, cut),
             "matrix": lambda: plots.matrix(rates),
-            "roc": lambda: plots.roc(data, (alarm_rate, recall), shaded=self.draws("auc")),
+            "roc": lambda: plots.roc((alarm_rate, recall), shaded=self.draws("auc")),
             "precision": lambda: plots.precision_recall(
-                data, prevalence, float(recall), 1 if precision is None else precision
+                prevalence, float(recall), 1 if precision is None else precision
             ),
         }
         roles = [name for name in PLOTS if self.draws(name)] or [PLOTS[0]]

@@ -1,4 +1,10 @@
-"""The decision figure's five views of one threshold. Scores here are log-odds."""
+"""The decision figure's five views of one threshold. Scores here are log-odds.
+
+What the threshold does not move is drawn once and remembered, and the rest goes on a copy.
+"""
+
+from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -8,11 +14,12 @@ from boundarylab.plots import look, scores
 from boundarylab.plots.axis import Axis
 from boundarylab.plots.box import Box
 from boundarylab.plots.scene import Scene
-from boundarylab.widgets.decision_cases import CLASSES, FEATURES, PATIENTS, Cases, Rates, log_odds
+from boundarylab.widgets.decision_cases import CLASSES, FEATURES, PATIENTS, Rates, cases, log_odds
 
 SPAN = (-11.0, 11.0)
 PROBABILITIES = {log_odds(p): f"{p:g}" for p in (0.001, 0.05, 0.5, 0.95, 0.999)}
 ASPECT = 1.6
+KNOB_HEIGHT, KNOB_REACH = 0.1, 0.06  # of the boundary's knob, as fractions of the plot's height
 CELLS = {  # each one's column, row and name
     "found": (1, 1, "found"),
     "misses": (0, 1, "missed"),
@@ -21,31 +28,47 @@ CELLS = {  # each one's column, row and name
 }
 
 
-def points(cases: Cases, cut: float | None) -> Scene:
+def points(cut: float | None) -> Scene:
     """With the boundary at which the fit's own score is `cut`, if there is one."""
-    box = Box.around(cases.X, equal=False, pad=0.05, aspect=ASPECT)
-    scene = Scene(box, Axis(FEATURES[0]), Axis(FEATURES[1]), "The tumours")
-    scene.points(cases.X, cases.y, size=6.5, alpha=0.8)
-    scene.text(box.from_unit((0.02, 0.93)), CLASSES[0], 0, align="left")
-    scene.text(box.from_unit((0.98, 0.93)), CLASSES[1], 1, align="right")
+    scene, w, b = _copy(_tumours()), cases().w, cases().b
     if cut is not None:
-        scene.line(scene.level_line(cases.w, cases.b, cut))
-        regions.tint_sides(scene, cases.w, cases.b - cut)
-        height = box.bottom + 0.1 * box.height
-        across = (cut - cases.b - cases.w[1] * height) / cases.w[0]
-        scene.knobs("boundary", (np.clip(across, box.left, box.right), height), "Boundary")
+        scene.line(scene.level_line(w, b, cut))
+        regions.tint_sides(scene, w, b - cut)
+        box = scene.box
+        height = box.bottom + KNOB_HEIGHT * box.height
+        across = (cut - b - w[1] * height) / w[0]
+        scene.knobs("boundary", (min(box.right, max(box.left, across)), height), "Boundary")
     return scene
 
 
-def histograms(cases: Cases, shift: float, cut: float) -> Scene:
-    malignant, benign = (cases.scores[cases.y == k] + shift for k in (1, 0))
+@lru_cache(maxsize=1)
+def _tumours() -> Scene:
+    box = Box.around(cases().X, equal=False, pad=0.05, aspect=ASPECT)
+    scene = Scene(box, Axis(FEATURES[0]), Axis(FEATURES[1]), "The tumours")
+    # In front, the points need no repainting when the tints move. The knob must cover its few.
+    X, y = cases().X, cases().y
+    by_knob = box.to_unit(X)[:, 1] < KNOB_HEIGHT + KNOB_REACH
+    for layer, rows in ((scene, by_knob), (scene.in_front(), ~by_knob)):
+        layer.points(X[rows], y[rows], size=6.5, alpha=0.8)
+    scene.text(box.from_unit((0.02, 0.93)), CLASSES[0], 0, align="left")
+    scene.text(box.from_unit((0.98, 0.93)), CLASSES[1], 1, align="right")
+    return scene
+
+
+def histograms(shift: float, cut: float) -> Scene:
+    scene, at = _copy(_histograms(shift)), min(SPAN[1], max(SPAN[0], cut + shift))
+    scene.line([(at, scene.box.bottom), (at, scene.box.top)])
+    scene.knobs("score", (at, 0), "Threshold")
+    return scene
+
+
+@lru_cache(maxsize=1)
+def _histograms(shift: float) -> Scene:
+    malignant, benign = (cases().scores[cases().y == k] + shift for k in (1, 0))
     scene = scores.histograms(malignant, benign, SPAN, title="Their probabilities", aspect=ASPECT)
     scene.x, scene.y = Axis("probability of malignant", PROBABILITIES), Axis("", {})
     scene.text(scene.box.from_unit((1, 0)), CLASSES[0], 0, align="right", offset=(-6, 12))
     scene.text(scene.box.from_unit((0, 1)), CLASSES[1], 1, align="left", offset=(6, -11))
-    at = float(np.clip(cut + shift, *SPAN))
-    scene.line([(at, scene.box.bottom), (at, scene.box.top)])
-    scene.knobs("score", (at, 0), "Threshold")
     return scene
 
 
@@ -61,30 +84,47 @@ def matrix(rates: Rates) -> Scene:
     return scene
 
 
-def roc(cases: Cases, here: tuple[Floats, Floats], *, shaded: bool) -> Scene:
-    scene = scores.roc([(cases.false_positive_rates, cases.recalls)], title="ROC curve")
+def roc(here: tuple[Floats, Floats], *, shaded: bool) -> Scene:
+    scene = _copy(_roc_curve(shaded))
+    scene.knobs("roc", here, "Threshold on the ROC curve")
+    return scene
+
+
+@lru_cache(maxsize=1)
+def _roc_curve(shaded: bool) -> Scene:
+    curve = cases().false_positive_rates, cases().recalls
+    scene = scores.roc([curve], title="ROC curve")
     scene.x, scene.y = (
         Axis("false positive rate", {0: "0", 1: "1"}),
         Axis("recall", {0: "0", 1: "1"}),
     )
     if shaded:
-        curve = np.column_stack([cases.false_positive_rates, cases.recalls])
-        scene.fill(np.vstack([curve, (1, 0)]), look.ACCENT, 0.1)
+        scene.fill(np.vstack([np.column_stack(curve), (1, 0)]), look.ACCENT, 0.1)
     scene.text((1, 0.25), "guessing", look.MUTED, align="right")
-    scene.knobs("roc", here, "Threshold on the ROC curve")
     return scene
 
 
-def precisions(cases: Cases, prevalence: float) -> Floats:
+def precisions(prevalence: float) -> Floats:
     """Along the ROC curve. Where no case is called malignant, it is taken as 1."""
-    rates = Rates.of(cases.false_positive_rates[1:], cases.recalls[1:], prevalence)
+    rates = Rates.of(cases().false_positive_rates[1:], cases().recalls[1:], prevalence)
     return np.append(1.0, rates.found / (rates.found + rates.false_alarms))
 
 
-def precision_recall(cases: Cases, prevalence: float, recall: float, precision: float) -> Scene:
-    curve = cases.recalls[::-1], precisions(cases, prevalence)[::-1]
+def precision_recall(prevalence: float, recall: float, precision: float) -> Scene:
+    scene = _copy(_precision_curve(prevalence))
+    scene.knobs("precision", (recall, precision), "Threshold on the precision–recall curve")
+    return scene
+
+
+@lru_cache(maxsize=1)
+def _precision_curve(prevalence: float) -> Scene:
+    curve = cases().recalls[::-1], precisions(prevalence)[::-1]
     scene = scores.precision_recall([curve], prevalence, title="Precision–recall")
     scene.x, scene.y = Axis("recall", {0: "0", 1: "1"}), Axis("precision", {0: "0", 1: "1"})
     scene.text((0, prevalence), "guessing", look.MUTED, align="left", offset=(0, 10))
-    scene.knobs("precision", (recall, precision), "Threshold on the precision–recall curve")
     return scene
+
+
+def _copy(old: Scene) -> Scene:
+    """To add fills, lines and knobs to."""
+    return replace(old, fills=[*old.fills], lines=[*old.lines], marks=[*old.marks], handles=[])

@@ -29,36 +29,50 @@ NEXT_PAIR = legend.Key("next pair", "line", look.ACCENT)
 
 
 class Guess(NamedTuple):
-    """Where the solver stands. The best objective lies between `bound` and `objective`."""
+    """Where the solver stands."""
 
     alpha: Floats
     w: Floats
     b: float
-    objective: float  # ½‖w‖² + C Σξ
-    bound: float  # the dual objective, Σα − ½‖w‖²
     pair: tuple[int, int] | None  # that the next step changes
 
 
+class Progress(NamedTuple):
+    """At each step so far, the best objective lies between the bound and the objective."""
+
+    objectives: Floats  # ½‖w‖² + C Σξ
+    bounds: Floats  # the dual objective, Σα − ½‖w‖²
+
+
 class Run:
-    """The solver's guesses so far, on one problem."""
+    """The solver's steps so far, on one problem."""
 
     def __init__(self, sample: Sample, C: float) -> None:
         self._X, self._y, self._C = sample.X, 2.0 * sample.y - 1, C
-        self._problem = self._X @ self._X.T, self._y, C
-        self._guesses = [self._guess(np.zeros(len(self._y)))]
+        self._K = self._X @ self._X.T
+        self._problem = self._K, self._y, C
+        self._alphas = [np.zeros(len(self._y))]
+        self._pairs = [smo.choose_pair(*self._problem, self._alphas[0])]
 
-    def until(self, step: int) -> list[Guess]:
-        """Each guess as far as this step, or as far as the answer."""
-        while len(self._guesses) <= step and (pair := self._guesses[-1].pair):
-            alpha = smo.take_step(*self._problem, self._guesses[-1].alpha, pair)
-            self._guesses.append(self._guess(alpha))
-        return self._guesses[: step + 1]
+    def advance(self, steps: int) -> int:
+        """Go as far as this step, or as far as the answer, and say which step that is."""
+        while len(self._alphas) <= steps and (pair := self._pairs[-1]):
+            self._alphas.append(smo.take_step(*self._problem, self._alphas[-1], pair))
+            self._pairs.append(smo.choose_pair(*self._problem, self._alphas[-1]))
+        return min(steps, len(self._alphas) - 1)
 
-    def _guess(self, alpha: Floats) -> Guess:
+    def guess(self, step: int) -> Guess:
+        alpha = self._alphas[step]
         w, b = (alpha * self._y) @ self._X, smo.intercept(*self._problem, alpha)
-        slack, half = np.maximum(0, 1 - self._y * (self._X @ w + b)), float(w @ w) / 2
-        objective, bound = half + self._C * float(slack.sum()), float(alpha.sum()) - half
-        return Guess(alpha, w, b, objective, bound, smo.choose_pair(*self._problem, alpha))
+        return Guess(alpha, w, b, self._pairs[step])
+
+    def progress(self, step: int) -> Progress:
+        """Every step at once, one in each column, since a slider asks for hundreds at each move."""
+        alpha, y = np.array(self._alphas[: step + 1]).T, self._y[:, None]
+        floors, ceilings = smo.limits_on_b(self._K, y, self._C, alpha)
+        w, b = self._X.T @ (alpha * y), (floors.max(axis=0) + ceilings.min(axis=0)) / 2
+        slack, half = np.maximum(0, 1 - y * (self._X @ w + b)), (w * w).sum(axis=0) / 2
+        return Progress(half + self._C * slack.sum(axis=0), alpha.sum(axis=0) - half)
 
 
 class Solver(EditablePoints):
@@ -127,17 +141,19 @@ class Solver(EditablePoints):
         if advice := sample.advice():
             return View([scene], advice, {"n": len(sample.y)}, keys, message=advice)
 
-        guesses = self._run().until(self.steps)
-        now, taken = guesses[-1], len(guesses) - 1
-        gap = max(0, now.objective - now.bound)
+        run = self._run()
+        taken = run.advance(self.steps)
+        now, progress = run.guess(taken), run.progress(taken)
+        objective, bound = float(progress.objectives[-1]), float(progress.bounds[-1])
+        gap = max(0, objective - bound)
         self._draw_guess(scene, sample, now)
-        readouts = [Readout("Steps", str(taken)), Readout("Objective", number(now.objective))]
+        readouts = [Readout("Steps", str(taken)), Readout("Objective", number(objective))]
         if self.draws("gap"):
-            readouts += [Readout("Lower bound", number(now.bound)), Readout("Gap", fixed(gap, 3))]
+            readouts += [Readout("Lower bound", number(bound)), Readout("Gap", fixed(gap, 3))]
         keys += [legend.BOUNDARY, legend.MARGIN, legend.SUPPORT_VECTOR._replace(label="α > 0")]
         message, terms = _message(now, taken), [maths("*x*₁"), maths("*x*₂")]
         return View(
-            [scene, _progress(guesses)] if self.draws("gap") else [scene],
+            [scene, _chart(progress)] if self.draws("gap") else [scene],
             f"{count(len(sample.y), 'point')}, of which {np.count_nonzero(now.alpha)} have an α "
             f"above 0. {in_words(readouts)}{message}",
             results={
@@ -147,8 +163,8 @@ class Solver(EditablePoints):
                 "w": now.w,
                 "b": now.b,
                 "pair": now.pair,
-                "objective": now.objective,
-                "dual_objective": now.bound,
+                "objective": objective,
+                "dual_objective": bound,
                 "gap": gap,
                 "converged": now.pair is None,
             },
@@ -165,7 +181,7 @@ class Solver(EditablePoints):
     def _go_to(self, step: int) -> None:
         if advice := self.sample().advice():
             raise Rejected(advice)
-        self.set(steps=len(self._run().until(step)) - 1)
+        self.set(steps=self._run().advance(step))
 
     def _draw_guess(self, scene: Scene, sample: Sample, guess: Guess) -> None:
         if guess.w.any():
@@ -177,17 +193,17 @@ class Solver(EditablePoints):
             scene.markers(ends, look.ACCENT, size=28, alpha=0.22)
         (support,) = guess.alpha.nonzero()
         margins.support_rings(scene, sample.X[support], len(sample.y))
-        for point in support if len(support) <= MOST_WRITTEN else []:
-            place = sample.X[point]
-            up = -19 if scene.box.to_unit(place)[0, 1] > 0.8 else 19
-            scene.text(place, short(guess.alpha[point], 2), offset=(0, up))
+        if len(support) <= MOST_WRITTEN:
+            places, alphas = sample.X[support], guess.alpha[support].tolist()
+            near_top = scene.box.to_unit(places)[:, 1] > 0.8
+            for place, alpha, below in zip(places, alphas, near_top, strict=True):
+                scene.text(place, short(alpha, 2), offset=(0, -19 if below else 19))
 
 
-def _progress(guesses: list[Guess]) -> Scene:
-    steps = np.arange(len(guesses))
-    upper = np.column_stack([steps, [guess.objective for guess in guesses]])
-    lower = np.column_stack([steps, [guess.bound for guess in guesses]])
-    last, top = max(LEAST_STEPS_SHOWN, len(guesses) - 1), float(upper[:, 1].max())
+def _chart(progress: Progress) -> Scene:
+    steps = np.arange(len(progress.objectives))
+    upper, lower = (np.column_stack([steps, heights]) for heights in progress)
+    last, top = max(LEAST_STEPS_SHOWN, len(steps) - 1), float(progress.objectives.max())
     box = Box(-0.04 * last, 1.04 * last, -0.16 * top, 1.16 * top, aspect=1)
     scene = Scene(box, Axis("step"), Axis(""), "The gap closes")
     scene.fill(np.vstack([upper, lower[::-1]]), look.ACCENT, 0.12)

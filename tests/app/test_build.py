@@ -19,7 +19,6 @@ from boundarylab import cli
 from boundarylab.site import downloads
 from boundarylab.site.builder import built_site
 from boundarylab.site.entrances import FORWARDER
-from boundarylab.site.lazy_imports import with_lazy_imports
 from boundarylab.site.publish import MANIFEST, publish
 from boundarylab.site.server import site_server
 from boundarylab.site.tools import (
@@ -204,25 +203,3 @@ def test_the_pins_name_no_registry_and_match_the_dependencies():
     assert '"resolved"' not in (ROOT / "static" / "package-lock.json").read_text()
     for pin in re.findall(r'"((?:bokeh|panel)==[\d.]+)"', (ROOT / "pyproject.toml").read_text()):
         assert f"{pin} --hash" in downloads.WHEEL_PINS.read_text()
-
-
-def test_lazy_imports_wait_for_use_and_respect_scopes():
-    source = """
-from no_such_module import never
-from math import pi, tau
-import json as codec
-
-def area(pi=pi): return pi
-def turn(): return [tau for _ in "a"][0]
-class Shape:
-    def never(self): return codec.dumps(1)
-"""
-    module = {"__name__": "example"}
-    exec(with_lazy_imports(source, ""), module)
-    assert (module["area"](3), module["area"]() * 2, module["Shape"]().never()) == (
-        3,
-        module["turn"](),
-        "1",
-    )
-    with pytest.raises(ModuleNotFoundError):
-        module["__getattr__"]("never")

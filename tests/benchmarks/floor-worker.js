@@ -10,9 +10,10 @@ const python = await startPython({
 });
 python.runPython(await (await fetch("floor_app.py")).text());
 const [docs, items] = (await python.runPythonAsync("await document()")).toJs();
-const [link, apply] = ["link", "apply"].map((name) => python.globals.get(name));
+const [link, apply, resize] = ["link", "apply", "resize"].map((name) => python.globals.get(name));
 onmessage = ({ data }) => {
   if (data.patch) return apply(data.patch);
+  if (data.image) return resize(...data.image);
   link((patch, buffers) => postMessage({ patch, buffers }));
   postMessage({ linked: true });
 };

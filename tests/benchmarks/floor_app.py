@@ -1,4 +1,4 @@
-"""The floor: a bare Panel slider that redraws a 160 × 160 image and a readout. Runs in Pyodide."""
+"""The floor: a bare Panel slider that redraws an image and a readout. Runs in Pyodide."""
 
 import numpy as np
 import panel as pn
@@ -6,15 +6,20 @@ from bokeh.plotting import figure
 from panel.io.pyodide import _convert_json_patch, _link_docs_worker, init_doc, write_doc
 
 init_doc()
-axis = np.linspace(-3, 3, 160, dtype=np.float32)
+xs = ys = np.linspace(-3, 3, 2, dtype=np.float32)
 slider = pn.widgets.FloatSlider(start=0, end=1, step=0.001)
 readout = pn.pane.HTML("0")
 plot = figure(width=600, height=450, x_range=(-3, 3), y_range=(-3, 3), toolbar_location=None)
-source = plot.image([axis + axis[:, None]], x=-3, y=-3, dw=6, dh=6, palette="Blues9").data_source
+source = plot.image([xs + ys[:, None]], x=-3, y=-3, dw=6, dh=6, palette="Blues9").data_source
+
+
+def resize(columns, rows):
+    global xs, ys
+    xs, ys = (np.linspace(-3, 3, count, dtype=np.float32) for count in (columns, rows))
 
 
 def redraw(event):
-    source.data = {"image": [event.new * axis + axis[:, None]]}
+    source.data = {"image": [event.new * xs + ys[:, None]]}
     readout.object = f"{event.new:.3f}"
 
 

@@ -2,19 +2,25 @@
 
 from collections import defaultdict
 from pathlib import Path
-from statistics import median
+from statistics import median, mode
 
 import numpy as np
 
 from benchmarks.floor import floor_page
-from benchmarks.measures import figure_row, ratio_row
+from benchmarks.measures import figure_row, ratio_row, ratios, target_row
 from support.browsers import watched_page
 from support.figures import Figure, bare_page, census, mount
 from support.playground import wide_csv
 
-ROUNDS, INPUTS = 5, 30
+ROUNDS, INPUTS, DROPS = 4, 20, 4
+NO_IMAGE = (2, 2)  # A figure that sends none goes against a floor of four pixels.
 STOPWATCH = Path(__file__).with_name("stopwatch.js").read_text()
 TIME_DRAG = "(plot, rest) => timeDrag(plot, ...rest)"
+TIME_DROPS = "(plot, rest) => timeDrops(plot, ...rest)"
+TIME_FLOOR = """([image, count]) => {
+    worker.postMessage({ image });
+    return timeInputs((swing) => (slider.value = 0.1 + swing / 2), count);
+}"""
 SLIDERS = {"line": "angle", "softmax": "temperature", "margin": "angle", "soft-margin": "C"}
 SLIDERS |= {"sigmoid": "weight", "descent": "learning_rate", "solver": "C", "losses": "distance"}
 SLIDERS |= {"decision": "threshold"}
@@ -28,56 +34,91 @@ MODELS = {
 }
 
 
+class Timings:
+    """Each round's median for each measure, and for the floor whose image has the same size."""
+
+    def __init__(self, floor):
+        self._floor = floor
+        self.ms, self._images = defaultdict(list), {}
+        self._floor_ms = defaultdict(list)
+
+    def add(self, measure, timings):
+        # The usual size: an image that has not changed is not sent, and a pause brings a fine one.
+        image = mode([tuple(each["image"]) for each in timings if each["image"]] or [NO_IMAGE])
+        if self._images.setdefault(measure, image) != image:
+            raise RuntimeError(
+                f"{measure} drew {_size(self._images[measure])}, then {_size(image)}."
+            )
+        self.ms[measure].append(_median(timings))
+        if len(self._floor_ms[image]) < len(self.ms[measure]):
+            self._floor_ms[image].append(_median(self._floor.evaluate(TIME_FLOOR, [image, INPUTS])))
+
+    def floor_rows(self):
+        return [
+            figure_row(f"Floor, {_size(image)}: input → painted", ms, " ms")
+            for image, ms in sorted(self._floor_ms.items())
+        ]
+
+    def against_floor(self, measure, most=None):
+        image = self._images[measure]
+        name = f"{measure} / floor, {_size(image)}"
+        values = ratios(self.ms[measure], self._floor_ms[image])
+        return target_row(name, values, most) if most else figure_row(name, values)
+
+
 def run(browser, host):
-    seen = defaultdict(list)
     with floor_page(browser, STOPWATCH) as floor, watched_page(browser, [host.origin]) as page:
         page.add_init_script(STOPWATCH)
         bare_page(page, host)
+        seen = Timings(floor)
         for _ in range(ROUNDS):
-            seen["floor"].append(_floor(floor))
-            for name, setting in SLIDERS.items():
-                figure = mount(page, name, **IN_MOTION.get(name, {}))
-                slider = figure.control(setting).locator("input")
-                seen[name].append(median(slider.evaluate("timeSlider", INPUTS)))
+            for name in SLIDERS:
+                seen.add(f"`{name}`", _slide(page, name))
             for name, settings in MODELS.items():
-                for n in (200, 2000):
-                    figure = mount(page, "playground", n=n, **settings)
-                    seen[name, n].append(median(_drag(figure, INPUTS)))
-    rows = [figure_row("Floor: input → painted", seen["floor"], " ms")]
-    rows += [ratio_row(f"`{name}` / floor", seen[name], seen["floor"], 1.25) for name in SLIDERS]
-    for name in MODELS:
-        rows.append(
-            ratio_row(f"Drag, {name}: 200 points / floor", seen[name, 200], seen["floor"], 2)
-        )
-        rows.append(ratio_row(f"Drag, {name}: 2,000 / 200", seen[name, 2000], seen[name, 200], 4))
-    return rows
+                figure = mount(page, "playground", n=200, **settings)
+                seen.add(f"Draft, {name}", _drag(figure, INPUTS))
+                figure.get()
+                drops = figure.plot().evaluate(TIME_DROPS, [_middle_point(figure), DROPS])
+                seen.add(f"Settled, {name}", drops)
+                figure = mount(page, "playground", n=2000, **settings)
+                seen.add((name, 2000), _drag(figure, INPUTS))
+    return [
+        *seen.floor_rows(),
+        *(seen.against_floor(f"`{name}`", 1.25) for name in SLIDERS),
+        *(seen.against_floor(f"Draft, {name}", 2) for name in MODELS),
+        *(seen.against_floor(f"Settled, {name}") for name in MODELS),
+        *(
+            ratio_row(
+                f"Draft, {name}: 2,000 points / 200",
+                seen.ms[name, 2000],
+                seen.ms[f"Draft, {name}"],
+                4,
+            )
+            for name in MODELS
+        ),
+    ]
 
 
 def run_threshold(browser, host):
     """Until the boundary, the histogram and both curves have all been painted."""
-    seen = defaultdict(list)
     tables = {
-        "2 inputs": {"table": wide_csv(10_000, 2)},
-        "30 inputs": {"table": wide_csv(10_000, 30), "inputs": [f"f{i}" for i in range(30)]},
+        "Threshold, 10,000 rows of 2 inputs": {"table": wide_csv(10_000, 2)},
+        "Threshold, 10,000 rows of 30 inputs": {
+            "table": wide_csv(10_000, 30),
+            "inputs": [f"f{i}" for i in range(30)],
+        },
     }
     with floor_page(browser, STOPWATCH) as floor, watched_page(browser, [host.origin]) as page:
         page.add_init_script(STOPWATCH)
         bare_page(page, host)
+        seen = Timings(floor)
         for _ in range(ROUNDS):
-            seen["floor"].append(_floor(floor))
             for name, settings in tables.items():
                 figure = mount(page, "playground", threshold=0.3, **settings)
                 box = figure.plot(1).bounding_box()
                 start = (box["x"] + 0.31 * box["width"], box["y"] + box["height"] / 2)
-                times = figure.plot(1).evaluate(TIME_DRAG, [start, INPUTS, 40, 4])
-                seen[name].append(median(times))
-    return [
-        figure_row("Floor: input → painted", seen["floor"], " ms"),
-        *(
-            ratio_row(f"Threshold, 10,000 rows of {name} / floor", seen[name], seen["floor"], 1.5)
-            for name in tables
-        ),
-    ]
+                seen.add(name, figure.plot(1).evaluate(TIME_DRAG, [start, INPUTS, 40, 4]))
+    return [*seen.floor_rows(), *(seen.against_floor(name, 1.5) for name in tables)]
 
 
 def run_memory(browser, host):
@@ -89,7 +130,7 @@ def run_memory(browser, host):
             figure = mount(page, "playground", n=200, **MODELS["RBF SVM"])
             tools = page.context.new_cdp_session(page)
             for total, more in ((100, 100), (2000, 1900)):
-                seen["Time for an input", total].append(median(_drag(figure, more, 0)[-60:]))
+                seen["Time for an input", total].append(_median(_drag(figure, more, 0)[-60:]))
                 figure.get()
                 tools.send("HeapProfiler.collectGarbage")
                 heap, held = tools.send("Runtime.getHeapUsage"), census(page)
@@ -102,15 +143,26 @@ def run_memory(browser, host):
     ]
 
 
-def _floor(page):
-    script = "(n) => timeInputs((at) => (slider.value = 0.1 + at / 2), n)"
-    return median(page.evaluate(script, INPUTS))
+def _median(timings):
+    return median(timing["ms"] for timing in timings)
+
+
+def _size(image):
+    return "no image" if image == NO_IMAGE else "{} × {}".format(*image)
+
+
+def _slide(page, name):
+    figure = mount(page, name, **IN_MOTION.get(name, {}))
+    return figure.control(SLIDERS[name]).locator("input").evaluate("timeSlider", INPUTS)
 
 
 def _drag(figure: Figure, count, rest_ms=40):
-    """Drags the point nearest the middle, which crosses the border and so changes the fit."""
+    return figure.plot().evaluate(TIME_DRAG, [_middle_point(figure), count, rest_ms])
+
+
+def _middle_point(figure: Figure):
+    """On the screen. Dragged, it crosses the border and so changes the fit."""
     scene = figure.scene()
     fractions = scene.handles[0].xy
     middle = scene.box.from_unit(fractions[np.hypot(*(fractions - 0.5).T).argmin()])[0]
-    arguments = [figure.on_screen(middle)[0], count, rest_ms]
-    return figure.plot().evaluate(TIME_DRAG, arguments)
+    return figure.on_screen(middle)[0]
