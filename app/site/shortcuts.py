@@ -1,4 +1,4 @@
-"""Patches to the shipped copies of other projects' Python, which skip work that the site never uses.
+"""Patches to the shipped copies of other projects' Python, to skip work that the site never uses.
 
 docs/upgrading.md has what each gains, and why it is kept. The versions are pinned, and an edit that
 no longer applies stops the build. A notebook runs the libraries as they are published.
@@ -49,7 +49,7 @@ _sys.modules["asyncio"] = _LateAsyncio()
 """
 
 PATCHES: dict[str, list[Replace | Cut]] = {
-    # Pyodide imports asyncio as it boots, and nothing here awaits. So its C code is given a stand-in
+    # Pyodide imports asyncio as it boots, and nothing here awaits. So its C code gets a stand-in
     # to hold, and its event loop is set up when a program first imports the real one.
     "asyncio": [
         Replace("_pyodide/__init__.py", "\n__all__ = ", _ASYNCIO_STAND_IN + "\n__all__ = "),

@@ -11,7 +11,7 @@ from boundarylab.site.shortcuts import Cut, Replace, with_shortcuts
 from boundarylab.site.tools import STATIC, BuildError, program, run
 
 UPGRADING = Path(__file__).resolve().parents[2] / "docs" / "upgrading.md"
-# What a learner could notice of the modules that a patch edits, or that Pyodide sets up as it boots.
+# What a learner could notice of the modules that a patch edits, or that Pyodide sets up at boot.
 PROBE = """
 import json, sys, time
 early_sleep = [time.sleep(0.001), time.sleep.__doc__]

@@ -14,11 +14,14 @@ const { unzipSync } = require(join(nodeModules, "fflate"));
 const { loadPyodide } = require(join(nodeModules, "pyodide"));
 
 /** This thread's alone, since others optimise the WebAssembly meanwhile. */
-const cpuMs = () => parseInt(readFileSync("/proc/thread-self/schedstat", "utf8")) / 1e6;
+const cpuMs = () =>
+  parseInt(readFileSync("/proc/thread-self/schedstat", "utf8")) / 1e6;
 
 function unpack(fs) {
   for (const archive of archives) {
-    for (const [name, content] of Object.entries(unzipSync(inflateSync(readFileSync(archive))))) {
+    for (const [name, content] of Object.entries(
+      unzipSync(inflateSync(readFileSync(archive))),
+    )) {
       fs.mkdirTree(posix.dirname(`${LIBRARY}/${name}`));
       fs.writeFile(`${LIBRARY}/${name}`, content, { canOwn: true });
     }
@@ -26,11 +29,18 @@ function unpack(fs) {
 }
 
 // Node would print the line that failed, which is all of Pyodide's script.
-process.on("uncaughtException", (error) => (console.error(String(error)), process.exit(1)));
+process.on(
+  "uncaughtException",
+  (error) => (console.error(String(error)), process.exit(1)),
+);
 
 const began = cpuMs();
 const env = { PYTHONPATH: LIBRARY, PYTHONHASHSEED: "0" };
-const python = await loadPyodide({ stdLibURL, env, fsInit: async (fs) => unpack(fs) });
+const python = await loadPyodide({
+  stdLibURL,
+  env,
+  fsInit: async (fs) => unpack(fs),
+});
 python.runPython(`
 import gc, json, time
 time.perf_counter = lambda: 0  # or a process that shares its core would cut its work into slices

@@ -116,7 +116,9 @@ def course_pages(browser, host, rounds=5):
                     if (kind, count) == (frames, 1):
                         seen["next"].append(_visit(page, frames(FIVE[-1:])))
     return [
-        ratio_row("The next course page with a frame / the first", seen["next"], seen[frames, 1], 0.3),
+        ratio_row(
+            "The next course page with a frame / the first", seen["next"], seen[frames, 1], 0.3
+        ),
         ratio_row("Five frames / one", seen[frames, 5], seen[frames, 1], 1.3),
         ratio_row("Five elements / one", seen[elements, 5], seen[elements, 1], 1.5),
     ]

@@ -22,10 +22,13 @@ window.whenAnswered = async (name) => {
   const element = document.querySelector("boundary-lab");
   const drawn = [];
   element.addEventListener("change", ({ detail }) => {
-    const afterPaint = (resolve) => requestAnimationFrame(() => setTimeout(() => resolve(now())));
+    const afterPaint = (resolve) =>
+      requestAnimationFrame(() => setTimeout(() => resolve(now())));
     drawn.push({ detail: JSON.stringify(detail), at: new Promise(afterPaint) });
   });
-  const slider = element.shadowRoot.querySelector(`input[type="range"][name="${name}"]`);
+  const slider = element.shadowRoot.querySelector(
+    `input[type="range"][name="${name}"]`,
+  );
   slider.value = slider.min;
   slider.dispatchEvent(new Event("change", { bubbles: true }));
   const last = JSON.stringify(await element.get());

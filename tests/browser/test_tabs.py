@@ -90,7 +90,9 @@ def test_a_page_that_comes_back_from_the_history_cache_goes_on(tab):
     figure, first = Figure(tab.locator("boundary-lab")), python_of(tab)
     figure.set(C=5)
     for event in ("pagehide", "pageshow"):
-        tab.evaluate("(type) => dispatchEvent(new PageTransitionEvent(type, {persisted: true}))", event)
+        tab.evaluate(
+            "(type) => dispatchEvent(new PageTransitionEvent(type, {persisted: true}))", event
+        )
     assert figure.settings["C"] == 5
     assert (python_of(tab), census(tab)["figures"]) == (first, 1)
 

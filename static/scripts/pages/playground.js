@@ -50,7 +50,8 @@ async function show() {
   /** @type {Settings} */ let settings = await opening;
   onChange(figure, (latest) => (settings = latest));
   // The reader can edit before the figure is live, and those edits must be kept too.
-  const refusal = work && (await figure.set(work.settings, { early: true }).catch((error) => error));
+  const refusal =
+    work && (await figure.set(work.settings, { early: true }).catch((error) => error));
   if (figure !== element) return;
   if (refusal) {
     say(`Your saved work could not be opened, and is kept as it was. ${refusal.message}`);
