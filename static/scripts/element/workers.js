@@ -17,27 +17,41 @@ import { forbidden } from "../policy.js";
 
 const NAME_KEY = `boundarylab.python ${SITE}`;
 const IS_OURS = SITE.startsWith(`${origin}/`);
+const IS_FRAME = window !== parent;
 
 /** @returns {Promise<Line>} */
 export async function findWorker() {
   if (!globalThis.WebAssembly) {
     throw new Error("This browser has no WebAssembly, or has it turned off. Python needs it.");
   }
-  return IS_OURS ? tabsWorker().catch(ownWorker) : ownWorker();
+  // Sharing can cost a page its place in the history cache, so it must gain something.
+  const shares = IS_OURS && (IS_FRAME || workersOutlivePages());
+  return shares ? tabsWorker().catch(ownWorker) : ownWorker();
+}
+
+/** A browser reads the options that it knows before it refuses the address. */
+function workersOutlivePages() {
+  let isKnown = false;
+  try {
+    const options = Object.defineProperty({}, "extendedLifetime", { get: () => (isKnown = true) });
+    new SharedWorker("http://", options);
+  } catch {
+    // as intended
+  }
+  return isKnown;
 }
 
 async function tabsWorker() {
   const name = sessionStorage.getItem(NAME_KEY) ?? String(Math.random());
   // A copy of a tab gets a copy of its storage, so the name lies there only for frames to share,
   // and between one page and the next.
-  const isFrame = window !== parent;
-  keepName(isFrame ? name : null);
+  keepName(IS_FRAME ? name : null);
   const options = { type: /** @type {const} */ ("module"), name, extendedLifetime: true };
   const worker = new SharedWorker(assetAddress("figures-worker.js"), options);
   /** @param {boolean} isSound */
   const leave = (isSound) => {
     if (!isSound) keepName(null);
-    else if (!isFrame) keepName(name);
+    else if (!IS_FRAME) keepName(name);
   };
   const giveUp = () => leave(false); // one that never says a word may be stuck
   addEventListener("pagehide", giveUp);
