@@ -197,6 +197,8 @@ def test_work_of_version_1_opens_with_the_rows_and_columns_that_it_had(kind):
     settings, bare = old["settings"], {"table": old["settings"]["table"]}
     saved = Driver("playground")
     saved.set(**settings)
+    assert rows(copies(saved)[0]) == (old["X"], old["y"])
+    saved.set(all_columns=True)  # Otherwise a new link has only the columns in use.
     drivers = [saved, Driver("playground", **settings), *copies(saved)]
     for stored in (settings, bare):
         linked, loaded = Driver("playground"), Driver("playground")

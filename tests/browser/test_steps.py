@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from support.browsers import eventually, watched_page
 from support.figures import Figure
+from support.hosting import SUB_PATH
 from support.lessons import LESSONS, body, steps_in
 from support.touch import phone
 
@@ -139,7 +140,8 @@ def test_on_a_phone_the_quiz_and_the_opened_test_set_outlast_a_reload(browser, h
         assert max(places) - min(places) <= 2
         folds.go_on()
         folds.figure.press("Open the test set")
-        eventually(lambda: page.evaluate("localStorage.length") == 2)
+        key = f"boundarylab:figure:{SUB_PATH}lessons/margins#folds"
+        eventually(lambda: page.evaluate("(key) => localStorage.getItem(key)", key))
 
         page.reload()
         quiz = story(page, "quiz")

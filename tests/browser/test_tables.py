@@ -10,14 +10,12 @@ TREES = [["mass", "length", "kind"], [1.5, 20, "oak"], [2.5, 31, "elm"], [3.5, 2
 ON_DEMAND = ("openpyxl", "digits", "breast_cancer")
 
 
-def test_workbooks_and_large_data_sets_are_fetched_on_first_use(page, site):
-    asked = []
-    page.context.on("request", lambda request: asked.append(request.url))
-
+def test_workbooks_and_large_data_sets_are_fetched_on_first_use(page, host):
     def fetched():
-        return [name for name in ON_DEMAND if any(f"/{name}" in url for url in asked)]
+        return [name for name in ON_DEMAND if any(f"/{name}" in path for path, _ in host.served)]
 
-    page.goto(site + "playground.html")
+    host.served.clear()
+    page.goto(host.url + "playground.html")
     fig = Figure(page.locator("boundary-lab")).wait()
     assert fetched() == []
     fig.choose("dataset", "Handwritten digits")
