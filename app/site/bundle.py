@@ -171,6 +171,8 @@ def _in_pyodide(
         job = {
             "pyodide": str(downloads.node_modules() / "pyodide"),
             "options": {"stdLibURL": str(Path(scratch, "library.zip"))} if library else {},
+            # Columns serve only to underline a traceback's source, which is not shipped.
+            "env": {"PYTHONNODEBUGRANGES": "1"},
             "mounts": {name: str(folder) for name, folder in mounts.items()},
             "script": _STEPS.read_text(encoding="utf-8"),
             "arguments": [step],

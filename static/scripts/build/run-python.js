@@ -5,13 +5,14 @@ import { json } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 
 const job =
-  /** @type {{pyodide: string, options: object, mounts: Record<string, string>, script: string, arguments: string[]}} */ (
+  /** @type {{pyodide: string, options: object, env?: object, mounts: Record<string, string>, script: string, arguments: string[]}} */ (
     await json(process.stdin)
   );
 /** @type {typeof import("pyodide")} */
 const { loadPyodide } = await import(pathToFileURL(join(job.pyodide, "pyodide.mjs")).href);
 // A fixed hash seed makes the bytecode the same from one build to the next.
-const pyodide = await loadPyodide({ ...job.options, env: { PYTHONHASHSEED: "0" } });
+const env = { ...job.env, PYTHONHASHSEED: "0" };
+const pyodide = await loadPyodide({ ...job.options, env });
 for (const [name, folder] of Object.entries(job.mounts)) pyodide.mountNodeFS(`/${name}`, folder);
 pyodide.pyimport("sys").argv.extend(pyodide.toPy(job.arguments));
 try {
