@@ -40,49 +40,57 @@ class Canvas:
             sizing_mode="stretch_both", margin=0,
             min_border=0, toolbar_location=None, title=None, context_menu=None,
             background_fill_color=None, border_fill_color=None, outline_line_color=None,
+            tags=[palette],  # where the browser finds it, to swap in the colours of its theme
         )  # fmt: skip
         self._palette = palette
-        self._sources: dict[str, ColumnDataSource] = {}
+        self._renderers: dict[str, Any] = {}
         self._shown: dict[str, Columns] = {}
 
-    def show(self, scene: Scene | None, magnification: float = 1) -> None:
-        """Glyphs are slow to make, so a layer has none until a scene calls for it."""
-        if not (scene or self._sources):
-            return
-        scene = scene or _EMPTY
+    def show(self, scene: Scene, magnification: float = 1) -> None:
+        """Glyphs are slow to make, so a layer has none until there is something in it."""
         layers = _layers(scene)
-        if scene.front or _FRONT_LINES in self._sources:
-            front = scene.front or _EMPTY
-            layers |= {_FRONT_LINES: _lines(front.lines), _FRONT_MARKERS: _markers(front.marks)}
         if magnification != 1:
             layers = {name: _magnified(own, magnification) for name, own in layers.items()}
         layers["labels"]["font"] = [f"{svg.FONT_SIZE * magnification:g}px"] * len(scene.labels)
-        for name, old in self._shown.items():
-            changed = {key: new for key, new in layers[name].items() if not _same(new, old[key])}
-            if changed:
-                self._sources[name].data.update(changed)
-        if added := [self._add(name, layers[name]) for name in layers if name not in self._shown]:
-            self.plot.renderers = [*self.plot.renderers, *added]
+        count = len(self._renderers)
+        for name, columns in layers.items():
+            if name in self._renderers:
+                old = self._shown[name]
+                changed = {key: new for key, new in columns.items() if not _same(new, old[key])}
+                if changed:
+                    self._renderers[name].data_source.data.update(changed)
+            elif any(map(len, columns.values())):
+                self._renderers[name] = self._renderer(name, columns)
+        if len(self._renderers) > count:
+            self.plot.renderers = [self._renderers[k] for k in layers if k in self._renderers]
         self._shown = layers
 
-    def _add(self, name: str, columns: Columns) -> Any:
+    def _renderer(self, layer: str, columns: Columns) -> Any:
         """Bokeh paints its overlay on a canvas of its own."""
-        self._sources[name] = ColumnDataSource(dict(columns))
         return GlyphRenderer(
-            data_source=self._sources[name], glyph=_glyph(name, self._palette),
-            level="overlay" if name in (_FRONT_LINES, _FRONT_MARKERS) else "glyph",
+            data_source=ColumnDataSource(dict(columns)), glyph=_glyph(layer, self._palette),
+            level="overlay" if layer in (_FRONT_LINES, _FRONT_MARKERS) else "glyph",
             selection_glyph=None, nonselection_glyph=None,
         )  # fmt: skip
 
 
-def canvases(count: int) -> list[Canvas]:
-    """They share a palette. The browser finds it in the first, and swaps in that of its theme."""
-    palette = LinearColorMapper(
-        palette=look.LIGHT, low=-0.5, high=len(look.LIGHT) - 0.5, tags=[look.LIGHT, look.DARK]
-    )
-    made = [Canvas(palette) for _ in range(count)]
-    made[0].show(_EMPTY)
-    return made
+class Canvases:
+    """A figure's canvases. Each is slow to make, so it waits for a scene to call for it."""
+
+    def __init__(self) -> None:
+        self._palette = LinearColorMapper(
+            palette=look.LIGHT, low=-0.5, high=len(look.LIGHT) - 0.5, tags=[look.LIGHT, look.DARK]
+        )
+        self._made: list[Canvas] = []
+
+    def show(self, scenes: Sequence[Scene], magnification: float = 1) -> list[Plot]:
+        """Returns the plots that had to be made."""
+        wanted = max(len(scenes), 1)  # the first carries the palette
+        added = [Canvas(self._palette) for _ in range(len(self._made), wanted)]
+        self._made += added
+        for index, canvas in enumerate(self._made):
+            canvas.show(scenes[index] if index < len(scenes) else _EMPTY, magnification)
+        return [canvas.plot for canvas in added]
 
 
 def _glyph(layer: str, palette: LinearColorMapper) -> Any:
@@ -114,12 +122,16 @@ def _glyph(layer: str, palette: LinearColorMapper) -> Any:
 
 
 def _layers(scene: Scene) -> dict[str, Columns]:
+    """From the back to the front."""
+    front = scene.front or _EMPTY
     return {
         "image": _image(scene),
         "fills": _paths(scene.fills),
         "lines": _lines(scene.lines),
         "markers": _markers(scene.marks),
         "labels": _labels(scene),
+        _FRONT_LINES: _lines(front.lines),
+        _FRONT_MARKERS: _markers(front.marks),
     }
 
 

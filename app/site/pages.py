@@ -42,13 +42,13 @@ def pages(assets: Assets, course: Sequence[Lesson], extra: Sequence[Lesson]) -> 
     written: Files = {}
 
     def write(path: str, template: str, starts_early: bool = False, **values: Any) -> None:
-        """A page that is slow to lay out, and is sure to need Python, `starts_early`."""
+        """A lesson is slow to lay out, so if it has figures, its Python `starts_early`."""
         values |= {"root": "../" * path.count("/") or "./", "path": path}
         page = environment.get_template(template).render(starts_early=starts_early, **values)
         written[path] = page.encode()
 
     for name in ("index.html", "playground.html", "teach.html", "present.html", "work.html"):
-        write(name, name, starts_early=name == "playground.html")
+        write(name, name)
     solver = (CORE / "solvers" / "smo.py").read_text(encoding="utf-8")
     coloured = highlight(solver, PythonLexer(), HtmlFormatter(nowrap=True))
     write("smo.html", "smo.html", source=Markup(coloured))

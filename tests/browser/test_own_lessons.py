@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 
 from boundarylab.cli import main
 from boundarylab.core.datasets import RECIPES
-from support.browsers import watched_page
+from support.browsers import eventually, watched_page
 from support.courses import course_page, run_cell, use_soft_margin
 from support.drive import Driver
 from support.figures import Figure
@@ -28,6 +28,10 @@ EXAMPLES = Path(__file__).resolve().parents[2] / "docs" / "examples"
 PANEL_FILES = Path(panel.__file__).parent / "dist"
 # The second pane shows what Python holds, which the figure's own HTML could not prove.
 NOTEBOOK_CODE = (EXAMPLES / "course_app.py").read_text(encoding="utf-8")
+PLAYGROUND_CODE = """import boundarylab, panel
+panel.extension()
+boundarylab.widget("playground", dataset="moons").servable()
+"""
 
 
 def test_a_lesson_becomes_a_page_of_the_site(browser, tmp_path):
@@ -142,8 +146,28 @@ def use_panel_app(page):
     expect(width).to_have_text(before)
 
 
-def test_a_widget_works_under_panel_serve(browser, tmp_path):
-    (tmp_path / "course.py").write_text(NOTEBOOK_CODE)
+def use_playground(page):
+    """A second model's plot is made when it is first asked for."""
+    figure = Figure(page.locator(".root.live"))
+    expect(figure.element).to_be_visible()
+    figure.choose("model", "Decision tree")
+    figure.choose("second_model", "Decision tree")
+    expect(figure.plot(1).locator("canvas").first).to_be_visible()
+    eventually(lambda: figure.pixels(0, settle=False) == figure.pixels(1, settle=False))
+    figure.choose("model", "Nearest neighbours")
+    eventually(lambda: figure.pixels(0, settle=False) != figure.pixels(1, settle=False))
+
+
+each_app = pytest.mark.parametrize(
+    ("code", "use"),
+    [(NOTEBOOK_CODE, use_panel_app), (PLAYGROUND_CODE, use_playground)],
+    ids=["example", "playground"],
+)
+
+
+@each_app
+def test_a_widget_works_under_panel_serve(browser, tmp_path, code, use):
+    (tmp_path / "course.py").write_text(code)
     port = free_port()
     origin = f"http://127.0.0.1:{port}"
     command = ["panel", "serve", "course.py", "--address", "127.0.0.1", "--port", str(port)]
@@ -154,14 +178,15 @@ def test_a_widget_works_under_panel_serve(browser, tmp_path):
     ):
         keep_to_this_computer(page, origin)
         page.goto(f"{origin}/course")
-        use_panel_app(page)
+        use(page)
     assert "Traceback" not in (tmp_path / "log").read_text()
 
 
-def test_a_widget_works_in_jupyter(browser, tmp_path):
+@each_app
+def test_a_widget_works_in_jupyter(browser, tmp_path, code, use):
     cell = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
     notebook = {
-        "cells": [cell | {"source": NOTEBOOK_CODE}],
+        "cells": [cell | {"source": code}],
         "metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3"}},
         "nbformat": 4,
         "nbformat_minor": 4,
@@ -185,4 +210,4 @@ def test_a_widget_works_in_jupyter(browser, tmp_path):
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
         )
         page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
-        use_panel_app(page)
+        use(page)

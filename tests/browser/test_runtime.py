@@ -177,6 +177,18 @@ def test_a_removed_figure_is_freed(spied):
     assert census(spied)["figures"] == 1
 
 
+def test_plots_and_layers_that_come_later_are_painted_as_if_there_from_the_start(figure):
+    start = {"dataset": "moons", "model": "tree"}
+    later = start | {"model": "svm", "second_model": "knn", "decide": True, "threshold": 0.2}
+    grown = figure("playground", **start)
+    assert grown.element.locator(".canvas > div").count() == 1
+    grown.set(**later)
+    seen = [grown.pixels(plot) for plot in range(5)]
+    whole = figure("playground", **later)
+    assert [whole.pixels(plot) == seen[plot] for plot in range(5)] == [True] * 5
+    assert len(set(seen)) == 5
+
+
 def test_no_control_needs_a_module_outside_the_bundle(own_host):
     host, page = own_host
     bare_page(page, host)

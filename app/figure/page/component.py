@@ -1,6 +1,7 @@
 """The Panel component that shows a figure: its HTML, with a Bokeh pane in each plot."""
 
 import json
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 import param
@@ -13,7 +14,8 @@ from panel.viewable import Children
 
 from boundarylab.figure.page.player import Message, Player, to_json
 from boundarylab.figure.view import View
-from boundarylab.plots.canvas import canvases
+from boundarylab.plots.canvas import Canvases
+from boundarylab.plots.scene import Scene
 
 
 class FigureComponent(JSComponent):
@@ -25,20 +27,19 @@ class FigureComponent(JSComponent):
 
     # The site's pages bring the figure's script themselves, and set this to False.
     carries_script: ClassVar[bool] = True
+    _render_policy = "manual"  # or a new plot would run the script again
 
     def __init__(self, player: Player) -> None:
         """A player that has been answering in SVG carries on, even in the middle of a drag."""
         figure, has_begun = player.figure, player.still
-        with validate(False):  # they are the same each time
-            made = canvases(figure.plot_count)
         super().__init__(  # type: ignore[no-untyped-call]
-            plots=[Bokeh(canvas.plot, autodispatch=False) for canvas in made],
             hide=" ".join(figure.hidden),
             sizing_mode="stretch_width",
+            margin=(12, 0, 0, 0),  # for Present, on the figure's edge
         )
-        self._canvases = made
+        self._canvases = Canvases()
         self._player, player.still = player, False
-        self._painted: tuple[View | None, float] = (None, 1)
+        self._painted: tuple[View | None, float] = (None, 0)
         self._answering = False
         figure.on_set = self._refresh
         self._answer([{"kind": "work" if has_begun else "redraw"}], batch=None)
@@ -69,15 +70,20 @@ class FigureComponent(JSComponent):
             self._answering = False
         shown, shown_at = self._painted
         view, magnification = self._painted = player.view, player.magnification
-        # Columns are built from one scene, so Bokeh's costly check of each value adds nothing.
-        with hold(), validate(False):
-            if view and (view is not shown or magnification != shown_at):
-                for index, canvas in enumerate(self._canvases):
-                    scene = view.plots[index] if index < len(view.plots) else None
-                    canvas.show(scene, magnification)
+        with hold():
+            if view is not shown or magnification != shown_at:
+                self._paint(view.plots if view else [], magnification)
             with param.discard_events(self):  # to sync it, Panel would visit every Bokeh model
                 self.state = state
             self._send_msg(state)
+
+    def _paint(self, scenes: Sequence[Scene], magnification: float) -> None:
+        # Columns are built from one scene, so Bokeh's costly check of each value adds nothing.
+        # Nothing may be sent meanwhile: without checks, Bokeh takes a field for a constant.
+        with validate(False):
+            added = self._canvases.show(scenes, magnification)
+        if added:
+            self.plots = [*self.plots, *(Bokeh(plot, autodispatch=False) for plot in added)]
 
     @classmethod
     def _render_esm(cls, *_: Any, **__: Any) -> str:

@@ -1,20 +1,36 @@
 // Places Bokeh's plots in a figure. It uses private parts of BokehJS, whose version is pinned.
 
 export class Canvases {
-  /** @type {any[]} */ #views;
+  /** @type {any[]} */ #views = [];
   #root;
+  #model;
+  #view;
   #dark = false;
 
   /** @param {HTMLElement} root @param {any} model Panel's proxy @param {any} view Panel's view */
   constructor(root, model, view) {
     this.#root = root;
-    this.#views = model.plots.map((/** @type {unknown} */ plot) => view.get_child_view(plot));
-    const places = root.querySelectorAll(".canvas");
-    model.get_child("plots").forEach((/** @type {Element} */ plot, /** @type {number} */ index) => {
-      places[index].querySelector(":scope > div")?.remove();
-      places[index].append(plot);
+    this.#model = model;
+    this.#view = view;
+    this.#placeNew();
+    this.followTheme();
+    // Python makes a plot when a view first has it.
+    view.on_child_render("plots", () => {
+      this.#placeNew();
+      view.update_layout();
+      view.render_children();
     });
-    for (const { canvas_view: canvas } of this.#views) {
+  }
+
+  #placeNew() {
+    const places = this.#root.querySelectorAll(".canvas");
+    for (const element of this.#model.get_child("plots").slice(this.#views.length)) {
+      if (!element) return; // its view is still being made
+      const index = this.#views.length;
+      const view = (this.#views[index] = this.#view.get_child_view(this.#model.plots[index]));
+      places[index].querySelector(":scope > div")?.remove();
+      places[index].append(element);
+      const canvas = view.canvas_view;
       // Bokeh turns smoothing off for each image, which would show the grid of the shading.
       Object.defineProperty(canvas.primary.ctx, "imageSmoothingEnabled", { set() {} });
       // It also clears from half a pixel in, which leaves old paint along the top and the left.
@@ -23,14 +39,13 @@ export class Canvases {
           layer.ctx.clearRect(-1, -1, layer.bbox.width + 2, layer.bbox.height + 2);
       }
     }
-    this.followTheme();
   }
 
   /** @param {boolean} [dark] by default, whether the figure's text is light */
   followTheme(dark = Number(getComputedStyle(this.#root).color.match(/\d+/)?.[0]) > 128) {
     if (dark === this.#dark) return;
     this.#dark = dark;
-    const mapper = this.#views[0].model.renderers[1].glyph.fill_color.transform;
+    const [mapper] = this.#views[0].model.tags;
     mapper.setv({ palette: mapper.tags[Number(dark)] }, { sync: false });
   }
 
@@ -48,6 +63,7 @@ export class Canvases {
   async painted() {
     // Bokeh takes in new data through promises, and only then asks for a paint.
     await new Promise((resume) => setTimeout(resume));
+    if (this.#views.length < this.#model.plots.length) await this.#view.update_children();
     // A hidden or busy page is given no frame to paint in, and must not keep `set` waiting.
     const late = new Promise((resume) => setTimeout(resume, 500, true));
     const ready = Promise.all(this.#views.map((view) => view.ready)).then(() => false);

@@ -1,4 +1,4 @@
-// Starts Python while a long page is still being parsed and laid out.
+// Starts Python while a lesson is still being parsed and laid out.
 
 import { python } from "../element/python-link.js";
 
