@@ -21,8 +21,8 @@ from boundarylab.site import bokeh_script, bundle, downloads, lazy_imports, shor
 from boundarylab.site.tools import cached, write_files
 
 ROUNDS = 5
-# 2% of a start of 3 s, of an input of 20 ms, and of a download of 8.7 MB.
-WORTHWHILE = {"start": 60, "input": 0.4, "kB": 174}
+# 2% of a start of 3 s, of an input of 20 ms, and of a download of 8.2 MB.
+WORTHWHILE = {"start": 60, "input": 0.4, "kB": 164}
 # The patches that only work where a package's imports are lazy, and so must go when that does.
 NEED_LAZINESS = {"bokeh": (), "panel": ("jinja",)}
 # Stock Panel imports this as it loads, and Node has none.
