@@ -123,6 +123,16 @@ def test_one_tab_cannot_destroy_anothers(page, host):
     assert visit(tab, address).code == "bb"
 
 
+def test_an_untouched_cell_follows_another_tab_and_carries_its_answer_on(page, host):
+    address, tab = host.page(SCRIPT + cell_html(RELU)), page.context.new_page()
+    here, there = visit(page, address), visit(tab, address)
+    there.write("solved = 1")
+    tab.close()
+    expect(here.element.get_by_role("textbox")).to_have_text("solved = 1")
+    here.write("solved = 12")
+    assert (visit(page, address).code, here.earlier) == ("solved = 12", [])
+
+
 def test_full_storage_is_said_and_a_file_is_offered(page, host):
     cell = visit(page, host.page(SCRIPT + cell_html(RELU)))
     page.evaluate("""() => {

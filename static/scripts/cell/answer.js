@@ -61,6 +61,12 @@ export class Answer {
     return this.#work.starter !== this.#starter;
   }
 
+  /** Whether another tab has changed the answer, and this one has only shown it. */
+  get isBehind() {
+    const stored = entryAt(this.#key)?.work;
+    return !this.#written && !!stored && stored.code !== this.#work.code;
+  }
+
   /**
    * Throws if storage is missing or full.
    * @param {string} code

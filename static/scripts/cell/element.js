@@ -57,11 +57,13 @@ export class BoundaryCell extends HTMLElement {
     this.#opened ??= parsed.then(() => this.#build());
     addEventListener("hashchange", this.#follow);
     addEventListener("pagehide", this.#keeper.leave);
+    for (const type of ["storage", "pageshow"]) addEventListener(type, this.#catchUp);
   }
 
   disconnectedCallback() {
     removeEventListener("hashchange", this.#follow);
     removeEventListener("pagehide", this.#keeper.leave);
+    for (const type of ["storage", "pageshow"]) removeEventListener(type, this.#catchUp);
     this.#stop();
   }
 
@@ -151,6 +153,10 @@ export class BoundaryCell extends HTMLElement {
       this.#wipe();
       return this.#open();
     });
+  };
+
+  #catchUp = () => {
+    if (this.#keeper.isBehind) this.#opened = this.#ready().then(() => this.#open());
   };
 
   /** @param {boolean} typed */

@@ -66,6 +66,11 @@ export class Keeper {
 
   leave = () => this.#answer?.leave();
 
+  /** Code that the page has put in the editor stays there. */
+  get isBehind() {
+    return this.#editor.code === this.#answer?.code && this.#answer.isBehind;
+  }
+
   /**
    * Replace the learner's code, and offer the way back.
    * @param {string} code
