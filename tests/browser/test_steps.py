@@ -150,7 +150,7 @@ def test_on_a_phone_the_quiz_and_the_opened_test_set_outlast_a_reload(browser, h
         assert sum(quiz.figure.results["score"].values()) == 4
         eventually(lambda: '"answer":"kernel"' in page.evaluate("Object.values(localStorage) + ''"))
         folds = story(page, "folds")
-        folds.go_on(4)
+        folds.expect_step(5)
         assert folds.figure.results["test_error"] is not None
 
         with page.expect_popup() as opened:

@@ -47,6 +47,9 @@ export class Steps {
     story.addEventListener("toggle", () => this.#director.unhide(), { capture: true });
     addEventListener("scroll", () => this.#onScroll(), { passive: true });
     this.#onScroll();
+    // On a wide screen the browser restores the step, with the scroll.
+    const turnedTo = history.state?.[this.#stateKey];
+    if (!SIDE_BY_SIDE.matches && this.#steps[turnedTo]) this.#select(turnedTo);
   }
 
   /** @returns {Slide[]} */
@@ -61,6 +64,11 @@ export class Steps {
 
   get #isPresented() {
     return this.#figure.hasAttribute("present");
+  }
+
+  /** @returns {string} */
+  get #stateKey() {
+    return `step.v1:${this.#figure.id}`;
   }
 
   #onScroll() {
@@ -96,6 +104,7 @@ export class Steps {
     const step = this.#steps[this.#current + by];
     if (!step) return by > 0 && this.#leave();
     this.#select(this.#current + by);
+    history.replaceState({ ...history.state, [this.#stateKey]: this.#current }, "");
     const words = /** @type {HTMLElement} */ (step.firstElementChild).innerText;
     this.#say("[role=status]", words);
     this.#scrollToStep();
