@@ -87,6 +87,13 @@ def test_work_outlasts_a_reload_a_link_and_a_new_visit(page, site):
     until(page, "20,001")
     assert fig.settings == work["settings"]
 
+    page.goto(site + "playground.html?a-third-visit")
+    carry_on = page.get_by_role("button", name="Resume large.csv")
+    carry_on.click()
+    until(page, "20,001")
+    assert fig.settings == work["settings"]
+    expect(carry_on).to_be_hidden()
+
 
 def test_the_first_releases_work_opens_whole_and_no_tab_destroys_anothers(page, host):
     page.goto(host.page(""))

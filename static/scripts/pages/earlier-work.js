@@ -37,12 +37,22 @@ export class EarlierWork {
       byId("earlier-count").textContent = earlier.length ? ` (${earlier.length})` : "";
       const rows = works.map((work) => this.#row(work, elsewhere.includes(work.id)));
       byId("works").replaceChildren(...rows);
+      this.offer(earlier.length < works.length ? undefined : earlier[0]);
       byId("storage-limit").textContent = whyTemporary();
       forgetAll.hidden = works.every(({ id }) => elsewhere.includes(id));
       forgetAll.onclick = () => this.#forget(all, "all the work that no other tab has open");
     } catch (error) {
       byId("storage-limit").textContent = whyNotKept(error);
     }
+  }
+
+  /** So that a fresh playground does not look like lost work. @param {Work | undefined} work */
+  offer(work) {
+    const button = byId("carry-on");
+    button.hidden = !work;
+    if (!work) return;
+    button.textContent = `Resume ${summary(work.settings).title}`;
+    button.onclick = () => this.#tab.open(work.id);
   }
 
   /** @param {Work} work @param {boolean} isElsewhere */

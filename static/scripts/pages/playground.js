@@ -89,6 +89,7 @@ function keep(settings) {
   if (replacesOwnData(before, settings)) setAside(before.dataset !== settings.dataset);
   else if (hasOwnPoints(settings)) unsay(SET_ASIDE);
   piece.changed ||= isWork(before, settings);
+  if (piece.changed) earlier.offer(undefined);
   const address = addressWithoutLink();
   if (location.hash.includes("=") && address.href !== location.href)
     history.replaceState(history.state, "", address);
