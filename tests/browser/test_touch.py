@@ -26,6 +26,11 @@ OUT_OF_VIEW = """({ shadowRoot }) =>
     return hidden.map((plot) => `${slider.dataset.control} without plot ${plot.dataset.plot}`);
 })"""
 
+IS_ON_TOP = """(plot) => {
+    const { x, y, width, height } = plot.getBoundingClientRect();
+    return plot.contains(plot.getRootNode().elementFromPoint(x + width / 2, y + height / 2));
+}"""
+
 
 @pytest.fixture(scope="module")
 def handset(browser, host):
@@ -128,6 +133,21 @@ def test_every_slider_is_in_view_with_the_plots_that_it_drives(handset, name):
         faults = figure.element.evaluate(OUT_OF_VIEW)
         assert [fault for fault in faults if not (name == "softmax" and fault[-1] == "0")] == []
         assert handset.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_of_two_models_the_one_whose_control_is_in_use_stays_in_view(page):
+    figure = show(page, "playground", second_model="tree")
+    figure.element.get_by_text("Model settings").tap()
+    for control, fraction, shown in (("second_max_depth", 0.3, 1), ("C", 0.7, 0)):
+        slider = figure.control(control).locator("input")
+        page.touchscreen.tap(*on_track(figure, control, fraction))
+        figure.get()
+        plot = figure.plot(shown).bounding_box()
+        assert 0 <= plot["y"] < slider.bounding_box()["y"] - plot["height"]
+        assert plot["width"] > 0.6 * page.viewport_size["width"]
+        assert figure.plot(shown).evaluate(IS_ON_TOP)
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+    figure.element.get_by_text("Model settings").tap()
 
 
 def test_a_tap_adds_a_point_and_a_sideways_swipe_turns_a_view(handset):

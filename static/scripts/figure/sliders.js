@@ -8,12 +8,12 @@ const THUMB_PX = 16;
 /** @param {HTMLElement} root */
 export function slideByHand(root) {
   followPresses(root, (start) => {
-    const control = start.target instanceof Element && start.target.matches(".slider");
-    const slider = control && /** @type {Element} */ (start.target).querySelector("input");
+    const slider = sliderUnder(start);
     if (!slider || start.clientY < slider.getBoundingClientRect().top) return null;
 
     /** @param {PointerEvent} at */
     const drag = ({ clientX }) => {
+      slider.focus({ preventScroll: true }); // playground.css shows the plot of the control in use
       const { left, width } = slider.getBoundingClientRect();
       const [low, high, before] = [Number(slider.min), Number(slider.max), slider.value];
       const fraction = (clientX - left - THUMB_PX / 2) / (width - THUMB_PX);
@@ -23,4 +23,12 @@ export function slideByHand(root) {
     const drop = () => slider.dispatchEvent(new Event("change", { bubbles: true }));
     return { drag, drop, tap: () => (drag(start), drop()) };
   });
+  // This follows a tap, and would take the focus away again.
+  root.addEventListener("mousedown", (event) => sliderUnder(event) && event.preventDefault());
+}
+
+/** @param {Event} event */
+function sliderUnder({ target }) {
+  const isControl = target instanceof Element && target.matches(".slider");
+  return isControl ? target.querySelector("input") : null;
 }
