@@ -43,7 +43,7 @@ def decision(owner: Settings, data: Data, span: tuple[float, float]) -> list[Con
     own = charts.own_threshold(is_score, data)
     label = f"Threshold on the {'score' if is_score else 'probability'}"
     if own is None and owner.threshold is None:
-        label = "Threshold, not in use"
+        label = "Threshold: move it to apply it"
     return [
         *found,
         Slider("threshold", label, sum(span) / 2 if own is None else own, span=span),

@@ -69,7 +69,9 @@ async function addSlide(caption) {
 }
 
 async function onStage() {
-  if (arranger.isCell) return say("A slide is a figure. Choose one in place of the cell.");
+  if (arranger.isCell) {
+    return void (byId("waiting").textContent = "A slide is a figure, so choose one above.");
+  }
   const wait = (/** @type {boolean} */ isWaiting) => {
     byId("waiting").textContent = isWaiting ? "Waiting for the figure…" : "";
     arranger.choice.disabled = isWaiting; // another figure would end this one
@@ -163,7 +165,7 @@ function carried() {
   const sentences = slides.flatMap(({ carries }, index) =>
     carries ? [carries.replace(/^It/, `Slide ${index + 1}`)] : [],
   );
-  return sentences.join(" ") || "They carry no file of yours.";
+  return sentences.join(" ") || "No file of yours is included.";
 }
 
 async function copyLink() {

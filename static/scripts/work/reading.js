@@ -32,6 +32,15 @@ export function passage(heading, entry) {
   if (entry?.first !== undefined && entry.first !== answer) {
     block.append(make("p", { class: "none" }, `First answer: ${entry.first}`));
   }
+  if (answer && entry?.kind === "sentence" && entry.first === undefined) {
+    block.append(
+      make(
+        "p",
+        { class: "none" },
+        "A draft, which does not count as done until it is confirmed in the lesson.",
+      ),
+    );
+  }
   if (isCode && entry?.right && entry.answer !== answer) {
     const passed = make("pre", {}, entry.answer ?? "");
     block.append(make("p", { class: "none" }, "The code that passed, before that edit:"), passed);
