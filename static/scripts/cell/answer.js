@@ -63,8 +63,9 @@ export class Answer {
 
   /** Whether another tab has changed the answer, and this one has only shown it. */
   get isBehind() {
+    if (this.#written) return false;
     const stored = entryAt(this.#key)?.work;
-    return !this.#written && !!stored && stored.code !== this.#work.code;
+    return !!stored && stored.code !== this.#work.code;
   }
 
   /**

@@ -5,6 +5,11 @@ import { answerOf, isLate } from "./sheet.js";
 
 /** @import {Entry} from "./sheet.js" */
 
+const DRAFT = "A draft, which does not count as done until it is confirmed in the lesson.";
+
+/** Our words, set apart from the student's. @param {string} text */
+const remark = (text) => make("p", { class: "none" }, text);
+
 /** @param {Entry | undefined} entry @returns {{sign: string, words: string, tone: string}} */
 export function verdictOf(entry) {
   const isCode = entry?.kind === "exercise";
@@ -27,23 +32,17 @@ export function passage(heading, entry) {
       make("span", { class: tone }, entry?.kind === "task" ? sign : `${sign} ${words}`),
     );
   }
-  if (!answer) block.append(make("p", { class: "none" }, "Nothing"));
+  if (!answer) block.append(remark("Nothing"));
   else block.append(make(isCode ? "pre" : "p", {}, answer));
   if (entry?.first !== undefined && entry.first !== answer) {
-    block.append(make("p", { class: "none" }, `First answer: ${entry.first}`));
+    block.append(remark(`First answer: ${entry.first}`));
   }
   if (answer && entry?.kind === "sentence" && entry.first === undefined) {
-    block.append(
-      make(
-        "p",
-        { class: "none" },
-        "A draft, which does not count as done until it is confirmed in the lesson.",
-      ),
-    );
+    block.append(remark(DRAFT));
   }
   if (isCode && entry?.right && entry.answer !== answer) {
     const passed = make("pre", {}, entry.answer ?? "");
-    block.append(make("p", { class: "none" }, "The code that passed, before that edit:"), passed);
+    block.append(remark("The code that passed, before that edit:"), passed);
   }
   return block;
 }
