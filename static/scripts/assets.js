@@ -18,22 +18,6 @@ export function assetSize(name) {
   return ASSETS[name].size;
 }
 
-/** @type {Map<string, Response>} by address */ const notYetKept = new Map();
-let keeping = Promise.resolve();
-
-/** Store what was fetched. That is real work, so call this when nobody is waiting. */
-export function keepFetched() {
-  if (!notYetKept.size) return;
-  const fetched = [...notYetKept];
-  notYetKept.clear();
-  // A store may be full.
-  const keep = async () => {
-    const store = await openStore();
-    await Promise.allSettled(fetched.map(([address, response]) => store?.put(address, response)));
-  };
-  keeping = keeping.then(keep);
-}
-
 /**
  * @param {string} name
  * @param {(bytes: number) => void} [onProgress] told the size of each piece that arrives
@@ -42,7 +26,6 @@ export function keepFetched() {
 export async function fetchAsset(name, onProgress) {
   const { file, size } = ASSETS[name];
   const address = assetAddress(name);
-  await keeping;
   const store = await openStore();
   let response = await store?.match(address);
   const kept = !!response;
@@ -75,7 +58,9 @@ export async function fetchAsset(name, onProgress) {
   if (store && !kept) {
     const headers = { "content-type": response.headers.get("content-type") ?? "" };
     // WebKit's Response does not copy its bytes, and the caller may hand these to a worker.
-    notYetKept.set(address, new Response(content.slice(), { headers }));
+    const copy = new Response(content.slice(), { headers });
+    // At once, as a cell and the figures' worker want the same files. The store may be full.
+    store.put(address, copy).catch(() => {});
   }
   return content.buffer;
 }

@@ -1,11 +1,13 @@
 """A cell among its surroundings: downloads, storage, links, and what its code cannot reach."""
 
+from functools import partial
+
 import pytest
 from playwright.sync_api import expect
 
 from boundarylab.cell.link import fragment_for
 from boundarylab.site.cells import cell_html
-from support.browsers import watched_page
+from support.browsers import eventually, watched_page
 from support.cells import SCRIPT, CellOnPage, visit
 from support.hosting import hosted
 
@@ -47,6 +49,26 @@ def test_python_sleeps_then_downloads_nothing_that_a_widget_did(page, host):
     assert cell.run() == "42"
     fetched = sorted(name.rpartition("-")[0] for name, _ in host.served)
     assert fetched == ["assets/cell-worker", "assets/rest"]
+
+
+def test_a_cell_takes_the_files_of_a_widget_that_is_still_starting(browser, site_folder):
+    shared = [
+        f"assets/{file.name}"
+        for pattern in ("python-*.wasm", "base-*.bin", "boundarylab-*.bin")
+        for file in site_folder.glob(f"assets/{pattern}")
+    ]
+    html = '<boundary-lab widget="softmax"></boundary-lab><boundary-cell>6 * 7</boundary-cell>'
+    with hosted(site_folder) as host, watched_page(browser, [host.origin]) as page:
+        host.headers["Cache-Control"] = "no-store"  # so that the browser's own cache cannot help
+        host.gated = "assets/param-"
+        host.gate.clear()
+        cell = visit(page, host.page(SCRIPT + html))
+        for name in shared:
+            eventually(partial(page.evaluate, "async url => !!(await caches.match(url))", name))
+        assert cell.run() == "42"
+        assert page.locator("boundary-lab").get_attribute("status") == "waking"
+        fetched = [name for name, _ in host.served]
+        assert [fetched.count(name) for name in shared] == [1, 1, 1]
 
 
 def test_a_start_that_fails_or_is_stopped_can_be_tried_again(page, host, site, monkeypatch):

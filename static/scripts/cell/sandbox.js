@@ -4,7 +4,7 @@
  * Both have opaque origins, so there is no storage. The worker inherits the frame's policy, so
  * there is no network either, and no request can carry the learner's cookies.
  */
-import { fetchAsset, keepFetched, SHARED_ARCHIVES } from "../assets.js";
+import { fetchAsset, SHARED_ARCHIVES } from "../assets.js";
 import { withinLimit } from "./limits.js";
 
 /**
@@ -111,7 +111,6 @@ export class Sandbox {
           if (SPARES.includes(text) && !this.#spares.has(text)) lacked ||= text;
         } else if (kind === "done" || kind === "spent") {
           this.#listener = null;
-          keepFetched();
           if (kind === "spent") this.end();
           resolve(lacked);
         } else if (!allows(piece)) this.end(UNRULY);
@@ -130,7 +129,6 @@ export class Sandbox {
   /** Removing the frame ends its worker, whatever that is doing. */
   end(reason = "") {
     this.ended = true;
-    keepFetched();
     this.#channel.port1.close();
     this.#frame.remove();
     this.#listener?.({ kind: "ended", text: reason, line: 0 });

@@ -1,6 +1,5 @@
 // The worker that runs every figure: that of a tab's pages and frames, or one page's own.
 
-import { keepFetched } from "../assets.js";
 import { holdLifeline } from "./lifeline.js";
 import { once, start } from "./start.js";
 
@@ -12,7 +11,6 @@ import { once, start } from "./start.js";
  * @typedef {{stage?: Stage, lifeline?: string}} Greeting
  */
 
-const REST_BEFORE_KEEPING_MS = 400;
 /** A page closes its figures one after another, and one collection does for them all. */
 const REST_BEFORE_FREEING_MS = 50;
 
@@ -21,7 +19,6 @@ const lifeline = "onconnect" in scope ? holdLifeline() : undefined;
 /** Each page's figures, with their names among those of all pages. */
 /** @type {Map<MessagePort, Map<number, number>>} */ const pages = new Map();
 /** @type {Stage | undefined} */ let stage;
-/** @type {ReturnType<typeof setTimeout> | undefined} */ let restTimer;
 let lastKey = 0;
 let started = once(startAndAnnounce);
 
@@ -63,7 +60,6 @@ async function reply(port, { call, method, figure, json }) {
   if (method === "open") keys.set(figure, ++lastKey);
   const key = keys.get(figure) ?? 0;
   if (method === "close") keys.delete(figure);
-  clearTimeout(restTimer);
   try {
     port.postMessage({ call, result: await answer(method, key, json) });
   } catch (/** @type {any} */ error) {
@@ -72,9 +68,6 @@ async function reply(port, { call, method, figure, json }) {
       tellAll({ lost: true });
     }
     port.postMessage({ call, error: String(error?.message ?? error) });
-  } finally {
-    clearTimeout(restTimer);
-    restTimer = setTimeout(keepFetched, REST_BEFORE_KEEPING_MS);
   }
 }
 
