@@ -118,11 +118,13 @@ class Data:
         return self.encoder.transform(inputs) if self.encoder else inputs
 
     @cached_property
-    def spreads(self) -> Floats:
-        """The standard deviations of the encoded inputs that vary."""
-        X = self.encoded(self.known)
-        spreads: Floats = X.std(axis=0)[np.ptp(X, axis=0) > 0]
-        return spreads
+    def spreads(self) -> list[tuple[float, str]]:
+        """The standard deviation and name of each encoded input that varies, the least first."""
+        X, names = self.encoded(self.known), self.source.input_names
+        if self.encoder:
+            names = self.encoder.get_feature_names_out(names).tolist()
+        columns = zip(X.std(axis=0).tolist(), names, np.ptp(X, axis=0) > 0, strict=True)
+        return sorted((spread, name) for spread, name, varies in columns if varies)
 
     @cached_property
     def ranges(self) -> Floats:

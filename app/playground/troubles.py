@@ -88,7 +88,8 @@ def _hint(fit: Fit) -> str:
     if fit.spec["standardize"]:
         return ""
     if _is_held_back(fit):
-        return "A feature varies too little to count at this C. Try standardising the features."
+        _, name = fit.data.spreads[0]
+        return f"“{name}” varies too little to count at this C. Try standardising the features."
     if _needs_scaling(fit):
         return "This model is sensitive to the features' scales. Try standardising them."
     return ""
@@ -96,15 +97,15 @@ def _hint(fit: Fit) -> str:
 
 def _is_held_back(fit: Fit) -> bool:
     """A feature of spread s needs a weight near 1 / s. Its penalty can outweigh C × all rows."""
-    if fit.equation is None:
+    if fit.equation is None or not fit.data.spreads:
         return False
-    least, rows = float(fit.data.spreads.min(initial=1)), len(fit.data.train)
+    (least, _), rows = fit.data.spreads[0], len(fit.data.train)
     return least < 1 / UNEVEN_SCALES and bool(least**2 * rows < UNEVEN_SCALES / fit.estimator.C)
 
 
 def _needs_scaling(fit: Fit) -> bool:
     if not fit.model.minds_scale(fit.spec):
         return False
-    spreads = fit.data.spreads
+    spreads = np.array([spread for spread, _ in fit.data.spreads])
     far_out = fit.model.expects_small_values and abs(fit.data.ranges).max() > UNEVEN_SCALES
     return bool(far_out or spreads.max(initial=0) > UNEVEN_SCALES * spreads.min(initial=np.inf))

@@ -245,8 +245,18 @@ def timestamps_csv():
 def test_a_linear_model_that_a_tiny_scale_holds_back_says_so(model):
     driver = Driver("playground", table=timestamps_csv()[1], model=model)
     assert "standardising" in driver.results["warning"]
+    assert "“share” varies too little" in driver.results["warning"]
     assert not driver.set(standardize=True)["warning"]
     assert not Driver("playground", model=model, y="body_mass_g", C=0.01).results["warning"]
+
+
+def test_a_feature_that_is_held_back_is_named_past_text_and_constant_columns():
+    header, *lines = timestamps_csv()[1].splitlines()
+    rows = (f"{'abc'[index % 3]},7,{line}" for index, line in enumerate(lines))
+    table = "\n".join([f"site,batch,{header}", *rows])
+    inputs = ["site", "batch", "time", "share"]
+    driver = Driver("playground", table=table, x="time", y="share", inputs=inputs)
+    assert "“share” varies too little" in driver.results["warning"]
 
 
 def test_the_printed_equation_gives_the_models_scores_far_from_zero():
