@@ -99,6 +99,17 @@ def test_an_answer_comes_before_the_fold_and_is_there_after_a_reload(page, site)
     expect(progress).to_have_text("4 of 11 done")
 
 
+def test_a_lesson_is_started_by_a_draft_and_not_by_a_visit(page, site):
+    page.goto(site + LESSON)
+    expect(page.locator("summary .progress")).to_have_text("0 of 11 done")
+    summary = page.context.new_page()
+    summary.goto(site + "work.html")
+    row = summary.locator('#lessons > [data-page*="decisions"]')
+    expect(row).to_contain_text("Not started")
+    question(page, "lower-threshold").get_by_role("textbox").fill("Half a sent")
+    expect(row).to_contain_text("0 of 11 done")
+
+
 def test_without_storage_a_question_still_works_and_says_so(page, site):
     page.add_init_script("Storage.prototype.setItem = () => { throw new Error('refused') }")
     page.goto(site + LESSON)

@@ -33,9 +33,11 @@ async function show() {
   const sheet = sheetOf(work);
   if (document.activeElement !== name) name.value = work.student;
   for (const row of byId("lessons").children) {
-    const { done, all } = tallyOf(sheet.get(row.dataset.page) ?? { title: "", entries: new Map() });
+    const lesson = sheet.get(row.dataset.page) ?? { title: "", entries: new Map() };
+    const { done, all } = tallyOf(lesson);
+    const isStarted = done || (all && [...lesson.entries.values()].some(answerOf));
     Object.assign(row.querySelector("progress"), { value: done, max: all || 1 });
-    row.querySelector("span").textContent = done ? `${done} of ${all} done` : "Not started";
+    row.querySelector("span").textContent = isStarted ? `${done} of ${all} done` : "Not started";
   }
   const folds = [...sheet.values()].flatMap(({ title, entries }) => {
     const given = [...entries.values()].filter(answerOf);
