@@ -43,6 +43,14 @@ def page(browser, host):
         assert fresh.faults == []
 
 
+@pytest.fixture(scope="module")
+def running_tab(browser, site_folder):
+    """A page with a host of its own, whose Python lasts from test to test."""
+    with hosted(site_folder) as host, watched_page(browser, [host.origin]) as page:
+        page.host = host
+        yield page
+
+
 @pytest.fixture(scope="session")
 def shared_page(browser, host):
     """Python takes seconds to start, so most tests borrow this page's."""

@@ -3,22 +3,14 @@
 import pytest
 from playwright.sync_api import Error, expect
 
-from support.browsers import eventually, watched_page
+from support.browsers import eventually
 from support.courses import course_page, framed, show
 from support.figures import Figure, census
-from support.hosting import hosted
 from support.releases import next_release
 
 # Calls no longer reach the worker, which is how a fit that never ends looks to a page.
 SILENCE = "() => { __python.postMessage = () => {}; }"
 SKIP_TIME = "() => { const later = performance.now() + 10_000; performance.now = () => later; }"
-
-
-@pytest.fixture(scope="module")
-def running_tab(browser, site_folder):
-    with hosted(site_folder) as host, watched_page(browser, [host.origin]) as page:
-        page.host = host
-        yield page
 
 
 @pytest.fixture

@@ -99,6 +99,8 @@ export class BoundaryLab extends HTMLElement {
       this.#present(asksToPresent(this));
     };
     addEventListener("hashchange", followAddress, { signal });
+    // A Python that is already running can answer before the page's own scripts are listening.
+    addEventListener("DOMContentLoaded", () => this.#drawn && this.#announce(), { signal });
     // The worker may outlive this page, so it must be told to let go.
     addEventListener("pagehide", () => this.#close("The page was closed."), { signal });
     addEventListener("pageshow", (event) => event.persisted && this.#retry(), { signal });
@@ -243,7 +245,11 @@ export class BoundaryLab extends HTMLElement {
     }
     // That Bokeh has painted what was there in SVG is no change.
     if (goesLive && before && JSON.stringify(before) === JSON.stringify(detail)) return;
-    this.dispatchEvent(new CustomEvent("change", { bubbles: true, detail }));
+    this.#announce();
+  }
+
+  #announce() {
+    this.dispatchEvent(new CustomEvent("change", { bubbles: true, detail: this.#drawn }));
   }
 
   #snapshot() {

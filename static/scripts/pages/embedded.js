@@ -8,6 +8,8 @@ const framed = parent !== window;
 /** Any page may frame this one, so there is no origin to name. @param {object} message */
 const tell = (message) => framed && parent.postMessage(message, "*");
 let listening = false;
+/** The last change, for a parent that begins to listen after it. @type {object | undefined} */
+let latest;
 
 function reportHeight() {
   const height = Math.ceil(document.body.getBoundingClientRect().height);
@@ -32,8 +34,13 @@ const defined = new Promise((resolve, reject) => {
 });
 defined.catch(() => {}); // the page shows the cause, whether or not its parent asks
 
+function reportChange() {
+  if (listening && latest) tell({ subject: "boundarylab.change", detail: latest });
+}
+
 element.addEventListener("change", (/** @type {CustomEvent} */ { detail }) => {
-  if (listening) tell({ subject: "boundarylab.change", detail });
+  latest = detail;
+  reportChange();
 });
 
 addEventListener("message", async ({ source, data }) => {
@@ -41,7 +48,10 @@ addEventListener("message", async ({ source, data }) => {
   if (source !== parent || !verb) return;
   if (verb === "measure") return reportHeight();
   const reply = { subject: "boundarylab.reply", id: data.id };
-  listening ||= verb === "listen";
+  if (verb === "listen" && !listening) {
+    listening = true;
+    reportChange();
+  }
   try {
     const result =
       verb === "listen" ? null : await defined.then(() => element[verb](data.settings));

@@ -44,6 +44,9 @@ async function show() {
   if (figure !== element) return;
   if (isFree) piece.changed = work?.changed ?? false;
   else piece = Piece.begin();
+  // The reader may reload, or leave and come back, before Python is up.
+  piece.settings = work?.settings ?? {};
+  if (work && !isFree) store(work.settings);
   if (wasSaved && !work) say("The work that was here is no longer stored in this browser.");
   earlier.refresh();
 
@@ -57,8 +60,8 @@ async function show() {
     say(`Your saved work could not be opened, and is kept as it was. ${refusal.message}`);
     piece = Piece.begin();
   }
-  piece.settings = settings;
-  if (work && !isFree && !refusal) store(settings);
+  piece.settings = { ...settings, ...piece.settings };
+  keep(settings); // whatever was edited while the work was being drawn
   onChange(figure, (latest) => figure === element && keep(latest));
   prune().catch(() => {});
 }

@@ -78,7 +78,7 @@ export function summary(settings) {
 }
 
 /** Those on show, and those of a blank page that is not. @param {Settings} settings @returns {number[][][]} */
-function ownPoints({ added, edits, drawing = [] }) {
+function ownPoints({ added = [], edits = [], drawing = [] }) {
   return [[...added, ...edits], drawing];
 }
 
