@@ -52,6 +52,7 @@ def test_a_lesson_becomes_a_page_of_the_site(browser, tmp_path):
         expect(run_cell(cell).locator(".passed")).to_be_visible()
 
         page.get_by_role("link", name="What does C buy?").click()
+        page.wait_for_url("**/the-cost.html")  # and for its scripts
         page.get_by_text("Answer", exact=True).click()
         page.get_by_role("button", name="Show me").click()
         expect(page.locator(".task.met")).to_contain_text("Done")

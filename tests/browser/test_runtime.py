@@ -8,7 +8,7 @@ from sklearn.svm import SVC
 from boundarylab import make_dataset
 from boundarylab.widgets.catalog import NAMES
 from support.browsers import watched_page
-from support.figures import Figure, bare_page, census, colors, mount
+from support.figures import Figure, bare_page, call_worker, census, colors, mount
 from support.hosting import hosted
 
 # Records what reaches Python and, on request, garbles it so that Python raises.
@@ -214,6 +214,17 @@ def test_a_missing_file_gives_a_message_and_a_retry(own_host, missing):
     host.missing.clear()
     figure.press("Retry")
     assert sum(figure.wait().results["probabilities"]) == pytest.approx(1)
+
+
+def test_closing_a_figure_that_failed_starts_no_python(own_host):
+    host, page = own_host
+    host.missing.add(".wasm")
+    page.goto(host.url + "embed/softmax.html")
+    Figure(page.locator("boundary-lab")).wait("failed")
+    call_worker(page, "close")  # answered after the figure's own
+    host.missing.clear()
+    call_worker(page, "close")
+    assert [name for name, size in host.served if ".wasm" in name and size] == []
 
 
 def test_a_missing_main_script_gives_a_message(own_host):

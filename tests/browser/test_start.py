@@ -74,7 +74,7 @@ def test_a_drag_and_its_undo_go_on_through_the_hand_over(early):
 def test_the_hand_over_moves_nothing_and_set_waits_for_it(early):
     early.goto(f"{early.host.url}playground.html#dataset=moons")
     figure = Figure(early.locator("boundary-lab"))
-    figure.element.evaluate(
+    figure.evaluate(
         """(one) => {
             one.set({ model: "svm", kernel: "rbf" }).then(() => (one.resolvedWhen = one.status));
         }"""

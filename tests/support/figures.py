@@ -33,14 +33,19 @@ def mount(page, name, /, **settings):
 
 def census(page):
     """What the shared worker of a page or a frame holds."""
+    return call_worker(page, "census")
+
+
+def call_worker(page, method):
     return page.evaluate(
-        """() => new Promise((resolve) => {
+        """(method) => new Promise((resolve) => {
             const call = Math.random();
             __python.addEventListener("message", ({ data }) => {
                 if (data.call === call) resolve(data.result);
             });
-            __python.postMessage({ method: "census", call });
-        })"""
+            __python.postMessage({ method, call });
+        })""",
+        method,
     )
 
 
@@ -56,8 +61,18 @@ class Figure:
         expect(self.element).to_have_attribute("status", status)
         return self
 
+    def evaluate(self, function, argument=None):
+        """A page may finish loading before its element has any methods."""
+        return self.element.evaluate(
+            f"""async (element, argument) => {{
+                await customElements.whenDefined("boundary-lab");
+                return ({function})(element, argument);
+            }}""",
+            argument,
+        )
+
     def get(self):
-        return self.element.evaluate("element => element.get()")
+        return self.evaluate("element => element.get()")
 
     @property
     def results(self):
@@ -72,7 +87,7 @@ class Figure:
         return self.element.locator(".banner:not([hidden]) > span").first
 
     def set(self, **settings):
-        self.element.evaluate("(element, settings) => element.set(settings)", settings)
+        self.evaluate("(element, settings) => element.set(settings)", settings)
 
     def control(self, name):
         """Its group is unfolded first."""

@@ -21,6 +21,8 @@ const lifeline = "onconnect" in scope ? holdLifeline() : undefined;
 /** @type {Stage | undefined} */ let stage;
 let lastKey = 0;
 let started = once(startAndAnnounce);
+/** @type {ReturnType<typeof start> | null} the start that the last call waited for */
+let attempt = null;
 
 function startAndAnnounce() {
   return start((reached) => tellAll({ stage: (stage = reached) }));
@@ -33,12 +35,9 @@ function tellAll(message) {
 
 /** @param {Method} method @param {number} key @param {string} [json] */
 async function answer(method, key, json) {
-  const { python, figures, loadPanel } = await started();
+  if (method === "close") return close(key);
+  const { python, figures, loadPanel } = await (attempt = started());
   if (method === "start") return loadPanel();
-  if (method === "close") {
-    setTimeout(() => figures.free_closed(), REST_BEFORE_FREEING_MS);
-    return figures.close_figure(key);
-  }
   if (method === "play") return figures.play(key, json);
   const calls = {
     open: () => figures.open_figure(key, json),
@@ -53,6 +52,14 @@ async function answer(method, key, json) {
   return result;
 }
 
+/** After a failure this starts no Python, as Retry would share that one's fate. @param {number} key */
+async function close(key) {
+  if (!attempt) return;
+  const { figures } = await attempt;
+  setTimeout(() => figures.free_closed(), REST_BEFORE_FREEING_MS);
+  figures.close_figure(key);
+}
+
 /** @param {MessagePort} port @param {Call} call */
 async function reply(port, { call, method, figure, json }) {
   const keys = pages.get(port);
@@ -65,6 +72,7 @@ async function reply(port, { call, method, figure, json }) {
   } catch (/** @type {any} */ error) {
     if (error?.pyodide_fatal_error) {
       started = once(startAndAnnounce);
+      attempt = null;
       tellAll({ lost: true });
     }
     port.postMessage({ call, error: String(error?.message ?? error) });
@@ -73,7 +81,7 @@ async function reply(port, { call, method, figure, json }) {
 
 /** Free the figures of a page that is closing. @param {MessagePort} port */
 function forget(port) {
-  for (const key of pages.get(port)?.values() ?? []) answer("close", key).catch(() => {});
+  for (const key of pages.get(port)?.values() ?? []) close(key).catch(() => {});
   pages.delete(port);
 }
 
