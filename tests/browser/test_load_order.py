@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.browsers import eventually
-from support.figures import Figure
+from support.figures import Figure, bare_page, mount
 
 LISTEN = "addEventListener('change', ({ detail }) => (document.heard = detail));"
 # The page's `set` brings back the saved work, and an edit joins the queue straight behind it.
@@ -84,6 +84,14 @@ def test_a_copy_of_another_tabs_work_outlasts_a_reload_before_python_is_up(tab):
         copy.reload(wait_until="domcontentloaded")
         tab.host.gate.set()
         wait_for_setting(copy, "C", 5)
+
+
+def test_a_slow_first_fit_is_painted_although_no_poster_has_come(tab):
+    slow = {"dataset": "spirals", "n": 1000, "model": "svm", "kernel": "rbf", "C": 1000}
+    bare_page(tab, tab.host)
+    usual = mount(tab, "playground", **slow).pixels()
+    with held_back(tab.host, "assets/poster-"):
+        assert mount(tab, "playground", **slow).pixels() == usual
 
 
 def test_a_course_pages_slow_script_hears_the_first_answer(tab):

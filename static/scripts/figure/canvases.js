@@ -15,11 +15,17 @@ export class Canvases {
     this.#placeNew();
     this.followTheme();
     // Python makes a plot when a view first has it.
-    view.on_child_render("plots", () => {
-      this.#placeNew();
-      view.update_layout();
-      view.render_children();
-    });
+    view.on_child_render("plots", () => this.#showNew());
+  }
+
+  #showNew() {
+    this.#placeNew();
+    this.#view.update_layout();
+    this.#view.render_children();
+  }
+
+  get #isBehind() {
+    return this.#views.length < this.#model.plots.length;
   }
 
   #placeNew() {
@@ -27,6 +33,7 @@ export class Canvases {
     for (const element of this.#model.get_child("plots").slice(this.#views.length)) {
       if (!element) return; // its view is still being made
       const index = this.#views.length;
+      if (!places[index]) return; // a slow first drawing has sent no HTML yet
       const view = (this.#views[index] = this.#view.get_child_view(this.#model.plots[index]));
       places[index].querySelector(":scope > div")?.remove();
       places[index].append(element);
@@ -45,7 +52,7 @@ export class Canvases {
   followTheme(dark = Number(getComputedStyle(this.#root).color.match(/\d+/)?.[0]) > 128) {
     if (dark === this.#dark) return;
     this.#dark = dark;
-    const [mapper] = this.#views[0].model.tags;
+    const [mapper] = this.#model.plots[0].tags;
     mapper.setv({ palette: mapper.tags[Number(dark)] }, { sync: false });
   }
 
@@ -63,7 +70,8 @@ export class Canvases {
   async painted() {
     // Bokeh takes in new data through promises, and only then asks for a paint.
     await new Promise((resume) => setTimeout(resume));
-    if (this.#views.length < this.#model.plots.length) await this.#view.update_children();
+    if (this.#isBehind) await this.#view.update_children();
+    if (this.#isBehind) this.#showNew();
     // A hidden or busy page is given no frame to paint in, and must not keep `set` waiting.
     const late = new Promise((resume) => setTimeout(resume, 500, true));
     const ready = Promise.all(this.#views.map((view) => view.ready)).then(() => false);
