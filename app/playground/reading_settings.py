@@ -24,6 +24,7 @@ class ReadingSettings(param.Parameterized):
     encoding = _setting("Encoding", "an encoding's name, such as “cp1251”.")
     missing = _setting("Marks for a missing value", "a list of the marks for a missing value.")
     sheet = _setting("Sheet", "a workbook's sheet, by name or by position from 0.")
+    types = _setting("Types", "“text” or “number” for each column that it names.")
 
     def reading(self) -> Reading:
         return Reading(**{name: getattr(self, name) for name in READING})

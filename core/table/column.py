@@ -66,7 +66,13 @@ class Column:
     @cached_property
     def is_numeric(self) -> bool:
         """Whether the column holds numbers, and not text."""
+        if self.stated_type:
+            return self.stated_type == "number"
         return spelling.mostly_numbers(self.sample)
+
+    @property
+    def stated_type(self) -> str | None:
+        return (self.conventions.asked.types or {}).get(self.name)
 
     @cached_property
     def can_be_feature(self) -> bool:
@@ -94,6 +100,8 @@ class Column:
         """The label that each different cell spells. Cells that spell none are not listed."""
         labels = {cell: " ".join(cell.split()) for cell in set(self.cells)}
         gaps = self.conventions.no_number if self.is_numeric else self.conventions.no_text
+        if self.stated_type == "text" and self.conventions.asked.missing is not None:
+            gaps = frozenset({"", *map(str.lower, self.conventions.asked.marks)})
         return {cell: label for cell, label in labels.items() if label.lower() not in gaps}
 
     def is_gap(self, cell: str) -> bool:

@@ -1,7 +1,7 @@
 """The ways in which a file can be read, and the doubts that remain about one."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ from boundarylab.core.table.errors import TableError
 
 # Separators of which a run counts as one, with the character that the run stands for.
 RUNS = {"tabs": "\t", "whitespace": " "}
+TYPES = ("number", "text")
 USUAL_MISSING = ("NA", "N/A", "n.a.", "NaN", "<NA>", "null", "?")
 
 
@@ -23,6 +24,7 @@ class Reading:
     encoding: str | None = None
     missing: str | float | Sequence[str | float] | None = None
     sheet: str | int | None = None
+    types: Mapping[str, str] | None = None
 
     def __post_init__(self) -> None:
         header, footer, separator, sheet = self.header, self.footer, self.separator, self.sheet
@@ -45,6 +47,10 @@ class Reading:
                 'a list of marks, such as ["NA", "-999"]',
             ),
             "sheet": (type(sheet) in (str, int), "a sheet's name, or its position from 0"),
+            "types": (
+                isinstance(self.types, Mapping) and all(t in TYPES for t in self.types.values()),
+                'a type for each column that it names, as in {"kids": "text", "age": "number"}',
+            ),
         }
         for name, (holds, expected) in rules.items():
             if (value := getattr(self, name)) is not None and not holds:

@@ -1,7 +1,7 @@
 """`read_table`: the stages of reading, put together."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, dropwhile, islice
 from os import PathLike
@@ -33,6 +33,7 @@ def read_table(
     encoding: str | None = None,
     missing: str | float | Sequence[str | float] | None = None,
     sheet: str | int | None = None,
+    types: Mapping[str, str] | None = None,
 ) -> Table:
     """Read a CSV, TSV or .xlsx file. Whatever is left as None is worked out from the file.
 
@@ -44,7 +45,7 @@ def read_table(
     missing     the marks for a missing value, in place of NA, ? and the like
     sheet       a workbook's sheet, by name or by position from 0
     """
-    asked = Reading(header, footer, separator, decimal, encoding, missing, sheet)
+    asked = Reading(header, footer, separator, decimal, encoding, missing, sheet, types)
     file = decode(_load(path_or_bytes), asked)
     if file.sheet is not None:
         asked = replace(asked, separator=workbook.SEPARATOR)

@@ -1,5 +1,8 @@
 """Files that are easy to misread, the arguments that correct a guess, and what a table offers."""
 
+import csv
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -267,3 +270,16 @@ def test_text_is_encoded_in_its_place_less_its_first_value():
     assert (X.tolist(), y.tolist()) == ([[1, 0, 52.5], [0, 0, 46], [0, 1, 49]], [1, 0, 1])
     names = table.feature_names(["famhist", "age"], "chd")
     assert names == ["famhist_Present", "famhist_Unsure", "age"]
+
+
+def test_with_every_argument_given_a_written_table_reads_back_exactly():
+    words = ["NA", "1.10", "1.1", "-", "#N/A", "?", 'a "b", c', "007", "10", "2", "Total"]
+    numbers = [1.234, -1e-7, 1e22, 0.1 + 0.2, 250.0, 3, 4, 5, 6, 7, 8]
+    csv.writer(out := io.StringIO()).writerows(
+        [["1", "#", "k"], *zip(numbers, words, words, strict=True)]
+    )
+    types = {"1": "number", "#": "text", "k": "text"}
+    plainly = {"header": 1, "footer": 0, "separator": ",", "decimal": ".", "missing": []}
+    chosen = read(out.getvalue(), types=types, **plainly).select(["1", "#"], "k")
+    assert (chosen.X[:, 0].tolist(), chosen.y.tolist()) == (numbers, words)
+    assert chosen.categories == {1: tuple(sorted(words))}
