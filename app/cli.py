@@ -59,7 +59,7 @@ def _build(lessons: Path | None, out: Path, solutions: bool) -> None:
         # It imports Panel, which a build with nothing to do should not wait for.
         from boundarylab.site.edition import edition, require_lessons
 
-        require_lessons(lessons)
+        require_lessons(lessons, out)
         base = Base.kept(solutions=solutions)
         built = edition(base, lessons, solutions=solutions)
         publish(base.whole_site(built.named), out)

@@ -16,7 +16,12 @@ class Edition(NamedTuple):
     warnings: list[str]
 
 
-def require_lessons(folder: Path) -> None:
+def require_lessons(folder: Path, out: Path | None = None) -> None:
+    if out and folder.resolve().is_relative_to(out.resolve()):
+        raise BuildError(
+            f"{folder} is inside {out}, so its answers and private files would be published "
+            "with the site. Choose another --out."
+        )
     if not any(map(is_lesson, names_in(folder))):
         advice = " Give --lessons the folder that it is in." if folder.is_file() else ""
         raise BuildError(f"There are no lessons (.md files) in {folder}.{advice}")

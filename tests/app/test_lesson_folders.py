@@ -130,7 +130,7 @@ def test_a_build_publishes_what_is_referred_to_and_says_so(tmp_path, capsys):
     lesson = '# One\n\n![a](a.avif) [b](data/b.csv) <iframe src="demo.html"></iframe>'
     folder = write(tmp_path, used | {"one.md": lesson, "exam.md": "# Exam", "d.png": "d"})
     write(folder, {"marks.csv": "m", "key.csv": "k", "soon.md": "---\ndraft: true\n---\nSoon"})
-    write(folder, {"private.txt": "# Mine\r\nKEY.csv\r\nexam.md\r\nexm.pdf\r\n".encode("utf-16")})
+    write(folder, {"private.txt": "# Mine\r\nKEY.csv\r\nexam.md\r\n".encode("utf-16")})
     command = ["build", "--lessons", str(folder), "--out", str(folder / "site")]
 
     def published():
@@ -144,7 +144,7 @@ def test_a_build_publishes_what_is_referred_to_and_says_so(tmp_path, capsys):
     assert published() == {"one.html", *used} == set(re.findall("  lessons/(.*)", out))
     assert "private: exam.md, key.csv, private.txt\n" in out
     assert "drafts: soon.md\nLeft out as unused: d.png, marks.csv\n" in out
-    assert re.findall(r"([\w.:]+): warning", err) == ["marks.csv", "private.txt:4"]
+    assert re.findall(r"([\w.:]+): warning", err) == ["marks.csv"]
     site = files_in(folder / "site")
     assert not any(b".preview" in content for content in site.values())
     assert b"<template data-solution>" in site["lessons/margins.html"]

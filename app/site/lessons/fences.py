@@ -20,6 +20,7 @@ from boundarylab.site.lessons.report import Report, line_of, nearest, suggestion
 
 _QUOTING = ("markdown", "md", "text", "html")  # languages in which a fence may show a lesson
 _MARKUP = re.compile(r"\s*(:::|<boundary-|```+ ?cell|@(step|task|answer|choice)\b)")
+_INDENTED_CUE = re.compile(r"\n\s*(@(?:answer|choice|number))(?!\S)", re.IGNORECASE)
 _ELEMENT = re.compile(r"<boundary-cell(?![\w-]).*?</boundary-cell>", re.IGNORECASE | re.DOTALL)
 _TEMPLATE = re.compile(r"(<template\b[^>]*>)(.*?)</template>", re.IGNORECASE | re.DOTALL)
 
@@ -43,7 +44,10 @@ def with_cells(
                 token.content = _TEMPLATE.sub(_unless_solution, token.content)
         elif token.type == "code_block" and _MARKUP.match(token.content):
             text = "This is indented by four spaces or more, so it is printed as code."
-            report.warn(line_of(token), text)
+            report.add(line_of(token), text, is_mistake=not solutions)
+        elif token.type == "inline" and (cue := _INDENTED_CUE.search(token.content)):
+            line = line_of(token) + token.content.count("\n", 0, cue.end())
+            report.mistake(line, f"{cue[1]} is indented, so it would be printed.")
         elif token.type == "fence" and _is_closed(token, report):
             if cells.is_cell(token.info):
                 placed += _in_fence(token, folder, report, solutions)

@@ -2,16 +2,18 @@
 
 import os
 import re
-import unicodedata
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
+from boundarylab.site.lessons import private
+from boundarylab.site.lessons.private import folded
 from boundarylab.site.lessons.report import Remark, suggestion
 from boundarylab.site.publish import MANIFEST
 
-PRIVATE_LIST = "private.txt"
-_DRAFT = re.compile(r"""\A---\s*\n(?:(?!---).*\n)*?draft\s*:\s*["']?(true|yes)\b""", re.IGNORECASE)
+# Any value but a plain no makes a draft.
+_DRAFT = re.compile(
+    r"""\A---.*\n(?:(?!---).*\n)*?[ "']*draft\W*:(?!\W*(false|no)\b)""", re.IGNORECASE
+)
 _MARKS_OF_OTHER_FOLDERS = (MANIFEST, "pyvenv.cfg")  # a built site, and a Python environment
 
 
@@ -21,29 +23,27 @@ class Folder:
 
     path: Path
     names: tuple[str, ...]  # of its files, as paths within it
-    patterns: tuple[str, ...]  # the lines of private.txt
+    patterns: tuple[str, ...]  # from private.txt
     drafts: tuple[str, ...]
+    mistakes: tuple[Remark, ...]  # in private.txt
 
     @classmethod
     def read(cls, path: Path) -> "Folder":
         names = tuple(names_in(path))
-        listing = next((name for name in names if name.lower() == PRIVATE_LIST), "")
-        patterns = _loosely_read(path / listing).splitlines() if listing else []
-        drafts = [n for n in names if is_lesson(n) and _DRAFT.match(_loosely_read(path / n))]
-        return cls(path, names, tuple(line.strip() for line in patterns), tuple(drafts))
+        listing = next((name for name in names if name.lower() == private.LIST), "")
+        patterns, mistakes = private.read(path / listing, names) if listing else ([], [])
+        drafts = [name for name in names if is_lesson(name) and _is_draft(path / name)]
+        return cls(path, names, tuple(patterns), tuple(drafts), tuple(mistakes))
 
     def lessons(self, *, drafts: bool = False) -> list[str]:
         public = (name for name in self.names if is_lesson(name) and not self.is_private(name))
         return [name for name in public if drafts or name not in self.drafts]
 
     def is_private(self, name: str) -> bool:
-        if name.lower() == PRIVATE_LIST:
-            return True
-        if not self.patterns:
-            return False
         target, root = Path(os.path.realpath(self.path / name)), self.path.resolve()
         linked = target.relative_to(root).as_posix() if target.is_relative_to(root) else name
-        return any(_matches(each, pattern) for pattern in self.patterns for each in {name, linked})
+        is_listed = any(private.matches(each, p) for p in self.patterns for each in {name, linked})
+        return is_listed or name.lower() == private.LIST
 
     def find(self, typed: str) -> str:
         """A file's true name, or nothing. Letter case counts on most hosts, and not on laptops."""
@@ -51,7 +51,7 @@ class Folder:
             return typed
         if Path(typed).anchor or ".." in Path(typed).parts:
             return ""
-        alike = [name for name in self.names if _folded(name) == _folded(typed)]
+        alike = [name for name in self.names if folded(name) == folded(typed)]
         if len(alike) == 1:
             return alike[0]
         # Hidden files and linked folders are not listed, but may be asked for by name.
@@ -70,24 +70,10 @@ class Folder:
                 advice = " An address on the web begins with https://."
             raise ValueError(f"There is no file {typed} in the lessons' folder.{advice}")
         if self.is_private(name):
-            raise ValueError(f"{name} is kept private by {PRIVATE_LIST}, so no lesson can use it.")
+            raise ValueError(f"{name} is kept private by {private.LIST}, so no lesson can use it.")
         if name in self.drafts:
             raise ValueError(f"{name} is a draft, so it is not published. Take out `draft: true`.")
         return name
-
-    def idle_patterns(self) -> list[Remark]:
-        """A misspelt line would keep nothing private."""
-        return [
-            Remark(
-                self.path / PRIVATE_LIST,
-                number,
-                f"No file is called {pattern}.{suggestion(pattern, self.names)}",
-            )
-            for number, pattern in enumerate(self.patterns, 1)
-            if pattern
-            and not re.search(r"^#|\*", pattern)
-            and not any(_matches(name, pattern) for name in self.names)
-        ]
 
 
 def is_lesson(name: str) -> bool:
@@ -109,30 +95,8 @@ def names_in(path: Path) -> list[str]:
     return sorted(names)
 
 
-def _matches(name: str, pattern: str) -> bool:
-    """A pattern may name a file or a folder, at any depth. In doubt, more is kept private."""
-    wanted = _folded(pattern).replace("\\", "/").removeprefix("./").strip("/")
-    if not wanted or (wanted.startswith("#") and not name.startswith("#")):
+def _is_draft(lesson: Path) -> bool:
+    try:
+        return bool(_DRAFT.match(lesson.read_text("utf-8-sig", "replace")))
+    except OSError:  # Reading it as a lesson reports the cause.
         return False
-    path = f"/{_folded(name)}/"
-    return f"/{wanted}/" in path or fnmatchcase(path, f"*/{wanted}/*")
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()  # macOS may store é as two characters
-
-
-def _loosely_read(path: Path) -> str:
-    """Whatever its encoding, since a misread line would publish what is private."""
-    try:
-        content = path.read_bytes()
-    except OSError:
-        if path.suffix == ".md":
-            return ""  # Reading it as a lesson reports the cause.
-        raise
-    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return content.decode("utf-16", "replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", "replace")

@@ -17,6 +17,7 @@ from boundarylab.site.tools import digest
 
 USUAL_TOLERANCE = 0.01  # of the right number
 _ANSWER = "<!-- answer -->"  # its place in the template
+_LEFT_OUT = "<p>The answer is not published.</p>"
 _BOX = re.compile(r"\[([ xX]?)\]\s*")
 
 
@@ -50,7 +51,7 @@ def _is_asking(token: Token) -> bool:
 
 
 def _block(whole: list[Token], ids: set[str], report: Report, solutions: bool) -> list[Token]:
-    """Its form and its answer. Nothing, if it takes no answer or has a mistake."""
+    """Its form and its answer. Nothing, if it stays as it is or has a mistake."""
     opening, *inside, _ = whole
     line = line_of(opening)
     if not opening.content:
@@ -63,7 +64,7 @@ def _block(whole: list[Token], ids: set[str], report: Report, solutions: bool) -
     if not any(map(_is_asking, inside)):
         if any(token.content.lower().startswith("[x] ") for token in inside):
             report.warn(line, "To make this list into choices, put a line @choice above it.")
-        return []
+        return [] if solutions else [opening, dialect.raw(_LEFT_OUT, opening.level + 1), whole[-1]]
     if not _is_asking(inside[0]):
         return []
     with report.at(line_of(inside[0])):

@@ -7,16 +7,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from html import unescape
+from itertools import filterfalse
 from pathlib import Path
 
-from boundarylab.site.lessons import exercises, tags
+from boundarylab.site.lessons import exercises, private, tags
 from boundarylab.site.lessons.addresses import COURSE, Link, paths_in
-from boundarylab.site.lessons.folder import Folder
+from boundarylab.site.lessons.folder import Folder, is_lesson
 from boundarylab.site.lessons.reading import Lesson, Reading, read
 from boundarylab.site.lessons.report import Remark, suggestion
 from boundarylab.site.tools import Files
 
 _REFERRING = (".html", ".htm", ".svg", ".css")  # files that may need others in turn
+_ANSWER = re.compile(
+    rb"<template[^>]*data-solution|# ?%% ?solution|^@answer|^::: ?question", re.I | re.M
+)
 _TABLES = (".csv", ".tsv", ".xlsx")
 
 
@@ -32,11 +36,13 @@ class Series:
         folder = Folder.read(path)
         readings = [_reading(folder, name, solutions) for name in folder.lessons(drafts=drafts)]
         exercises.check(readings, folder)
-        series = cls(folder, readings, {}, folder.idle_patterns())
+        series = cls(folder, readings, {}, list(folder.mistakes))
         for lesson in series.lessons:
             for name in lesson.files:
                 series._publish(name)
         series.about_files += series._misnamed_and_unused()
+        if not solutions:
+            series.about_files += series._answers_in_files()
         return series
 
     @property
@@ -63,10 +69,10 @@ class Series:
             lines.append(f"  lessons/{name.removesuffix('.md')}.html{note}")
         lines += [f"  lessons/{name}" for name in sorted(self.files)]
         left = self._left_out()
-        private = [name for name in left if self.folder.is_private(name)]
-        drafts = [name for name in left if name in self.folder.drafts and name not in private]
-        unused = [name for name in left if name not in (*private, *drafts)]
-        for why, names in (("private", private), ("drafts", drafts), ("unused", unused)):
+        listed = [name for name in left if self.folder.is_private(name)]
+        drafts = [name for name in left if name in self.folder.drafts and name not in listed]
+        unused = [name for name in left if name not in (*listed, *drafts)]
+        for why, names in (("private", listed), ("drafts", drafts), ("unused", unused)):
             if names:
                 more = f" and {len(names) - 8:,} more" if len(names) > 8 else ""
                 lines.append(f"Left out as {why}: {', '.join(names[:8])}{more}")
@@ -81,6 +87,10 @@ class Series:
         if name in self.files:
             return
         path = self.files[name] = self.folder.path / self.folder.find(name)
+        sources = filter(is_lesson, self.folder.names)
+        if path.resolve() in {(self.folder.path / n).resolve() for n in sources}:
+            text = "A lesson's source is never published, since it holds your notes and answers."
+            self.about_files.append(Remark(path, 0, text, True))
         if not name.lower().endswith(_REFERRING):
             return
         pages = {f"{lesson.name}.html" for lesson in self.lessons}
@@ -94,7 +104,15 @@ class Series:
                 is_private = bool(self.folder.find(needed))
                 self.about_files.append(Remark(path, 0, str(error), is_private))
 
+    def _answers_in_files(self) -> Iterator[Remark]:
+        for path in self.files.values():
+            if os.access(path, os.R_OK) and _ANSWER.search(path.read_bytes()):
+                text = "This is published as it is, so --no-solutions cannot take its answers out."
+                yield Remark(path, 0, text, True)
+
     def _misnamed_and_unused(self) -> Iterator[Remark]:
+        unlinked = (name for name in self.folder.names if name not in self.files)
+        yield from private.strays(self.folder.path, filterfalse(self.folder.is_private, unlinked))
         for reading in self.readings:
             if (name := reading.lesson.name).lower() in COURSE:
                 text = f"The site has a lesson called {name}. Give yours another name."
