@@ -229,9 +229,9 @@ class Transformer(Estimator, ABC):
     def transform(self, X: ArrayLike) -> Floats:
         """The new features of each row."""
 
-    @abstractmethod
     def expand(self, inputs: Sequence[Polynomial]) -> list[Polynomial]:
         """`transform` done on symbols: the new features, given a formula for each old one."""
+        raise ValueError(f"What {type(self).__name__} gives is no formula of its inputs.")
 
     def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None) -> Floats:
         """Learn the change from X, and apply it to X."""

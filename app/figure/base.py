@@ -9,7 +9,7 @@ import param
 from boundarylab.figure.controls import Control
 from boundarylab.figure.events import Pointer, Shared
 from boundarylab.figure.history import History
-from boundarylab.figure.settings import Rejected, checked
+from boundarylab.figure.settings import VERSION, Rejected, checked
 from boundarylab.figure.view import Drawing, View
 
 Method = TypeVar("Method", bound=Callable[..., object])
@@ -56,6 +56,7 @@ class Figure(param.Parameterized):
     def __init__(self, *, hide: str | Sequence[str] = (), **settings: Any) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         self.draft = False  # true during a drag, when a coarse picture will do
+        self.notice = ""  # what the reader should hear of the last change; the page says it once
         self.hidden = self.checked_hide(hide)
         self.parts: list[Part] = []
         self.on_set: Callable[[], None] = lambda: None  # how its page hears of a change
@@ -114,6 +115,7 @@ class Figure(param.Parameterized):
 
     def set(self, /, **settings: Any) -> None:
         """Change all of these settings, or raise `Rejected` and change none."""
+        settings = self.up_to_date(settings)
         values = {name: checked(self.parameter(name), value) for name, value in settings.items()}
         if self._in_set:  # `changed` is making others follow
             self.param.update(**values)
@@ -134,7 +136,7 @@ class Figure(param.Parameterized):
     def start(self, /, **settings: Any) -> None:
         """As `set`, and `reset` and `undo` then go back no further."""
         self.set(**settings)
-        self._starting_settings = self.settings()
+        self._starting_settings, self.notice = self.settings(), ""
         self.history = History(self, self._undoable_names())
 
     def clear(self, *names: str, unless: frozenset[str]) -> None:
@@ -171,8 +173,17 @@ class Figure(param.Parameterized):
         return list(dict.fromkeys(name for name, own in members if hasattr(own, "is_action")))
 
     @classmethod
-    def from_version_1(cls, settings: dict[str, Any]) -> dict[str, Any]:
-        """Settings that mean today what these meant in a link of version 1."""
+    def up_to_date(cls, settings: dict[str, Any]) -> dict[str, Any]:
+        """Stored settings may name their `version`. Any others are of today's."""
+        version = settings.get("version", VERSION)
+        if type(version) is not int or not 1 <= version <= VERSION:
+            raise Rejected(f"These settings are of version {version}, which this site cannot read.")
+        own = {name: value for name, value in settings.items() if name != "version"}
+        return cls.migrated(own, version) if version < VERSION else own
+
+    @classmethod
+    def migrated(cls, settings: dict[str, Any], version: int) -> dict[str, Any]:
+        """Settings that mean today what these meant in an earlier version."""
         return settings
 
     @classmethod

@@ -5,6 +5,9 @@ from typing import Any
 
 import param
 
+# Of settings that are stored. The versions differ only in how the playground reads a table.
+VERSION = 3
+
 
 class Rejected(ValueError):
     """An input that a widget turns down. The message is shown, and the state stays as it was."""

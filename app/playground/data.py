@@ -6,8 +6,6 @@ drawn are chosen among the source's rows, so that no edit reshuffles either.
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
-from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
@@ -17,21 +15,19 @@ from boundarylab.core.components import best_pairs
 from boundarylab.core.encoding import DummyEncoder
 from boundarylab.core.folds import stratified_split
 from boundarylab.core.randomness import RandomStream
-from boundarylab.figure.sample import Sample, checked_points
-from boundarylab.figure.settings import Rejected, is_number
-from boundarylab.playground.sources import Axes, Source
-from boundarylab.plots.look import MAX_CLASSES
+from boundarylab.figure.sample import Sample
+from boundarylab.playground.edits import read_edits
+from boundarylab.playground.sources import Layout, Source
 from boundarylab.plots.names import LONGEST_TITLE, told_apart
 
 MAX_DRAWN = 2_000
 MAX_ADDED = 5_000
 PAIRS_OFFERED = 3
 NO_PLACE = (
-    "The model has inputs that the plot does not show, so a place on the plot is not a whole row. "
+    "With these inputs a place on the plot is not a whole row. "
     "Points can be relabelled or removed, but not moved or added."
 )
 _DRAWN_OF_EACH_CLASS = 20
-_REMOVAL, _RELABELLING, _MOVE = 1, 2, 4  # the lengths of the kinds of edit
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +68,7 @@ class Data:
     def class_names(self) -> list[str]:
         """The source's, then those of any classes that were added by hand."""
         used = int(self.y.max(initial=1)) + 1
-        return possible_classes(self.source)[: max(used, len(self.source.class_names))]
+        return self.source.possible_classes[: max(used, len(self.source.class_names))]
 
     @cached_property
     def short_names(self) -> list[str]:
@@ -157,59 +153,38 @@ class Data:
         return place if self.ids[place] == row_id else None
 
 
-def possible_classes(source: Source) -> list[str]:
-    spare = (letter for letter in ascii_uppercase if letter not in source.class_names)
-    return [*source.class_names, *islice(spare, MAX_CLASSES - len(source.class_names))]
-
-
-def assign_roles(source: Source, test_fraction: float, seed: int) -> Roles:
+def assign_roles(
+    source: Source, test_fraction: float, seed: int, test_rows: list[int] | None
+) -> Roles:
     held_out = np.zeros(len(source.y), dtype=bool)
-    if test_fraction and len(source.y):
+    if test_rows is not None:
+        held_out[test_rows] = True
+    elif test_fraction and len(source.y):
         held_out[stratified_split(source.y, test_fraction, seed=seed)[1]] = True
     return Roles(source, held_out, _sample(source.y))
 
 
-def edited(roles: Roles, edits: list[Any], added: list[Any], axes: Axes) -> Data:
-    """`axes` are the columns that a point's x and y stand for, or none if points cannot move."""
+def edited(roles: Roles, edits: list[Any], added: list[Any], plotted: list[str]) -> Data:
+    """A point's x and y stand for the `plotted` columns."""
     source = roles.source
     X, y = source.X, np.append(source.y, [point[-1] for point in added]).astype(np.intp)
-    moves = [edit for edit in edits if len(edit) == _MOVE]
-    if moves or added:
-        placed = [*moves, *([row, *point] for row, point in enumerate(added, len(source.y)))]
-        changes = np.array(placed, dtype=float)
+    changes = read_edits(edits, plotted)
+    if added or any(edit.values for edit in changes.values()):
         X = np.concatenate([X, np.zeros((len(added), X.shape[1]))])
-        X[changes[:, :1].astype(np.intp), list(axes)] = changes[:, 1 : 1 + len(axes)]
+    if added:
+        axes = list(Layout(source, plotted).axes)
+        X[len(source.y) :, axes] = np.array(added, dtype=float)[:, : len(axes)]
     kept = np.ones(len(y), dtype=bool)
-    for edit in edits:
-        if len(edit) == _REMOVAL:
-            kept[int(edit[0])] = False
-        else:
-            y[int(edit[0])] = edit[-1]
+    for row, (values, label) in changes.items():
+        kept[row], y[row] = label is not None, label or 0
+        for column, name in enumerate(source.names if values else ()):
+            X[row, column] = values.get(name, X[row, column])
     ids, by_hand = kept.nonzero()[0], np.ones(len(added), dtype=bool)
     held_out = np.concatenate([roles.held_out, ~by_hand])[ids]
     drawn = np.concatenate([roles.drawn, by_hand])[ids]
     train, test = (~held_out).nonzero()[0], held_out.nonzero()[0]
     X = X if kept.all() else X.take(ids, axis=0)  # a large table is not copied for nothing
     return Data(source, X, y[ids], ids, train, test, drawn.nonzero()[0])
-
-
-def check_edits(source: Source, edits: list[Any], added: list[Any], axes: Axes) -> None:
-    checked_points(added, MAX_CLASSES, MAX_ADDED)
-    seen = set()
-    for position, edit in enumerate(edits, start=1):
-        known = isinstance(edit, list) and len(edit) in (_REMOVAL, _RELABELLING, _MOVE)
-        row = edit[0] if known else -1
-        if not (is_number(row) and row % 1 == 0 and 0 <= row < len(source.y)) or row in seen:
-            raise Rejected(
-                f"Edit {position} must be [row], [row, class] or [row, x, y, class], where row is "
-                f"a whole number below {len(source.y):,} that no other edit has."
-            )
-        seen.add(row)
-    moved = [edit[1:] for edit in edits if len(edit) == _MOVE]
-    relabelled = [[0, 0, edit[1]] for edit in edits if len(edit) == _RELABELLING]
-    checked_points(moved + relabelled, MAX_CLASSES, len(edits))
-    if (moved or added) and not axes:
-        raise Rejected(NO_PLACE)
 
 
 def _sample(y: Indices) -> Mask:

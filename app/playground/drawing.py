@@ -1,5 +1,7 @@
 """A model and the rows in a plane, as a scene and its legend."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,13 +21,14 @@ from boundarylab.plots import legend, look
 from boundarylab.plots.axis import Axis
 from boundarylab.plots.box import Box
 from boundarylab.plots.legend import Key
-from boundarylab.plots.names import clipped
+from boundarylab.plots.names import clipped, told_apart
 from boundarylab.plots.scene import Scene, point_size
 from boundarylab.plots.shading import contour
 
 HELD_OUT = Key("hollow: test row", "hollow", look.MUTED, look.TRIANGLE)
 AT_THRESHOLD = legend.BOUNDARY._replace(label="boundary at the threshold")
 OWN_BOUNDARY = Key("the model's own", "line", look.MUTED)
+MOST_WORDS_ON_AN_AXIS, LETTERS_BELOW, LETTERS_BESIDE = 12, 48, 12
 STRIPS = 8  # of a grid, whose places may each stand for many inputs
 
 
@@ -45,8 +48,18 @@ class Layers:
 
 
 def empty(plane: Plane, box: Box) -> Layers:
-    across, *up = (Axis(clipped(title)) for title in plane.titles)
+    across, *up = (
+        Axis(clipped(title), _ticks(plane.words[axis], axis) if axis in plane.words else None)
+        for axis, title in enumerate(plane.titles)
+    )
     return Layers(Scene(box, across, up[0] if up else None), [])
+
+
+def _ticks(words: Sequence[str], axis: int) -> dict[float, str]:
+    """As many of the values of a column of text as there is room for, and as much of each."""
+    places = range(0, len(words), math.ceil(len(words) / MOST_WORDS_ON_AN_AXIS))
+    longest = LETTERS_BESIDE if axis else LETTERS_BELOW // len(places)
+    return dict(zip(places, told_apart([words[at] for at in places], longest), strict=True))
 
 
 def backdrop(fit: Fit, plane: Plane, box: Box, pair: list[int], draft: bool) -> Steps[Layers]:

@@ -9,10 +9,9 @@ from boundarylab.core.table import MAX_BYTES
 from boundarylab.core.table.cells import is_number
 from boundarylab.figure.events import Upload
 from boundarylab.figure.page import links
-from boundarylab.figure.settings import Rejected
-from boundarylab.playground import old_tables
+from boundarylab.figure.settings import VERSION, Rejected
 
-FORMAT, VERSION = "boundarylab-playground", 2
+FORMAT = "boundarylab-playground"
 MAX_LINK_LENGTH = 32_000
 _MOST_TEXT_IN_A_LINK = 1_000_000  # more is not worth compressing to find out
 
@@ -59,9 +58,9 @@ def settings_in_project(upload: Upload) -> dict[str, Any]:
         raise Rejected("This is JSON, but not a playground project. Open a table as CSV.")
     if isinstance(version, int) and version > VERSION:
         raise Rejected(f"This project is of version {version}, from a newer Boundary Lab.")
-    if version not in (1, VERSION) or not isinstance(settings := content.get("settings"), dict):
+    if not isinstance(version, int) or not isinstance(settings := content.get("settings"), dict):
         raise Rejected("This project file is damaged: it lacks its version or its settings.")
-    return old_tables.migrated(settings) if version == 1 else settings
+    return settings | {"version": version}
 
 
 def unguarded(text: str, content: bytes) -> str:

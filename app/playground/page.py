@@ -89,6 +89,7 @@ def _hint(settings: Settings, panel: Panel) -> str:
     if settings.is_deciding and settings.tool == "move":
         name = panel.fit.data.short_names[settings.positive]
         return f"Drag the threshold. A row whose score is above it is called {name}."
-    if panel.plane.kind != "whole" and settings.tool not in ("relabel", "remove"):
+    can_place = panel.plane.kind == "whole" and not panel.plane.words
+    if not can_place and settings.tool not in ("relabel", "remove"):
         return PICK_HINT
     return TOOL_HINTS[settings.tool]

@@ -4,29 +4,30 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from boundarylab.core.table import Reading
+from boundarylab.core.table import Reading, TableError
 from boundarylab.figure import editor
 from boundarylab.figure.controls import Control
 from boundarylab.figure.events import Effect, Pointer, Shared, Upload
-from boundarylab.figure.memo import Memo
-from boundarylab.figure.settings import Rejected
+from boundarylab.figure.settings import Rejected, checked
 from boundarylab.figure.view import Drawing
 from boundarylab.figure.widget import action
-from boundarylab.playground import choices, files, old_tables, planes, remarks, sharing
+from boundarylab.playground import files, old_tables, planes, remarks, sharing
 from boundarylab.playground.controls.arrangement import controls
 from boundarylab.playground.controls.special import HELD
 from boundarylab.playground.data import Data
+from boundarylab.playground.edits import without_label_as_input
 from boundarylab.playground.exports import cell, picture, script, spreadsheet
 from boundarylab.playground.exports.caveats import caveats
 from boundarylab.playground.fitting import FAILURES
+from boundarylab.playground.following import Change
 from boundarylab.playground.own_file import OwnFile
 from boundarylab.playground.panels import Panel
 from boundarylab.playground.reading_settings import READING
 from boundarylab.playground.settings import Settings
-from boundarylab.playground.sources import COLUMNS, RECIPE_SETTINGS
+from boundarylab.playground.sources import COLUMNS, RECIPE_SETTINGS, Sources
 from boundarylab.playground.studio import Studio
 from boundarylab.playground.tuning import Tuning
-from boundarylab.playground.workbench import BY_HAND, Workbench
+from boundarylab.playground.workbench import Workbench
 
 FILE_NAME = "boundary-lab"
 THRESHOLD_DECIMALS = 3
@@ -39,21 +40,20 @@ class Playground(Settings):
     hovers = True
     controls_follow_drags = False  # they are many, and would take a third of each move's time
     undoable = (
-        *("dataset", "table", "table_bytes", "table_name", "inputs", "drawing", "limits"),
-        *(*COLUMNS, *READING, *RECIPE_SETTINGS, *BY_HAND),
+        *("dataset", "table", "table_bytes", "table_name", "inputs", "edits", "added", "drawing"),
+        *("set_aside", "test_rows", "limits", *COLUMNS, *READING, *RECIPE_SETTINGS),
     )
 
     @classmethod
-    def from_version_1(cls, settings: dict[str, Any]) -> dict[str, Any]:
-        return old_tables.migrated(settings)
+    def migrated(cls, settings: dict[str, Any], version: int) -> dict[str, Any]:
+        return without_label_as_input(old_tables.migrated(settings) if version == 1 else settings)
 
     def prepare(self) -> None:
         self._file = OwnFile(self)
-        self._bench = Workbench(self)
+        self._sources = Sources()
+        self._bench = Workbench(self, self._sources)
         self._editor = editor.PointEditor(self, store=self._bench)
-        choices.Threshold(self)
         self._studio = Studio(self)
-        self._narrowed: Memo[dict[str, Any]] = Memo()
 
     def data(self) -> Data:
         return self._bench.data()
@@ -68,15 +68,24 @@ class Playground(Settings):
 
     def set(self, /, **settings: Any) -> None:
         """A control of the slice sends one entry of `held`."""
+        settings = self.up_to_date(settings)
         if self._file.takes(settings):
             return
-        if old_tables.seem_old(settings):
-            settings = old_tables.migrated(settings)
         for key in [key for key in settings if key.startswith(HELD)]:
-            inputs = {f"{HELD}{column}": name for column, name in enumerate(self.input_names())}
+            names = self.data().source.input_names
+            inputs = {f"{HELD}{column}": name for column, name in enumerate(names)}
             if key in inputs:
                 settings["held"] = self.held | {inputs[key]: settings.pop(key)}
-        super().set(**self._file.completed(settings))
+        settings = self._file.completed(settings)
+        before = self.settings()
+        given = {name: checked(self.parameter(name), value) for name, value in settings.items()}
+        try:
+            change = Change(before, given, self._sources)
+        except TableError as error:
+            raise Rejected(str(error)) from error
+        after = vars(change.after)
+        super().set(**{n: after[n] for n in after if n in given or after[n] != before[n]})
+        self.notice = change.notice() or self.notice
 
     def pointer(self, event: Pointer) -> None:
         histogram = len(self.specs())
@@ -95,20 +104,22 @@ class Playground(Settings):
             return ""
 
     def shared(self) -> Shared:
-        source, settings = self.data().source, self._without_what_is_not_shown()
-        names = sharing.carried_columns(self, source)
-        if names and source.table and len(names) < len(source.table.columns):
-            settings |= self._narrowed.get((source,), lambda: sharing.narrowed(source, names))
-            settings["held"] = {name: self.held[name] for name in names if name in self.held}
-        return Shared(settings, f"It {sharing.in_words(self, source)}" if names else "")
+        settings, data = self._without_what_is_not_shown(), self.data()
+        if words := sharing.in_words(self, data):
+            return Shared(settings | sharing.carried_table(self, data), f"It {words}")
+        return Shared(settings)
 
     @action
     def open_file(self, upload: Upload) -> None:
         """Open a table or a project."""
         if files.is_project(upload):
-            self.set(**self.defaults() | files.settings_in_project(upload))
-        else:
-            self._file.open(upload, Reading())
+            self.set(**self.defaults() | self.up_to_date(files.settings_in_project(upload)))
+            return
+        table, by_hand = self.table, self.dataset == "file" and (self.edits or self.added)
+        self._file.open(upload, Reading())
+        if by_hand:
+            kind = "the file was opened again" if self.table == table else "this is another file"
+            self.notice = f"Dropped: your edits to points, as {kind}. Undo brings the points back."
 
     @action
     def read_as(self, answer: str) -> None:
@@ -197,9 +208,11 @@ class Playground(Settings):
         return Effect("open", cell.address(self, self._fitted()))
 
     def _without_what_is_not_shown(self) -> dict[str, Any]:
-        """An earlier drawing, an earlier file and a workbook's other sheets are not for sharing."""
-        settings: dict[str, Any] = self.settings() | {"drawing": []} | self._file.shared()
-        idle = () if self.dataset == "file" else ("table", "table_name", *READING)
+        """Data that was put aside, and a workbook's other sheets, are not for sharing."""
+        settings: dict[str, Any] = self.settings() | self._file.shared()
+        idle = ["drawing", "set_aside"]
+        if self.dataset != "file":
+            idle += ["table", "table_name", *READING]
         return settings | {name: self.parameter(name).default for name in idle}
 
     def _fitted(self) -> list[Panel]:
@@ -213,5 +226,5 @@ class Playground(Settings):
 
     def _picture(self) -> str:
         finished = self._studio.finished()
-        held = planes.held_values(self.data(), self._bench.axes(), self.held)
+        held = planes.held_values(self.data(), self._bench.layout().axes, self.held)
         return picture.as_svg(finished.view, finished.panels, self._named(held))

@@ -22,9 +22,10 @@ def prediction(panel: Panel, x: float, y: float, pair: list[int]) -> str:
     """What the model says of one place, a fact on each line."""
     fit, place = panel.fit, np.array([[x, y]])
     names = fit.data.short_names
+    values = (panel.plane.value_at(axis, at) for axis, at in enumerate((x, y)))
     lines = [
-        f"{clipped(name)} = {text.short(value, 4)}"
-        for name, value in zip(panel.plane.titles, (x, y), strict=False)
+        f"{clipped(name)} = {clipped(value) if isinstance(value, str) else text.short(value, 4)}"
+        for name, value in zip(panel.plane.titles, values, strict=False)
     ]
     if fit.pipeline is None:
         return "\n".join(lines)

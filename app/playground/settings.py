@@ -1,7 +1,8 @@
 """The playground's whole state."""
 
 from copy import copy
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, TypeAlias
 
 import param
 
@@ -79,10 +80,12 @@ class Settings(Widget, ReadingSettings):
         3, bounds=(2, MAX_CLASSES), label="Classes", doc="How many classes “clusters” has."
     )
     edits = param.List(
-        doc="Changed rows as [row, x, y, class] or [row, class], and removed ones as [row], from 0."
+        doc="Changed rows as [row, x, y, class] or [row, class], and removed ones as [row], "
+        "from 0. Values in columns that are not the plotted ones are [row, {name: value}, class]."
     )
     added = param.List(doc="Points added by hand, as [x, y, class] with classes from 0.")
     drawing = param.List(doc="The points of the blank page, while other data is shown.")
+    set_aside = param.Dict({}, doc="The set-up and edits of each data set that is not on show.")
     limits = editor.limits_setting()
     test_fraction = param.Number(
         0.0,
@@ -95,6 +98,7 @@ class Settings(Widget, ReadingSettings):
     split_seed = param.Integer(
         0, bounds=(0, 10**9), label="Seed of the split", doc="Which rows are held out."
     )
+    test_rows = param.List(None, doc="The rows to hold out, from 0; null draws them by the seed.")
 
     tool: Any = param.Selector(
         objects={name.title(): name for name in ("move", "add", "brush", "relabel", "remove")},
@@ -158,12 +162,6 @@ class Settings(Widget, ReadingSettings):
     def defaults(cls) -> dict[str, Any]:
         return {name: copy(cls.param[name].default) for name in cls.setting_names()}
 
-    def plotted(self) -> list[str]:
-        return [self.x, self.y] if self.y else [self.x]
-
-    def input_names(self) -> list[str]:
-        return self.inputs or self.plotted()
-
     @property
     def is_deciding(self) -> bool:
         return self.decide or self.threshold is not None
@@ -180,6 +178,13 @@ class Settings(Widget, ReadingSettings):
 
     def specs(self) -> list[Spec]:
         return [self.spec()] if self.second_model == "none" else [self.spec(), self.spec(SECOND)]
+
+
+State: TypeAlias = Settings | SimpleNamespace  # the settings as they are, or as they are to be
+
+
+def plotted(state: State) -> list[str]:
+    return [state.x, state.y] if state.y else [state.x]
 
 
 def _add_model_settings() -> None:

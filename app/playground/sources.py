@@ -1,21 +1,23 @@
 """Where rows come from: a published table, the reader's own, a recipe, or nowhere."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from functools import cache
-from typing import Any, TypeAlias
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from itertools import islice
+from string import ascii_uppercase
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.datasets import RECIPES, TABLES, load_table, make_dataset
-from boundarylab.core.table import Table
+from boundarylab.core.table import Reading, Table
 from boundarylab.core.validation import MAX_CELLS, encode_labels
 from boundarylab.figure.memo import Memo
 from boundarylab.figure.settings import Rejected
 from boundarylab.playground.own_file import read_text
 from boundarylab.playground.reading_settings import PARSING
-from boundarylab.playground.settings import Settings
+from boundarylab.playground.settings import State, plotted
 from boundarylab.plots.look import MAX_CLASSES
 
 COLUMNS = ("x", "y", "label")
@@ -39,6 +41,7 @@ class Source:
     n_inputs: int = 2
     # A column of text holds codes. These are its values, by the column's position.
     categories: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    has_numeric_classes: bool = False
     table: Table | None = None
     lines: Indices | None = None  # each row's line in the table's file
     notes: tuple[str, ...] = ()
@@ -53,6 +56,20 @@ class Source:
     def numeric_inputs(self) -> list[int]:
         return [column for column in range(self.n_inputs) if column not in self.categories]
 
+    @property
+    def text_names(self) -> set[str]:
+        return {self.names[column] for column in self.categories}
+
+    @cached_property
+    def possible_classes(self) -> list[str]:
+        """Its own, then the names of those that can be added by hand."""
+        spare = (letter for letter in ascii_uppercase if letter not in self.class_names)
+        return [*self.class_names, *islice(spare, MAX_CLASSES - len(self.class_names))]
+
+    def holds_numbers(self, name: str) -> bool:
+        """Of any column of the table, in use or not."""
+        return self.table is None or (name in self.table and self.table.column(name).is_numeric)
+
     def unplotted(self, axes: Axes) -> list[int]:
         """The inputs that a plot along these columns does not show."""
         return [column for column in range(self.n_inputs) if column not in axes]
@@ -65,89 +82,72 @@ class Source:
         return self.categories[column][int(value)] if column in self.categories else float(value)
 
 
-class Sources:
-    """Reads what the settings name, and only when they change. It may raise `TableError`."""
+class Layout(NamedTuple):
+    """A source, and those of its columns that a point's x and y stand for."""
 
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    source: Source
+    plotted: list[str]
+
+    @property
+    def axes(self) -> Axes:
+        names = self.source.names
+        if list(names) == self.plotted:  # which may be one column twice
+            return tuple(range(len(names)))
+        return tuple(map(names.index, self.plotted))
+
+    @property
+    def can_place(self) -> bool:
+        """Whether a place on the plot is a whole row."""
+        return not (self.source.unplotted(self.axes) or self.source.categories)
+
+
+class Sources:
+    """Reads what some settings name, and remembers the last. It may raise `TableError`."""
+
+    def __init__(self) -> None:
         self._own: Memo[Table] = Memo()
         self._source: Memo[Source] = Memo()
 
-    def table(self) -> Table | None:
-        dataset, text = self._settings.dataset, self._settings.table
-        if dataset != "file":
-            return _published(dataset) if dataset in TABLES else None
-        if text is None:
+    def table(self, state: State) -> Table | None:
+        if state.dataset != "file":
+            return _published(state.dataset) if state.dataset in TABLES else None
+        if (text := state.table) is None:
             raise Rejected("There is no table yet. Open a file, or give the setting table.")
-        # The text has been decoded already.
-        reading = replace(self._settings.reading(), encoding=None, sheet=None)
-        return self._own.get((text, reading), lambda: read_text(text, reading))
+        parsing = {name: getattr(state, name) for name in PARSING}
+        return self._own.get((text, parsing), lambda: read_text(text, Reading(**parsing)))
 
-    def lacks_columns(self) -> bool:
-        """Whether the table, as it is now read, has lost a chosen column or its numbers."""
-        settings, table = self._settings, self.table()
-        return table is not None and not (
-            {*settings.plotted()} <= {*table.numeric_columns}
-            and all(name in table.columns for name in [settings.label, *settings.input_names()])
-        )
-
-    def suggested_columns(self) -> tuple[str, str, str]:
-        dataset = self._settings.dataset
-        if dataset in TABLES:
-            return (*TABLES[dataset].features, TABLES[dataset].label)
-        if dataset in RECIPES:
-            return (*RECIPES[dataset].feature_names, "class")
-        if (table := self.table()) is None:
+    def suggested(self, state: State) -> tuple[str, str, str]:
+        """A column for each of `COLUMNS`."""
+        if state.dataset in TABLES:
+            return (*TABLES[state.dataset].features, TABLES[state.dataset].label)
+        if state.dataset in RECIPES:
+            return (*RECIPES[state.dataset].feature_names, "class")
+        if (table := self.table(state)) is None:
             return _BLANK_COLUMNS
         features, label = table.guess(max_classes=MAX_CLASSES)
         return features[0], "".join(features[1:]), label
 
-    def defining_settings(self) -> set[str]:
-        """The settings that decide which rows there are."""
-        dataset = self._settings.dataset
-        if dataset in RECIPES:
-            return {"dataset", *RECIPE_SETTINGS} - (set() if dataset == "clusters" else {"classes"})
-        return {"dataset", "inputs", *COLUMNS} | (
-            {"table", *PARSING} if dataset == "file" else set()
-        )
+    def source(self, state: State) -> Source:
+        if (table := self.table(state)) is None:
+            recipe = [getattr(state, name) for name in RECIPE_SETTINGS if state.dataset in RECIPES]
+            return self._source.get((state.dataset, recipe), lambda: self._made_up(state))
+        # Which two of the inputs are plotted makes no difference to the rows.
+        inputs = state.inputs or plotted(state)
+        columns = [*inputs, *dict.fromkeys(name for name in plotted(state) if name not in inputs)]
+        key = (table, columns, len(inputs), state.label)
+        return self._source.get(key, lambda: self._select(table, columns, len(inputs), state))
 
-    def source(self) -> Source:
-        return self._source.get(self.identity(), self._read)
-
-    def identity(self) -> tuple[object, ...]:
-        """What the rows depend on. Which two of the inputs are plotted is no part of it."""
-        settings = self._settings
-        others = sorted(self.defining_settings() - {"x", "y"})
-        return (*(getattr(settings, name) for name in others), self._columns())
-
-    def axes(self) -> Axes:
-        plotted = self._settings.plotted()
-        if self._settings.inputs is None:
-            return tuple(range(len(plotted)))
-        return tuple(map(self._columns().index, plotted))
-
-    def _columns(self) -> list[str]:
-        inputs, plotted = self._settings.input_names(), self._settings.plotted()
-        return [*inputs, *dict.fromkeys(name for name in plotted if name not in inputs)]
-
-    def _read(self) -> Source:
-        chosen = self._settings
-        if (table := self.table()) is not None:
-            return self._select(table)
-        *names, label = self.suggested_columns()
-        if chosen.dataset == "blank":
+    def _made_up(self, state: State) -> Source:
+        *names, label = self.suggested(state)
+        if state.dataset == "blank":
             return Source(np.empty((0, 2)), np.empty(0, np.intp), ("A", "B"), tuple(names), label)
         made = make_dataset(
-            chosen.dataset, chosen.n, noise=chosen.noise, seed=chosen.seed, classes=chosen.classes
+            state.dataset, state.n, noise=state.noise, seed=state.seed, classes=state.classes
         )
         return Source(made.X, made.y, made.class_names, tuple(names), label)
 
-    def _select(self, table: Table) -> Source:
-        chosen = self._settings
-        for name in chosen.plotted():
-            if name in table.columns and name not in table.numeric_columns:
-                raise Rejected(f"Column “{name}” does not hold numbers, so it cannot be an axis.")
-        rows = table.select(self._columns(), chosen.label, max_classes=MAX_CLASSES)
+    def _select(self, table: Table, columns: list[str], n_inputs: int, chosen: State) -> Source:
+        rows = table.select(columns, chosen.label, max_classes=MAX_CLASSES)
         width = rows.X.shape[1] + sum(len(values) - 2 for values in rows.categories.values())
         if len(rows.X) * width > MAX_CELLS:
             raise Rejected(
@@ -169,8 +169,9 @@ class Sources:
             class_names=tuple(map(str, classes.tolist())),
             names=rows.features,
             label=chosen.label,
-            n_inputs=len(chosen.input_names()),
+            n_inputs=n_inputs,
             categories=rows.categories,
+            has_numeric_classes=classes.dtype.kind in "iuf",
             table=table,
             lines=rows.lines,
             notes=tuple(filter(None, (rows.summary(), credit))),

@@ -33,6 +33,7 @@ def open_figure(key: int, request: str) -> dict[str, Any]:
     asked, notice = json.loads(request), ""
     try:
         kind = widget_class(asked["widget"])
+        asked["settings"] = kind.up_to_date(asked["settings"])
         for name in asked["settings"]:
             kind.parameter(name)
         try:

@@ -110,6 +110,7 @@ def _course(solutions: bool) -> list["Lesson"]:
 
 def _assets_and_licences() -> tuple[Assets, bytes]:
     from boundarylab.figure.page.standalone import STYLESHEETS
+    from boundarylab.figure.settings import VERSION
     from boundarylab.site import posters
     from boundarylab.site.pages import PAGE_SCRIPTS
     from boundarylab.widgets import catalog
@@ -136,7 +137,13 @@ def _assets_and_licences() -> tuple[Assets, bytes]:
         for name in catalog.NAMES
     }
     entries = {"main": "main.js"} | {name: f"pages/{name}.js" for name in PAGE_SCRIPTS}
-    assets.add_scripts(entries, splitting=True, WIDGETS=widgets, STYLES=styles(*STYLESHEETS))
+    assets.add_scripts(
+        entries,
+        splitting=True,
+        WIDGETS=widgets,
+        SETTINGS_VERSION=VERSION,
+        STYLES=styles(*STYLESHEETS),
+    )
     assets.add_katex()
     for name, font in typeface().items():
         assets.add(name, font)

@@ -74,6 +74,11 @@ class Table:
         return list(found.values())
 
     @property
+    def lines(self) -> Indices:
+        """The line of the file on which each row starts, counted from 1."""
+        return self._lines
+
+    @property
     def columns(self) -> list[str]:
         """Every column's name, in the file's order."""
         return list(self._columns)

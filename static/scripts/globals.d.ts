@@ -1,6 +1,8 @@
 // What the build puts into the scripts.
 
 declare const ASSETS: Record<string, { file: string; size: number }>;
+/** The version of the settings that today's figures give. */
+declare const SETTINGS_VERSION: number;
 declare const WIDGETS: Record<string, { settings: string[]; poster: string }>;
 declare const STYLES: string;
 declare const SITE_SCRIPT: string;

@@ -11,6 +11,15 @@ export async function pack(content) {
 }
 
 /**
+ * A figure's fragment. The settings come last, so that a link that is cut fails their checksum.
+ * @param {Record<string, unknown>} settings @param {Record<string, string>} options for the page
+ */
+export async function packedFields(settings, options) {
+  const state = await pack(new Blob([JSON.stringify(settings)]));
+  return `${new URLSearchParams({ ...options, v: `${SETTINGS_VERSION}`, state })}`;
+}
+
+/**
  * Gives null at the limit, as a short link can unpack to a great deal. Throws if it is damaged.
  * @param {string} packed
  * @param {number} limit

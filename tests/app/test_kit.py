@@ -144,7 +144,7 @@ def test_a_fragment_gives_settings(name, fragment, settings):
         (links.fragment_for({"C": 3})[:-3], "damaged"),
         (links.fragment_for({"C": " " * 6_000_000}), "damaged"),
         ("v=1", "damaged"),
-        ("v=3&state=x", "newer"),
+        ("v=4&state=x", "newer"),
         ("cost=1", "The settings are"),
     ],
     ids=range(5),

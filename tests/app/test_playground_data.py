@@ -31,7 +31,12 @@ def test_settings_given_together_hold_in_any_order():
     ("settings", "words"),
     [
         ({"x": "beak"}, "no column “beak”"),
-        ({"x": "island"}, "does not hold numbers"),
+        ({"x": "island", "inputs": ["year"]}, "an axis only as an input"),
+        ({"x": "island", "edits": [[0, 1, 1, 0]]}, "cannot move along it"),
+        ({"x": "year", "label": "year"}, "is the label"),
+        ({"test_rows": [342]}, "rows below 342"),
+        ({"set_aside": {"iris": 1}}, "set_aside must"),
+        ({"version": 4}, "version 4"),
         ({"label": "body_mass_g"}, "94 different values"),
         ({"dataset": "file"}, "no table yet"),
         ({"dataset": "moons", "x": "bill_length_mm"}, "no choice of columns"),
@@ -132,7 +137,7 @@ def test_a_late_second_tap_does_not_remove_the_next_point():
     assert driver.widget.added == [[2, 0, 1], [2, 1, 1]]
 
 
-@pytest.mark.parametrize("change", [{"dataset": "moons"}, {"x": "body_mass_g"}])
+@pytest.mark.parametrize("change", [{"dataset": "moons"}, {"table": CLEAN}])
 def test_undo_brings_back_edits_that_new_data_replaced(change):
     driver = Driver("playground")
     driver.drag("point", 0, (55, 20))

@@ -79,16 +79,29 @@ def deciding_on_many_inputs():
     )
 
 
+def named_confusion(driver):
+    """A class that was made by hand takes its place among a link's sorted labels."""
+    names = driver.results["classes"]
+    return {
+        (part, true, predicted): count
+        for part in ("train", "test")
+        for true, row in zip(names, driver.results[f"{part}_confusion"] or [], strict=False)
+        for predicted, count in zip(names, row, strict=True)
+    }
+
+
 @pytest.mark.parametrize("make", [worked_on, deciding_on_many_inputs])
 def test_a_link_and_a_project_restore_everything(make):
     driver, by_link, by_file = make(), Driver("playground"), Driver("playground", k=3)
     fragment = exported(driver, "copy_link").removeprefix("playground.html")
     assert by_link.send(kind="address", fragment=fragment) == {}
     assert by_file.upload("open_file", "p.json", exported(driver, "save_project").encode()) == {}
+    assert by_file.widget.settings() == driver.widget.settings()
+    assert by_link.widget.settings() == driver.widget.shared().settings
     for again in (by_link, by_file):
-        assert again.widget.settings() == driver.widget.settings()
-        for name in ("train_confusion", "test_confusion", "n_support"):
+        for name in ("train_error", "test_error", "n_support"):
             assert again.results[name] == driver.results[name]
+        assert named_confusion(again) == named_confusion(driver)
 
 
 def test_a_file_that_is_no_longer_shown_is_not_shared():
@@ -112,7 +125,7 @@ def test_what_is_too_large_for_a_link_or_a_cell_goes_in_a_project():
     ("damage", "words"),
     [
         (lambda text: text[:-20], "cut short"),
-        (lambda text: text.replace('"version": 2', '"version": 3'), "newer"),
+        (lambda text: text.replace('"version": 3', '"version": 4'), "newer"),
         (lambda text: text.replace('"settings"', '"other"'), "damaged"),
         (lambda text: text.replace('"k": 5', '"k": -5'), "k must be"),
         (lambda text: text.replace('"k": 5', '"k": NaN'), "k must be"),

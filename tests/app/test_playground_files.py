@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from boundarylab.figure.page import links
+from boundarylab.playground.settings import plotted
 from support.drive import Driver
 from support.playground import exported
 from support.workbooks import workbook
@@ -88,18 +89,19 @@ def test_a_doubt_is_a_question_whose_answer_is_kept_and_can_be_undone(setting):
     assert rows(driver) == (X, list(y)) != guessed
     for copy in copies(driver):
         assert (rows(copy), answers(copy)) == (rows(driver), {})
+    for copy in copies(driver)[1:]:  # A link's table is written afresh.
         assert getattr(copy.widget, setting) == getattr(driver.widget, setting) is not None
     driver.press("undo")
     assert rows(driver) == guessed
     assert label in answers(driver)
 
 
-def test_a_correction_keeps_the_columns_but_not_the_edits():
+def test_a_correction_keeps_the_columns_and_the_edits():
     driver = opened(TREES)
     driver.set(x="y", y="x")
     driver.set(edits=[[0]])
     driver.set(missing="31")
-    assert rows(driver) == ([[20, 1.5], [25, 3.5], [30, 4.5]], ["oak", "oak", "elm"])
+    assert rows(driver) == ([[25, 3.5], [30, 4.5]], ["oak", "elm"])
 
 
 def test_a_file_opened_again_has_no_old_edits_or_corrections_until_undo():
@@ -173,19 +175,19 @@ def test_shared_work_has_no_other_sheet_but_can_change_its_encoding():
         "Trees",
         False,
     )
-    linked, _, saved = copies(driver)
-    assert "Open the workbook" in linked.refusal(sheet="Birds")
+    _, loaded, saved = copies(driver)
+    assert "Open the workbook" in loaded.refusal(sheet="Birds")
     saved.set(sheet="Birds")
     assert saved.widget.label == "bird"
 
-    for copy in copies(opened(QUESTIONS["encoding"][0])):
+    for copy in copies(opened(QUESTIONS["encoding"][0]))[1:]:
         copy.set(encoding="cp1251")
         assert rows(copy)[1] == ["я", "ж"]
 
 
 def test_an_index_among_the_inputs_is_pointed_out():
     driver = opened(",x,y,k\n0,1.5,20,a\n1,2.5,31,a\n3,3.5,25,b\n4,4.5,30,b")
-    assert (driver.widget.plotted(), "row number" in words(driver)) == (["x", "y"], False)
+    assert (plotted(driver.widget), "row number" in words(driver)) == (["x", "y"], False)
     driver.set(inputs=["column 1", "x", "y"])
     assert "“column 1” looks like a row number or an ID" in words(driver)
 
@@ -196,13 +198,13 @@ def test_work_of_version_1_opens_with_the_rows_and_columns_that_it_had(kind):
     old = OLD[kind]
     settings, bare = old["settings"], {"table": old["settings"]["table"]}
     saved = Driver("playground")
-    saved.set(**settings)
+    saved.set(**settings, version=1)
     assert rows(copies(saved)[0]) == (old["X"], old["y"])
     saved.set(all_columns=True)  # Otherwise a new link has only the columns in use.
-    drivers = [saved, Driver("playground", **settings), *copies(saved)]
+    drivers = [saved, Driver("playground", **settings, version=1), *copies(saved)]
     for stored in (settings, bare):
         linked, loaded = Driver("playground"), Driver("playground")
-        fragment = links.fragment_for(stored).replace("v=2", "v=1", 1)
+        fragment = links.fragment_for(stored).replace("v=3", "v=1", 1)
         assert linked.send(kind="address", fragment=fragment) == {}
         project = {
             "format": "boundarylab-playground",
@@ -216,12 +218,12 @@ def test_work_of_version_1_opens_with_the_rows_and_columns_that_it_had(kind):
         assert rows(driver) == (old["X"], old["y"])
 
 
-def test_typed_settings_get_todays_reading_unless_they_name_its_old_columns():
+def test_typed_settings_get_todays_reading():
     total = OLD["a total and an average"]["settings"]["table"]
     assert len(rows(Driver("playground", table=total, x="x", y="y", label="k"))[1]) == 4
     table = OLD["names taken for a row"]["settings"]["table"]
     assert len(rows(Driver("playground", table=table, x="0", y="1", label="2"))[1]) == 4
-    assert len(rows(Driver("playground", table=table, label="column 3"))[1]) == 5
+    assert len(rows(Driver("playground", table=table, label="column 3", version=1))[1]) == 5
 
 
 def test_a_new_file_says_what_is_predicted_and_takes_its_rare_class_as_positive():

@@ -13,6 +13,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from boundarylab import load_table
+from boundarylab.playground.settings import plotted
 from boundarylab.plots import look
 from support.drive import Driver
 from support.playground import HEART_INPUTS, MODELS, PENGUIN_INPUTS, shown_table, wide_csv
@@ -148,7 +149,7 @@ def test_the_pair_on_offer_has_the_lowest_wilks_lambda():
     data = driver.widget.data()
     for rank, (across, up) in enumerate(ranked[:3]):
         driver.press("plot_pair", rank)
-        assert driver.widget.plotted() == [f"f{across}", f"f{up}"]
+        assert plotted(driver.widget) == [f"f{across}", f"f{up}"]
     assert driver.widget.data() is data  # another look costs no edit and no fit
 
 
@@ -167,11 +168,12 @@ def test_points_among_many_inputs_can_be_relabelled_and_removed_but_not_placed()
 def test_the_axes_and_the_label_follow_the_inputs():
     driver = Driver("playground")
     driver.set(inputs=["bill_depth_mm", "body_mass_g", "sex"])
-    assert driver.widget.plotted() == ["body_mass_g", "bill_depth_mm"]
+    assert plotted(driver.widget) == ["body_mass_g", "bill_depth_mm"]
     driver.set(label="sex")
     assert driver.widget.inputs == ["bill_depth_mm", "body_mass_g"]
     assert driver.set(inputs=["island"])["terms"] == ["island_Dream", "island_Torgersen"]
-    assert driver.set(inputs=[])["terms"] == driver.widget.plotted()
+    assert plotted(driver.widget) == ["island"]
+    assert driver.set(inputs=[], x="year")["terms"] == ["year"]
     driver.press("undo")
     assert driver.widget.inputs == ["island"]
     assert driver.set(dataset="iris")["n"] == 150

@@ -1,6 +1,9 @@
 """What a link or a snippet carries of the reader's own table."""
 
 import json
+import zlib
+from base64 import urlsafe_b64decode
+from urllib.parse import parse_qs
 
 import numpy as np
 import pytest
@@ -8,6 +11,7 @@ import pytest
 from boundarylab.figure.page import links
 from boundarylab.playground.playground import Playground
 from support.drive import Driver
+from support.playground import exported
 
 ROWS = [(k, 40 + k * 7 % 23, k * k % 13 / 7, "ab"[k % 3 == 0], k % 2) for k in range(30)]
 COLUMNS = {"x": "age", "y": "dose", "label": "ill"}
@@ -52,13 +56,60 @@ def test_a_link_gives_the_same_fit_without_the_other_columns(text, settings):
 def test_it_says_what_it_carries_and_all_can_be_asked_for():
     driver = opened()
     assert (
-        "A link carries 3 of the 5 columns of “class.csv”: age, dose, ill."
+        "A link carries 3 of the 5 columns of “class.csv”, in the 30 rows in use: age, dose, ill."
         in driver.state["markup"]
     )
     assert "Pupil" in driver.press("save_project")["effect"]["content"]
     driver.set(all_columns=True)
     assert "carries every column" in driver.send(kind="share")["shared"]["carries"]
-    assert links.settings_in(fragment_of(driver), Playground)["table"] == PLAIN
+    table = links.settings_in(fragment_of(driver), Playground)["table"]
+    assert table == PLAIN.replace(".0,", ",")
+
+
+SECRET = "SECRET"
+PRIVATE_NUMBER = "987.654"
+MESSY = (
+    f"{SECRET} title\n\n"
+    + PLAIN.replace("Pupil 2,54", f"{SECRET} removed,{PRIVATE_NUMBER}")
+    .replace("Pupil 3,61", f"{SECRET} left out,")
+    .replace("Pupil 9,57", f"Pupil 9,{PRIVATE_NUMBER}")
+    + f"Total,1500,25,,15\n{SECRET} footnote\n"
+)
+
+
+@pytest.mark.parametrize("all_columns", [False, True])
+def test_nothing_of_the_file_leaves_but_the_rows_in_use_as_they_stand(all_columns):
+    driver = Driver("playground", dataset="blank", added=[[float(PRIVATE_NUMBER), 1, 0]])
+    driver.upload("open_file", "class.csv", MESSY.encode())
+    driver.set(**COLUMNS, all_columns=all_columns, test_fraction=0.3, threshold=0.4)
+    driver.set(edits=[[2], [8, 50, 1, 1]], added=[[45, 1, 2]], selected=8)
+    assert f"in the {driver.results['n']} rows in use" in driver.state["markup"]
+    cell = parse_qs(driver.press("open_in_cell")["effect"]["content"].partition("#")[2])
+    exports = [
+        json.dumps(links.settings_in(fragment_of(driver), Playground)),
+        json.dumps(driver.send(kind="share")),
+        *(zlib.decompress(urlsafe_b64decode(cell[p][0] + "==")).decode() for p in ("code", "file")),
+        *(exported(driver, action) for action in ("save_csv", "save_script", "save_svg")),
+    ]
+    for export in exports:
+        assert SECRET not in export
+        assert PRIVATE_NUMBER not in export
+    linked = Driver("playground")
+    assert linked.send(kind="address", fragment=fragment_of(driver)) == {}
+    assert linked.widget.table.count("\n") == 1 + driver.results["n"] == 30
+    for name in ("n", "n_test", "classes", "test_confusion", "train_confusion", "picked"):
+        assert linked.results[name] == driver.results[name]
+    assert np.allclose(linked.results["coef"], driver.results["coef"], rtol=1e-9, atol=0)
+
+
+def test_the_positive_class_is_carried_by_its_name():
+    text = "a,b,kind\n" + "".join(
+        f"{k},{k * k % 7},{('elm', 'fir', 'oak')[k % 3]}\n" for k in range(12)
+    )
+    driver = opened(text, {"positive": 2, "edits": [[row] for row in range(0, 12, 3)]})
+    linked = Driver("playground", **driver.send(kind="share")["shared"]["settings"])
+    assert linked.results["classes"] == ["fir", "oak"]
+    assert linked.results["classes"][linked.widget.positive] == "oak"
 
 
 def test_asking_for_all_does_not_pass_to_the_next_file():

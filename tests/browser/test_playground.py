@@ -198,3 +198,11 @@ def test_a_plot_takes_room_only_while_it_is_in_use(figure):
     expect(shown).to_have_count(3)
     fig.set(second_model="none")
     expect(shown).to_have_count(2)
+
+
+def test_ticking_an_input_keeps_edits_and_says_what_it_dropped(figure):
+    fig = figure("playground", edits=[[0], [1, 2]], added=[[40, 15, 1]])
+    fig.element.get_by_text("Data: inputs and test rows").click()
+    fig.element.get_by_role("checkbox", name="body_mass_g").check()
+    expect(fig.element).to_contain_text("Dropped: 1 added point")
+    assert (fig.settings["edits"], fig.results["n"]) == ([[0], [1, 2]], 341)

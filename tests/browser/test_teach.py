@@ -7,11 +7,13 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from boundarylab.figure.page import links
 from boundarylab.site.posters import poster
 from boundarylab.widgets.catalog import NAMES, widget_class
 from support.browsers import eventually, watched_page
 from support.courses import course_page, framed, run_cell, show
 from support.figures import Figure
+from support.playground import blobs_csv
 
 TABLE = (
     'size "in" cm,l\'été & <b>,kind\n1,2,a+b\n2,1,a+b\n1.5,1,a+b\n4,5,100% #1\n5,4,100% #1\n'
@@ -205,21 +207,37 @@ def test_with_storage_full_the_arrangement_is_offered_as_a_file(pages):
     teach.get_by_role("button", name="OK", exact=True).click()
 
 
+def table_in(link):
+    return links.settings_in(link.partition("#")[2], widget_class("playground"))["table"]
+
+
 def test_a_snippet_carries_the_columns_in_use_until_all_are_asked_for(pages):
     teach, course = pages
     figure = choose(teach, "playground")
     rows = "".join(f"Pupil {k},{k % 7},{k * k % 11},{'ab'[k % 2]}\n" for k in range(20))
     figure.set(table=f"name,hours,score,group\n{rows}", table_name="class.csv")
+    figure.set(edits=[[5]], test_fraction=0.3)
     expect(teach.locator("#carries")).to_contain_text(
-        "3 of the 4 columns of “class.csv”: hours, score, group."
+        "3 of the 4 columns of “class.csv”, in the 19 rows in use: hours, score, group."
     )
-    assert not any("Pupil" in snippet(teach, kind) for kind in ("frame", "element", "link"))
+    assert "Pupil" not in snippet(teach, "element") + table_in(snippet(teach, "link"))
     for copy in copies(teach, course):
         assert copy.results["coef"] == figure.results["coef"]
 
     teach.get_by_label("Carry every column", exact=True).check()
-    expect(teach.locator("#carries")).to_contain_text("every column of “class.csv”: name, hours")
-    assert "Pupil" in snippet(teach, "link")
+    expect(teach.locator("#carries")).to_contain_text("every column of “class.csv”, in the 19")
+    for text in (snippet(teach, "element"), table_in(snippet(teach, "link"))):
+        assert ("Pupil 4" in text, "Pupil 5" in text) == (True, False)
+
+
+def test_a_long_link_is_said_to_be_long_and_does_not_open_if_it_is_cut(pages):
+    teach, course = pages
+    choose(teach, "playground").set(table=blobs_csv(1200).decode())
+    expect(teach.locator("#carries")).to_contain_text("Mail programs may cut")
+    course.goto(snippet(teach, "link")[:8192])
+    cut = Figure(course.locator("boundary-lab")).wait()
+    expect(cut.element).to_contain_text("it may have been cut short")
+    assert cut.settings["table"] is None
 
 
 def test_a_frame_holds_its_figure_on_a_phone_and_on_a_laptop(pages, browser):

@@ -1,7 +1,7 @@
 """Settings in the fragment of an address, in two forms. docs/formats.md is the specification.
 
 Typed by hand:  #C=10&dataset=ring
-Written by us:  #v=2&state=…, the settings as JSON, compressed, in URL-safe base 64
+Written by us:  #v=3&state=…, the settings as JSON, compressed, in URL-safe base 64
 """
 
 import json
@@ -11,10 +11,9 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from boundarylab.figure.base import Figure
-from boundarylab.figure.settings import Rejected, from_text
+from boundarylab.figure.settings import VERSION, Rejected, from_text
 
-VERSION = 2
-READABLE = ("1", "2")  # they differ only in how the playground reads a table
+_VERSIONS = [str(version) for version in range(1, VERSION + 1)]
 MAX_STATE_BYTES = 5_000_000
 _FOR_THE_PAGE = ("hide", "theme", "present")
 
@@ -32,8 +31,7 @@ def settings_in(fragment: str, kind: type[Figure]) -> dict[str, Any]:
     if "v" in fields or "state" in fields:
         version = fields.pop("v", "")
         packed = _unpacked(version, fields.pop("state", ""))
-        if version == "1":
-            packed = kind.from_version_1(packed)
+        packed = kind.up_to_date(packed | {"version": int(version)})
     for name in packed:
         kind.parameter(name)
     return packed | {
@@ -51,6 +49,6 @@ def _unpacked(version: str, state: str) -> dict[str, Any]:
         settings = json.loads(inflater.decompress(urlsafe_b64decode(state + "=="), MAX_STATE_BYTES))
     except (ValueError, RecursionError, zlib.error):
         settings = None
-    if version not in READABLE or not inflater.eof or not isinstance(settings, dict):
+    if version not in _VERSIONS or not inflater.eof or not isinstance(settings, dict):
         raise Rejected("This link is damaged: it may have been cut short when it was copied.")
     return settings

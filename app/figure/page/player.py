@@ -57,7 +57,8 @@ class Player:
         applied = [
             request for request, outcome in zip(inputs, outcomes, strict=True) if not outcome
         ]
-        state: Message = {"outcomes": outcomes}
+        state: Message = {"outcomes": outcomes, "notice": self.figure.notice}
+        self.figure.notice = ""
         if changes := [request for request in applied if request["kind"] != "work"]:
             self.figure.draft = bool(changes[-1].get("draft"))
             self._drawing, self._progress, self._is_stale = _drawing(self.figure), 0.0, True

@@ -27,7 +27,7 @@ def controls(
         *of_file.panel(owner, file, data.source.table),
         Select("model"),
         *of_model.in_sight(owner, data),
-        *of_data.tools(owner, data, can_place=bool(bench.movable_axes())),
+        *of_data.tools(owner, data, can_place=bench.layout().can_place),
         *of_results.picture(owner, bench),
         Group(
             "Your columns and test rows" if is_own else "Data: inputs and test rows",
@@ -36,9 +36,7 @@ def controls(
         ),
         Group("Model settings", of_model.folded(owner, data), open=owner.second_model != "none"),
         Group("Results and decisions", results, open=owner.cross_validate or owner.is_deciding),
-        Group(
-            "Share and export", _exports(sharing.in_words(owner, data.source), caveats), open=False
-        ),
+        Group("Share and export", _exports(sharing.in_words(owner, data), caveats), open=False),
     ]
 
 

@@ -16,8 +16,8 @@ from boundarylab.figure.controls import (
     Select,
     Slider,
 )
-from boundarylab.playground.data import Data, possible_classes
-from boundarylab.playground.settings import Settings
+from boundarylab.playground.data import Data
+from boundarylab.playground.settings import Settings, plotted
 from boundarylab.plots.names import LONGEST_TITLE, clipped, told_apart
 
 FILE_TYPES = ".csv,.tsv,.txt,.xlsx,.arff,.json,text/csv,text/tab-separated-values,text/plain"
@@ -44,7 +44,7 @@ def tools(owner: Settings, data: Data, *, can_place: bool) -> list[Control]:
     found: list[Control] = [Segments("tool", options=None if can_place else TOOLS_WITHOUT_PLACES)]
     if owner.tool in ("add", "brush", "relabel"):
         known = len(data.class_names)
-        names = told_apart(possible_classes(data.source), LONGEST_TITLE)
+        names = told_apart(data.source.possible_classes, LONGEST_TITLE)
         options = {
             name if index < known else f"{name} (new)": index
             for index, name in enumerate(names[: max(known, owner.new_class) + 1])
@@ -73,14 +73,14 @@ def rows(owner: Settings, data: Data) -> list[Control]:
 
 def _columns(owner: Settings, table: Table, giveaways: Collection[str]) -> list[Control]:
     """Once the inputs are ticked, the axes are chosen among them."""
-    allowed = {*(owner.inputs or table.numeric_columns), *owner.plotted()}
-    axes = {name: name for name in table.numeric_columns if name in allowed}
     inputs = {name: name for name in table.feature_columns if name != owner.label}
+    allowed = {*(owner.inputs or inputs), *plotted(owner)}
+    axes = {name: name for name in table.feature_columns if name in allowed}
     unusable = [name for name in table.columns if name not in (*inputs, owner.label)]
     why = f"Not listed, for too many different words or none: {clipped(', '.join(unusable), 120)}."
     return [
         Select("label", options={name: name for name in table.columns}),
-        Checklist("inputs", value=owner.plotted(), options=inputs, not_in_all=giveaways),
+        Checklist("inputs", value=plotted(owner), options=inputs, not_in_all=giveaways),
         *[Note(why)] * bool(unusable),
         Select("x", options=axes),
         Select("y", options={"(nothing)": ""} | axes),

@@ -84,7 +84,7 @@ def _held(owner: Settings, bench: Workbench) -> list[Control]:
                 (ranges[column][0], ranges[column][1]),
                 source.categories.get(column, ()),
             )
-            for column, value in planes.held_values(data, bench.axes(), owner.held).items()
+            for column, value in planes.held_values(data, bench.layout().axes, owner.held).items()
         ),
     ]
 

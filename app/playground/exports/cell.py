@@ -39,7 +39,8 @@ class Cell:
         """Make X, y, train and test. Built-in data that is as it came needs no file."""
         settings, source = self._settings, self._data.source
         is_built_in = settings.dataset in TABLES | RECIPES
-        if not is_built_in or settings.edits or settings.added or source.names[source.n_inputs :]:
+        is_edited = settings.edits or settings.added or settings.test_rows is not None
+        if not is_built_in or is_edited or source.names[source.n_inputs :]:
             self._read_file()
             return
         if source.table is None:

@@ -2,6 +2,7 @@
 import { SITE } from "../assets.js";
 import { MAX_LINK_LENGTH } from "../packing.js";
 import { make } from "../dom.js";
+import { ifLong } from "../figure/long-links.js";
 import { fragmentFor } from "./link.js";
 
 /**
@@ -37,7 +38,7 @@ export async function share(code, files) {
   const address = made.then(({ fragment }) => `${SITE}embed/cell.html#${fragment}`);
   const done = await copied(address);
   const link = make("a", { href: await address, target: "_blank" }, "link");
-  const { remark } = await made;
+  const remark = `${(await made).remark} ${ifLong(await address)}`.trim();
   return done
     ? ["A ", link, ` to this code is copied. ${remark}`]
     : ["Copy the address of this ", link, `. ${remark}`];

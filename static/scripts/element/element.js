@@ -3,7 +3,7 @@
 import { SITE } from "../assets.js";
 import { Display } from "../figure/display.js";
 import { perform } from "../figure/effects.js";
-import { pack } from "../packing.js";
+import { packedFields } from "../packing.js";
 import {
   asksToPresent,
   colorSchemeOf,
@@ -161,9 +161,8 @@ export class BoundaryLab extends HTMLElement {
   }
 
   async #presentInNewTab() {
-    const state = await pack(new Blob([JSON.stringify((await this.get()).settings)]));
-    const [hide, theme] = [optionOf(this, "hide"), optionOf(this, "theme")];
-    const fields = new URLSearchParams({ v: "2", state, hide, theme, present: "true" });
+    const options = { hide: optionOf(this, "hide"), theme: optionOf(this, "theme") };
+    const fields = await packedFields((await this.share()).settings, { ...options, present: "true" });
     const content = `embed/${widgetOf(this)}.html#${fields}`;
     this.#display.notify(await perform({ kind: "open", content, name: "" }, SITE));
   }

@@ -4,6 +4,7 @@
  * @typedef {object} Notice
  * @property {string} text
  * @property {boolean} [problem]
+ * @property {boolean} [stays] until it is dismissed, as a problem does
  * @property {number} [progress] from 0 to 1
  * @property {string} [copyable] text for the reader to copy by hand
  * @property {{label: string, press: () => void}} [button]

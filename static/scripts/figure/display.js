@@ -151,7 +151,7 @@ export class Display extends EventTarget {
   notify(notice) {
     clearTimeout(this.#noticeTimer);
     const dismiss = () => this.notices.show(null);
-    const stays = notice?.problem || notice?.copyable;
+    const stays = notice?.problem || notice?.copyable || notice?.stays;
     this.notices.show(stays ? { ...notice, button: { label: "OK", press: dismiss } } : notice);
     if (notice && !stays) this.#noticeTimer = window.setTimeout(dismiss, NOTICE_MS);
   }
@@ -168,6 +168,7 @@ export class Display extends EventTarget {
     Object.assign(this.settings, state.settings);
     this.results = state.results ?? this.results;
     if (state.settings) this.show(state);
+    if (state.notice) this.notify({ text: state.notice, stays: true });
     this.#showProgress(state);
     this.queue.carryOn();
     if (!state.markup) return;

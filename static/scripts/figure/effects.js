@@ -1,5 +1,7 @@
 // What Python cannot do from a worker: save a file, use the clipboard, open a page.
 
+import { ifLong } from "./long-links.js";
+
 /** @import {Notice} from "./banner.js" */
 /** @import {Effect} from "./types.js" */
 
@@ -16,7 +18,10 @@ export async function perform({ kind, content, name }, site) {
   if (kind === "copy") return copy(content, "Copied.");
   if (!site) return { text: "Links need the site. Save a file instead.", problem: true };
   const address = new URL(content, site).href;
-  if (kind === "copy-link") return copy(address, "Link copied.");
+  if (kind === "copy-link") {
+    const caution = ifLong(address);
+    return { ...(await copy(address, `Link copied. ${caution}`.trim())), stays: !!caution };
+  }
   const tab = window.open(address, "_blank");
   return tab ? null : { text: "The new tab was blocked. Open this address:", copyable: address };
 }

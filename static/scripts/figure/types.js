@@ -23,6 +23,7 @@
  * @property {number | null} batch  the inputs that this answers; null if Python changed by itself
  * @property {Outcome[]} outcomes  one for each input
  * @property {"work" | "tick" | "refine" | null} next  what to ask for when no input waits
+ * @property {string} notice  what the reader should hear of the change, if anything
  * @property {number} progress  of the work, from 0 to 1
  * @property {boolean} stale Whether the view is still that of earlier settings.
  * @property {Record<string, unknown>} [settings]  those that changed

@@ -29,7 +29,9 @@ export class Piece {
   async save(settings) {
     this.settings = settings;
     if (!sameFile(settings, this.#withStoredFile)) this.#withStoredFile = undefined;
-    const saving = save({ id: this.id, settings, changed: this.changed }, !this.#withStoredFile);
+    const { id, changed } = this;
+    const work = { id, settings: { version: SETTINGS_VERSION, ...settings }, changed };
+    const saving = save(work, !this.#withStoredFile);
     this.stored = saving.then(
       () => true,
       () => false,

@@ -3,7 +3,7 @@
 import { byId, make } from "../dom.js";
 import { takeFiles } from "../dropping.js";
 import { Deck } from "../slides/deck.js";
-import { fragmentFor, keep, kept, slidesIn, slidesInLink } from "../slides/sequence.js";
+import { fragmentFor, keep, kept, slidesIn, slidesInLink, versioned } from "../slides/sequence.js";
 
 /** @import {BoundaryLab} from "../element/element.js" */
 /** @import {SavedSlide} from "../slides/sequence.js" */
@@ -14,7 +14,7 @@ let shown = new AbortController();
 function show(slides) {
   shown.abort();
   shown = new AbortController();
-  const figures = slides.map(({ widget, settings, hide, theme, caption }) => {
+  const figures = slides.map(versioned).map(({ widget, settings, hide, theme, caption }) => {
     const figure = /** @type {BoundaryLab} */ (document.createElement("boundary-lab"));
     const attributes = { widget, settings: JSON.stringify(settings), hide, theme };
     for (const [name, value] of Object.entries(attributes)) figure.setAttribute(name, value);

@@ -39,7 +39,10 @@ export function save({ id, settings, changed, time = Date.now() }, withFile) {
 export async function load(id) {
   const [work, ...parts] = await getMany(keysOf(id), store);
   const file = FILE_SETTINGS.map((name, index) => [name, parts[index]]).filter(([, part]) => part);
-  return work && { ...work, settings: { ...work.settings, ...Object.fromEntries(file) } };
+  if (!work) return undefined;
+  // Versions 1 and 2 named none, but only 2 says how its table is read.
+  const version = "header" in work.settings ? 2 : 1;
+  return { ...work, settings: { version, ...work.settings, ...Object.fromEntries(file) } };
 }
 
 /** The newest first, without their files. @returns {Promise<Work[]>} */

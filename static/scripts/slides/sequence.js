@@ -33,6 +33,9 @@ export const SEQUENCE = {
     ),
 };
 
+/** Settings that name no version are of version 2. @param {SavedSlide} slide */
+export const versioned = (slide) => ({ ...slide, settings: { version: 2, ...slide.settings } });
+
 /** @param {Blob} file @returns {Promise<SavedSlide[]>} */
 export async function slidesIn(file) {
   const { slides } = await readDocument(SEQUENCE, file);

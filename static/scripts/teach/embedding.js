@@ -2,12 +2,15 @@
 
 import { copied } from "../cell/sharing.js";
 import { byId } from "../dom.js";
+import { ifLong } from "../figure/long-links.js";
 import { frameHeights } from "./heights.js";
 import { cellSnippets, figureSnippets } from "./snippets.js";
 
 /** @import {Arranger} from "./arranger.js" */
 
 const KINDS = /** @type {const} */ (["frame", "element", "link"]);
+const CANVAS_PAGE = 500_000;
+const TOO_LARGE_FOR_CANVAS = "A snippet of over 500 kB is more than a page of Canvas takes.";
 const NONE = { frame: "", element: "", link: "", carries: "" };
 
 /** @param {Arranger} arranger */
@@ -24,7 +27,10 @@ export function offerSnippets(arranger) {
       }));
       if (isStale) continue;
       for (const kind of KINDS) byId(`snippet-${kind}`).value = snippets[kind];
-      byId("carries").textContent = snippets.carries.replace(/^It /, "What you hand out ");
+      const carries = snippets.carries.replace(/^It /, "What you hand out ");
+      const isLarge = Math.max(...KINDS.map((kind) => snippets[kind].length)) > CANVAS_PAGE;
+      const sentences = [carries, ifLong(snippets.link), isLarge && TOO_LARGE_FOR_CANVAS];
+      byId("carries").textContent = sentences.filter(Boolean).join(" ");
     }
     section.ariaBusy = null;
   }
@@ -76,7 +82,8 @@ function fewest(settings, arranger) {
     (name) =>
       settings[name] !== null && JSON.stringify(settings[name]) === JSON.stringify(own[name]),
   );
-  // A table that comes with no reading setting is read as the first release read it.
-  const chosen = [...changed, ...putBack, ...(settings.dataset === "file" ? ["header"] : [])];
+  // What a table leaves open would be guessed.
+  const guessed = settings.dataset === "file" ? ["x", "y", "label", "positive"] : [];
+  const chosen = [...changed, ...putBack, ...guessed];
   return Object.fromEntries(Object.entries(settings).filter(([name]) => chosen.includes(name)));
 }

@@ -5,8 +5,9 @@ import { copied } from "../cell/sharing.js";
 import { saveDocument } from "../documents.js";
 import { button, byId, counted, make } from "../dom.js";
 import { takeFiles } from "../dropping.js";
+import { ifLong } from "../figure/long-links.js";
 import { say } from "../pages/notice.js";
-import { fragmentFor, keep, kept, MOST_SLIDES, SEQUENCE, slidesIn } from "../slides/sequence.js";
+import { fragmentFor, keep, kept, MOST_SLIDES, SEQUENCE, slidesIn, versioned } from "../slides/sequence.js";
 import { whyNotKept } from "../storage.js";
 
 /** @import {SavedSlide} from "../slides/sequence.js" */
@@ -79,7 +80,7 @@ async function onStage() {
   wait(arranger.element.getAttribute("status") !== "live");
   try {
     const { widget, settings, hide, theme, carries } = await arranger.shared();
-    return { widget, settings, hide, theme, carries };
+    return { widget, settings: { version: SETTINGS_VERSION, ...settings }, hide, theme, carries };
   } catch (error) {
     return say(/** @type {Error} */ (error).message);
   } finally {
@@ -146,7 +147,7 @@ function row(slide, index) {
   caption.oninput = () => change(edited({ caption: caption.value }), false);
   const title = [...arranger.choice.options].find(({ value }) => value === widget)?.text ?? widget;
   const tools = [
-    tool("Show", "Show it above", () => (arranger.open(slide), byId("summary").scrollIntoView())),
+    tool("Show", "Show it above", () => (arranger.open(versioned(slide)), byId("summary").scrollIntoView())),
     tool("Replace", "Replace it with the figure above", async () => {
       const news = await onStage();
       const message = `Slide ${index + 1} is now the figure above.`;
@@ -181,7 +182,7 @@ async function copyLink() {
       const link = make("a", { href }, "link");
       report(
         ...(isCopied ? ["The ", link, " is copied. "] : ["Copy this ", link, ". "]),
-        carried(),
+        `${carried()} ${ifLong(href)}`.trim(),
       );
     },
     (error) => report(error.message),

@@ -3,7 +3,7 @@
 import { SITE } from "../assets.js";
 import { fragmentFor } from "../cell/link.js";
 import { COLOR_SCHEMES } from "../element/themes.js";
-import { MAX_LINK_LENGTH } from "../packing.js";
+import { MAX_LINK_LENGTH, packedFields } from "../packing.js";
 
 /** @import {Heights} from "./heights.js" */
 /** @typedef {{frame: string, element: string, link: string, carries: string}} Snippets */
@@ -12,23 +12,29 @@ const TOO_LONG = "This holds too much data for an address. Use the element.";
 const UNTIL_LOADED = "This figure appears once the page lets its script load.";
 // Quarto would copy the script into the page, from where it could not find the site.
 const SCRIPT = `<script src="${SITE}embed.js" data-external="1"></script>\n`;
+const LONGEST_NAMED_FIELDS = 200;
 const CELL_HEIGHT = { line: 22, rest: 560 }; // with room for a plot
 
 /**
  * @param {{widget: string, title: string, settings: Record<string, unknown>, hide: string,
  *   theme: string, heights: Heights, carries: string}} figure
- * @returns {Snippets}
+ * @returns {Promise<Snippets>}
  */
-export function figureSnippets({ widget, title, settings, hide, theme, heights, carries }) {
+export async function figureSnippets({ widget, title, settings, hide, theme, heights, carries }) {
   const options = Object.entries({ hide, theme }).filter(([, value]) => value);
   const fields = [...Object.entries(settings), ...options].map(([name, value]) => {
     const text = typeof value === "string" ? value : JSON.stringify(value);
     return `${name}=${encodeURIComponent(text).replaceAll("%2C", ",").replaceAll("%20", "+")}`;
   });
-  const link = `${SITE}embed/${widget}.html${fields.length ? "#" : ""}${fields.join("&")}`;
+  // A few settings stay readable. Any more, or a table, could be cut short and need a checksum.
+  const named = fields.join("&");
+  const isPacked = settings.table || named.length > LONGEST_NAMED_FIELDS;
+  const fragment = isPacked ? await packedFields(settings, Object.fromEntries(options)) : named;
+  const link = `${SITE}embed/${widget}.html${fragment && "#"}${fragment}`;
   const attributes = options.map(([name, value]) => ` ${name}="${value}"`);
   if (Object.keys(settings).length) {
-    attributes.unshift(` settings=${quoted(JSON.stringify(settings), "'")}`);
+    const own = settings.table ? { version: SETTINGS_VERSION, ...settings } : settings;
+    attributes.unshift(` settings=${quoted(JSON.stringify(own), "'")}`);
   }
   return {
     ...byAddress(link, title, heights),
