@@ -21,6 +21,7 @@ _NAMES_BY_MODULE = {
         "softmax",
         "softmax_jacobian",
     ],
+    "core.convergence": ["ConvergenceWarning"],
     "core.datasets": ["load_table", "make_dataset"],
     "core.encoding": ["DummyEncoder"],
     "core.equation": ["linear_equation"],
@@ -72,6 +73,7 @@ if TYPE_CHECKING:
     from boundarylab.core.activations import sigmoid_gradient as sigmoid_gradient
     from boundarylab.core.activations import softmax as softmax
     from boundarylab.core.activations import softmax_jacobian as softmax_jacobian
+    from boundarylab.core.convergence import ConvergenceWarning as ConvergenceWarning
     from boundarylab.core.datasets import load_table as load_table
     from boundarylab.core.datasets import make_dataset as make_dataset
     from boundarylab.core.encoding import DummyEncoder as DummyEncoder

@@ -68,6 +68,9 @@ def plot(
         description += f" The regions and boundary of {type(model).__name__}."
     if support.any():
         description += f" Support vectors: {support.sum():,}."
+    if failure := getattr(wrapped and wrapped.last, "failure_", ""):
+        scene.title = f"{scene.title} (the fit did not converge)".strip()
+        description += f" {failure}"
     return show(scene, [*legend.class_keys(palette.names), *keys], description)
 
 

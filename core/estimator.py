@@ -16,6 +16,7 @@ from boundarylab.core.arguments import check_unlisted, explains_arguments, param
 from boundarylab.core.arrays import Floats, Labels
 from boundarylab.core.chunks import in_chunks
 from boundarylab.core.grid import check_axes, grid_points
+from boundarylab.core.metrics import accuracy_score
 from boundarylab.core.polynomials import Polynomial, feature_names
 from boundarylab.core.steps import Steps, finish
 from boundarylab.core.validation import check_features, check_labels, column_names, not_fitted
@@ -154,6 +155,7 @@ class Classifier(Estimator, ABC):
 
     classes_: Labels
     converged_: bool
+    failure_ = ""  # why it did not converge, as given to `report_failure`
     # Two reasons for which a fit may not converge.
     diverged_ = False
     separable_ = False
@@ -187,7 +189,7 @@ class Classifier(Estimator, ABC):
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
         """The fraction of rows that are classified correctly."""
         predicted = self.predict(X)
-        return float((predicted == check_labels(y, len(predicted))).mean())
+        return accuracy_score(check_labels(y, len(predicted)), predicted)
 
 
 class ProbabilisticClassifier(Classifier):

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from boundarylab.core.arguments import explains_arguments
-from boundarylab.core.arrays import Indices, Labels
+from boundarylab.core.arrays import Floats, Indices, Labels
 from boundarylab.core.validation import MAX_CLASSES, check_labels, check_limit, encode_labels
 
 # One sure and wrong answer would make the loss infinite; as in scikit-learn, it costs 36.04.
@@ -46,10 +46,12 @@ def log_loss(y_true: ArrayLike, y_proba: ArrayLike, *, labels: ArrayLike | None 
     The columns of `y_proba` are in the order of `labels`, or else of y_true's sorted classes.
     With two classes, the second column alone will do.
     """
-    truth = check_labels(y_true)
+    truth = check_class_labels(y_true, "y_true")
     classes = check_classes(labels, truth)
-    p = np.asarray(y_proba, dtype=np.float64)
-    if p.ndim == 1:
+    if len(classes) < 2:
+        raise ValueError("y_true has only one class, so pass labels=model.classes_.")
+    p = check_numbers(y_proba, "y_proba")
+    if p.shape[1:] in ((), (1,)):
         p = np.column_stack((1 - p, p))
     if p.shape != (len(truth), len(classes)):
         raise ValueError(
@@ -62,9 +64,38 @@ def log_loss(y_true: ArrayLike, y_proba: ArrayLike, *, labels: ArrayLike | None 
     return float(0.0 - np.log(np.maximum(given_to_truth, SMALLEST_PROBABILITY)).mean())
 
 
+def check_class_labels(y: ArrayLike, name: str) -> Labels:
+    """Return y, if it is all text or all whole numbers. Anything else is likely to be scores."""
+    labels = check_labels(y)
+    if labels.dtype.kind in "OT":
+        if len({isinstance(label, str) for label in labels}) > 1:
+            raise ValueError(f"{name} mixes text and numbers. Use labels of one kind.")
+        labels = np.array(labels.tolist())
+    if labels.dtype.kind not in "biufU":
+        raise ValueError(f"{name} must be text or whole numbers, not of type {labels.dtype}.")
+    if labels.dtype.kind == "f" and (odd := np.isinf(labels) | (labels != labels.round())).any():
+        raise ValueError(
+            f"{name} must be classes, but it holds continuous values, such as {labels[odd][0]:g}. "
+            "If they are scores, use predict(X) instead. If they are classes, make them text."
+        )
+    return labels
+
+
+def check_numbers(values: ArrayLike, name: str) -> Floats:
+    """Return the values, if they are all finite numbers."""
+    given = np.asarray(values)
+    if given.dtype == object:
+        given = np.array(given.tolist())
+    if given.dtype.kind not in "biuf":
+        raise ValueError(f"{name} must be numbers, such as probabilities, not classes.")
+    if not np.isfinite(given).all():
+        raise ValueError(f"{name} must be finite, but it holds NaN or infinity.")
+    return given.astype(np.float64)
+
+
 def check_pair(y_true: ArrayLike, y_pred: ArrayLike) -> tuple[Labels, Labels]:
     """Return the labels and the predictions, if they can be compared."""
-    truth, predicted = check_labels(y_true), check_labels(y_pred)
+    truth, predicted = check_class_labels(y_true, "y_true"), check_class_labels(y_pred, "y_pred")
     if len(truth) != len(predicted):
         raise ValueError(f"There are {len(truth)} labels but {len(predicted)} predictions.")
     if isinstance(truth[0], str) != isinstance(predicted[0], str):

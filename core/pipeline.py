@@ -65,7 +65,8 @@ class Pipeline(Classifier):
         model = yield from self.model.fit_steps(features, y)
         for transformer, copy in zip(self.transformers, copies, strict=True):
             transformer.__dict__ = vars(copy)
-        self.classes_, self.converged_ = model.classes_, model.converged_
+        self.classes_ = model.classes_
+        self.converged_, self.failure_ = model.converged_, model.failure_
         self._note_features(X, n_features)
         return self
 

@@ -11,8 +11,13 @@ from numpy.typing import ArrayLike
 
 from boundarylab.core.arguments import explains_arguments
 from boundarylab.core.arrays import Floats, Labels, Mask
-from boundarylab.core.metrics import check_classes, class_positions
-from boundarylab.core.validation import check_choice, check_labels
+from boundarylab.core.metrics import (
+    check_class_labels,
+    check_classes,
+    check_numbers,
+    class_positions,
+)
+from boundarylab.core.validation import check_choice
 
 
 @explains_arguments
@@ -23,7 +28,7 @@ def roc_curve(
 
     `drop_intermediate` leaves out each point that lies halfway between its neighbours.
     """
-    positive = _positive_rows(check_labels(y_true), pos_label)
+    positive = _positive_rows(check_class_labels(y_true, "y_true"), pos_label)
     _check_both_occur(positive)
     false, true, thresholds = _counts(positive, _check_scores(y_score, positive.shape))
     if drop_intermediate:
@@ -46,7 +51,7 @@ def precision_recall_curve(
     A last point, of precision 1 and recall 0, has no threshold. `drop_intermediate` leaves out
     each point whose recall is that of both its neighbours.
     """
-    positive = _positive_rows(check_labels(y_true), pos_label)
+    positive = _positive_rows(check_class_labels(y_true, "y_true"), pos_label)
     if not positive.any():
         raise ValueError("Recall needs a row of the positive class, and y_true has none.")
     false, true, thresholds = _counts(positive, _check_scores(y_score, positive.shape))
@@ -60,7 +65,7 @@ def precision_recall_curve(
 
 def auc(x: ArrayLike, y: ArrayLike) -> float:
     """The area under the straight lines that join the points (x, y)."""
-    across, up = np.asarray(x, dtype=np.float64), np.asarray(y, dtype=np.float64)
+    across, up = check_numbers(x, "x"), check_numbers(y, "y")
     if across.ndim != 1 or across.shape != up.shape or len(across) < 2:
         raise ValueError(
             "x and y must each list the same two or more points, "
@@ -86,7 +91,7 @@ def roc_auc_score(
     Of two classes, the later in sorted order is positive. With more, `y_score` has a column for
     each, and the areas are of each against the rest ("ovr") or of each pair ("ovo").
     """
-    truth = check_labels(y_true)
+    truth = check_class_labels(y_true, "y_true")
     classes = check_classes(labels, truth)
     if classes.tolist() != sorted(set(classes.tolist())):
         raise ValueError("labels must be sorted, as model.classes_ is, and name no class twice.")
@@ -102,6 +107,8 @@ def roc_auc_score(
             "or 'ovo' (as a scoring, 'roc_auc_ovr' or 'roc_auc_ovo') to average several curves."
         )
     scores = _check_scores(y_score, members.shape)
+    if not np.allclose(scores.sum(axis=1), 1):
+        raise ValueError("With over two classes, y_score must be probabilities that add up to 1.")
     if multi_class == "ovo":
         if average not in ("macro", "weighted"):
             raise ValueError("With multi_class='ovo', average must be 'macro' or 'weighted'.")
@@ -171,10 +178,4 @@ def _check_scores(y_score: ArrayLike, shape: tuple[int, ...]) -> Floats:
     if given.shape != shape:
         cure = "model.predict_proba(X)" + ("[:, 1]" if len(shape) == 1 else "")
         raise ValueError(f"y_score must have shape {shape}, as {cure} has, not {given.shape}.")
-    try:
-        scores = given.astype(np.float64)
-    except (TypeError, ValueError):
-        raise ValueError("y_score must be numbers, such as probabilities, not classes.") from None
-    if not np.isfinite(scores).all():
-        raise ValueError("y_score must be finite, but it holds NaN or infinity.")
-    return scores
+    return check_numbers(given, "y_score")

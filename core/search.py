@@ -75,7 +75,7 @@ class GridSearchCV(Classifier):
         if self.refit:
             fitting = models[best].fit_steps(X, y)
             self.best_estimator_ = yield from as_part(fitting, n_fits - 1, n_fits)
-            self.converged_ = self.best_estimator_.converged_
+            self.converged_, self.failure_ = models[best].converged_, models[best].failure_
         else:
             vars(self).pop("best_estimator_", None)
         self.cv_results_, self.best_index_, self.best_params_ = results, best, candidates[best]

@@ -7,7 +7,9 @@ import math
 import sys
 import warnings
 from collections.abc import Collection
+from functools import cache
 from numbers import Integral, Real
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,6 +19,8 @@ from boundarylab.core.arrays import Floats, Indices, Labels
 MAX_CLASSES = 100
 MAX_CELLS = 10_000_000  # rows × features: 80 MB
 MAX_MAGNITUDE = 1e100  # squares, and their sums, must stay finite
+
+Raised = TypeVar("Raised", bound=Exception)
 
 
 class NotFittedError(ValueError, AttributeError):
@@ -32,14 +36,23 @@ class DataConversionWarning(UserWarning):
 
 
 def not_fitted(message: str) -> NotFittedError:
-    """The error, which in a program that uses scikit-learn is one of its NotFittedErrors too."""
+    return also_scikit_learns(NotFittedError)(message)
+
+
+def also_scikit_learns(ours: type[Raised]) -> type[Raised]:
+    """An error or a warning that, in a program that uses scikit-learn, is its namesake too."""
     theirs = sys.modules.get("sklearn.exceptions")
-    if theirs is None:
-        return NotFittedError(message)
-    pickled_as_ours = {"__reduce__": lambda error: (not_fitted, error.args)}
-    both = type("NotFittedError", (NotFittedError, theirs.NotFittedError), pickled_as_ours)
-    error: NotFittedError = both(message)
-    return error
+    return ours if theirs is None else _joined(ours, getattr(theirs, ours.__name__))
+
+
+@cache
+def _joined(ours: type[Exception], theirs: type[Exception]) -> Any:
+    pickled_as_ours = {"__reduce__": lambda error: (_unpickled, (ours, *error.args))}
+    return type(ours.__name__, (ours, theirs), pickled_as_ours)
+
+
+def _unpickled(ours: type[Exception], *arguments: object) -> Exception:
+    return also_scikit_learns(ours)(*arguments)
 
 
 def column_names(X: object) -> Labels | None:
@@ -102,12 +115,15 @@ def check_labels(y: ArrayLike, n_rows: int | None = None) -> Labels:
     # NumPy turns the NaN of ["a", nan] into the text "nan", so look at what was given.
     was_converted = labels.dtype.kind == "U" and not isinstance(y, np.ndarray)
     given = np.asarray(y, dtype=object).ravel() if was_converted else labels
-    missing = given != given
-    if given.dtype == object:
-        missing |= np.array([label is None for label in given])
+    missing = np.array(list(map(_is_missing, given))) if given.dtype == object else given != given
     if missing.any():
         raise ValueError(f"y[{missing.argmax()}] is missing (NaN or None). Give every row a label.")
     return labels
+
+
+def _is_missing(label: object) -> bool:
+    """None, NaN, or pandas' NA, which is neither equal nor unequal to itself."""
+    return label is None or str(label == label) != "True"
 
 
 def encode_labels(labels: Labels) -> tuple[Labels, Indices]:

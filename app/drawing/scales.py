@@ -23,6 +23,7 @@ def shading_key(gives: Answers, colors: Sequence[int], names: Sequence[str]) -> 
     steps = tuple(zip(tints.tolist(), strengths.tolist(), strict=True))
     if is_score:
         scale = Scale(f"−{LAST_SCORE}" if of_two else "0", str(LAST_SCORE), steps)
-        return legend.SCORE._replace(scale=scale)
+        label = f"shading: score of {names[1]}, not a probability" if of_two else legend.SCORE.label
+        return Key(label, "shade", scale=scale)
     label = f"of {names[1]}" if of_two else "lead over the next class"
     return Key(f"{legend.PROBABILITY.label} {label}", "shade", scale=Scale("0", "1", steps))

@@ -5,16 +5,18 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
+from boundarylab.core.convergence import collect_failures, report_failure
 from boundarylab.core.steps import Steps
 
 Value = TypeVar("Value")
 
 
 class Memo(Generic[Value]):
-    """A key is a tuple of plain values and arrays."""
+    """A key is a tuple of plain values and arrays. A remembered fit that failed says so again."""
 
     def __init__(self) -> None:
         self._last: tuple[list[object], Value] | None = None
+        self._failures: list[str] = []
 
     def get(self, key: tuple[object, ...], make: Callable[[], Value]) -> Value:
         frozen = _frozen(key)
@@ -27,7 +29,10 @@ class Memo(Generic[Value]):
         if self._last is None or self._last[0] != frozen:
             # Work that is dropped half way may already have changed the old value in place.
             self._last = None
-            self._last = frozen, (yield from make())
+            value, self._failures = yield from collect_failures(make())
+            self._last = frozen, value
+        for why in self._failures:
+            report_failure(why)
         return self._last[1]
 
 

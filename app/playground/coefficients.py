@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from boundarylab.core.arrays import Floats
 from boundarylab.figure import text
-from boundarylab.playground.fitting import Fit
+from boundarylab.playground.fitting import Fit, positive_last
 from boundarylab.plots import look
 from boundarylab.plots.names import told_apart
 
@@ -112,7 +112,9 @@ def _scores(fit: Fit, pair: list[int], positive: int) -> Iterator[Score]:
     if shown := fit.shown_pair(pair):
         # With more than two classes, coef_ has scikit-learn's reversed sign.
         row, sign = list(fit.machines).index(shown), 1 if len(classes) == 2 else -1
-        yield Score("*f*_[{} over {}]", shown[::-1], row, sign)
+        against, favoured = positive_last(shown, positive)
+        sign *= 1 if favoured > against else -1
+        yield Score("*f*_[{} over {}]", (favoured, against), row, sign)
     elif len(classes) == 2:
         sign = -1 if classes[0] == positive else 1
         yield Score("log-odds of {}", tuple(classes[::-sign]), 0, sign)

@@ -12,7 +12,7 @@ from boundarylab.core.models.svc import NotSeparableError
 from boundarylab.core.pipeline import Pipeline
 from boundarylab.core.scaling import StandardScaler
 from boundarylab.core.steps import Steps, as_part
-from boundarylab.drawing import margins, regions, scales
+from boundarylab.drawing import margins, regions
 from boundarylab.figure.editor import POINT
 from boundarylab.playground.data import Data
 from boundarylab.playground.fitting import Fit, class_scores
@@ -75,9 +75,7 @@ def backdrop(fit: Fit, plane: Plane, box: Box, pair: list[int], draft: bool) -> 
     else:
         keys = [legend.BOUNDARY]
         yield from regions.shade(scene, model, draft=draft)
-    classes = model.classes_.tolist()
-    names = [fit.data.short_names[index] for index in classes]
-    return Layers(scene, [*keys, scales.shading_key(model.model.gives, classes, names)])
+    return Layers(scene, keys)
 
 
 def score_grid(model: Pipeline, data: Data, box: Box, draft: bool) -> Steps[Floats]:

@@ -1,6 +1,6 @@
 """Fits one model to the training rows, from the last fit where that helps, and scores the rows."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from boundarylab.core.arrays import Floats
+from boundarylab.core.convergence import collect_failures
 from boundarylab.core.equation import Equation, linear_equation
 from boundarylab.core.inference import StandardErrors, feature_formulas, standard_errors, terms_in
 from boundarylab.core.metrics import log_loss
@@ -96,6 +97,11 @@ class Fit:
         }
 
 
+def positive_last(classes: Iterable[int], positive: int) -> list[int]:
+    """A score of two classes speaks for the second, so the positive one goes there."""
+    return sorted(classes, key=lambda index: index == positive)
+
+
 def class_scores(pipeline: Pipeline, X: Floats, data: Data) -> Steps[Floats]:
     """Each row's score for each of the data's classes, of which the model predicts the largest.
 
@@ -146,7 +152,8 @@ class Fitter:
         if rough:
             arguments["max_iter"] = min(10, max(1, ROWS_SEEN_IN_A_DRAFT // len(data.train)))
         estimator.set_params(**arguments)
-        yield from pipeline.fit_steps(data.training.X, data.training.y)
+        # Each panel tells of its own failure, in the playground's words.
+        yield from collect_failures(pipeline.fit_steps(data.training.X, data.training.y))
         return Fit(spec, data, pipeline, is_rough=rough)
 
 

@@ -112,7 +112,17 @@ MODELS = {
 
 
 def options_of(model: str) -> dict[str, Option]:
-    return {**MODELS[model].options, **options.SHARED}
+    """Options of one name are one setting of the playground, so they must share a Parameter."""
+    own = MODELS[model].options
+    owners = {"every model": options.SHARED} | {m.title: m.options for m in MODELS.values()}
+    for owner, theirs in owners.items():
+        for name in own.keys() & theirs.keys():
+            if own[name].parameter is not theirs[name].parameter:
+                raise ValueError(
+                    f"{MODELS[model].title} and {owner} both declare an option {name!r}. Share one "
+                    f"Option, or give the new one another name, with argument={name!r}."
+                )
+    return {**own, **options.SHARED}
 
 
 def arguments(spec: Spec) -> dict[str, Any]:

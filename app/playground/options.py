@@ -32,16 +32,19 @@ def half_decades(first: int, last: int) -> list[float]:
     return [float(f"{10 ** (half / 2):.2g}") for half in range(2 * first, 2 * last + 1)]
 
 
+COST = param.Number(
+    1.0,
+    bounds=(1e-12, 1e12),
+    softbounds=(0.001, 10_000),
+    label="Cost C",
+    doc="Logistic regression and SVM: the price of a training error.",
+)
+
+
 def cost(switch: str, finite_when: bool) -> Option:
     """C, which the Boolean setting `switch` can make infinite."""
     return Option(
-        param.Number(
-            1.0,
-            bounds=(1e-12, 1e12),
-            softbounds=(0.001, 10_000),
-            label="Cost C",
-            doc="Logistic regression and SVM: the price of a training error.",
-        ),
+        COST,
         LogSlider,
         in_sight=True,
         applies=lambda spec: spec[switch] == finite_when,

@@ -10,13 +10,14 @@ from typing import Generic, TypeVar
 
 from boundarylab.core.arrays import Floats
 from boundarylab.core.steps import Steps, between
+from boundarylab.drawing import scales
 from boundarylab.figure import editor
 from boundarylab.figure.memo import Memo
 from boundarylab.playground import coefficients, decisions, drawing
 from boundarylab.playground.data import Data
 from boundarylab.playground.decisions import Outcome, Ranking
 from boundarylab.playground.drawing import Layers
-from boundarylab.playground.fitting import FAILURES, Fit, Fitter
+from boundarylab.playground.fitting import FAILURES, Fit, Fitter, positive_last
 from boundarylab.playground.planes import Plane
 from boundarylab.playground.settings import Settings
 from boundarylab.plots.box import Box
@@ -114,7 +115,12 @@ class Painter:
             lambda draft: drawing.backdrop(fit, plane, box, pair, draft),
         )
         layers = (yield from between(steps, 0, 0.6)).copy()
-        if fit.pipeline is None or not settings.is_deciding:
+        if fit.pipeline is None:
+            return layers
+        classes = positive_last(fit.estimator.classes_.tolist(), settings.positive)
+        names = [fit.data.short_names[index] for index in classes]
+        layers.keys.append(scales.shading_key(fit.estimator.gives, classes, names))
+        if not settings.is_deciding:
             return layers
         model = plane.model_in(fit.pipeline)
         scoring = self._score_grid.steps(

@@ -10,7 +10,7 @@ from boundarylab.core.steps import finish
 from boundarylab.figure import text
 from boundarylab.playground.data import Data
 from boundarylab.playground.decisions import Ranking
-from boundarylab.playground.fitting import class_scores
+from boundarylab.playground.fitting import class_scores, positive_last
 from boundarylab.playground.panels import Panel
 from boundarylab.plots.names import clipped, told_apart
 
@@ -34,13 +34,16 @@ def prediction(panel: Panel, x: float, y: float, pair: list[int]) -> str:
     lines.append(f"Predicted: {names[predicted]}")
     if shown := fit.shown_pair(pair):
         score = fit.machines[shown].scores(model.model_input(place))[0]
-        first, second = (told_apart(fit.data.class_names)[index] for index in shown)
+        score *= -1 if shown[0] == panel.positive else 1
+        order = positive_last(shown, panel.positive)
+        first, second = (told_apart(fit.data.class_names)[index] for index in order)
         lines.append(f"Score of {second} over {first}: {text.number(score)}")
     elif fit.model.gives_probabilities:
-        likeliest = sorted(model.classes_.tolist(), key=lambda index: -scores[index])
+        # The positive class, and then the likeliest.
+        listed = sorted(model.classes_.tolist(), key=lambda k: (k != panel.positive, -scores[k]))
         lines += [
             f"P({names[index]}) = {text.fixed(scores[index])}"
-            for index in likeliest[:MOST_PROBABILITIES_SHOWN]
+            for index in listed[:MOST_PROBABILITIES_SHOWN]
         ]
     return "\n".join(lines)
 

@@ -7,9 +7,12 @@ from boundarylab.figure import text
 from boundarylab.playground.fitting import Fit
 from boundarylab.playground.models import is_balanced
 from boundarylab.playground.panels import Panel
+from boundarylab.plots.names import clipped
 
 UNEVEN_SCALES = 10
 MOST_CLASSES_NAMED = 3
+STILL_LEARNING = "The fit stopped before it had converged. Raise the epochs or the learning rate."
+BALANCE = "Try balanced class weights, so that the rarer class counts for more."
 ARITHMETIC_FAILED = (
     "The numbers grew too large or too small to compute with. "
     "Try standardising the features, or a simpler model."
@@ -46,18 +49,35 @@ def in_words(problem: Exception | None) -> str:
 
 def _trouble(fit: Fit) -> str:
     estimator = fit.estimator
-    if estimator.diverged_:
-        return "Training diverged. Lower the learning rate, or standardise the features."
     if estimator.separable_:
         return (
-            "These classes are separable, so with no penalty the weights grow for ever. "
-            "This is one stop on that road; turn the penalty on for a true optimum."
+            f"{_pure_value(fit) or 'These classes are separable'}, so with no penalty the weights "
+            "grow for ever. This is one stop on that road; turn the penalty on for a true optimum."
         )
-    if not (estimator.converged_ or fit.is_rough):
-        return "The fit stopped before it had converged."
+    if not estimator.converged_ and "epochs" in fit.spec and not estimator.diverged_:
+        return "" if fit.is_rough else STILL_LEARNING
+    if not estimator.converged_:
+        return estimator.failure_ or "The fit stopped before it had converged."
     if flat := [pair for pair, machine in fit.machines.items() if machine.flat]:
         between = f" between {fit.data.pair_name(flat[0])}" if len(flat) < len(fit.machines) else ""
-        return f"There is no boundary{between}: the best w is 0, as none would pay for its slack."
+        few, many = sorted(fit.data.class_sizes[list(flat[0])])
+        said = f"There is no boundary{between}: the best w is 0, as none would pay for its slack."
+        return f"{said} {BALANCE}" if few < many and not is_balanced(fit.spec) else said
+    return ""
+
+
+def _pure_value(fit: Fit) -> str:
+    """A value of a text input that some class never has: its weight then has no limit."""
+    data, rows = fit.data, fit.data.training
+    classes = set(rows.y.tolist())
+    for column, values in data.source.categories.items():
+        name = clipped(data.source.names[column])
+        for code, value in enumerate(values):
+            met = set(rows.y[rows.X[:, column] == code].tolist())
+            if met and met < classes:
+                which, index = ("Every", min(met)) if len(met) == 1 else ("No", min(classes - met))
+                label = data.short_names[index]
+                return f"{which} training row whose “{name}” is “{clipped(value)}” is {label}"
     return ""
 
 

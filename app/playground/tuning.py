@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from boundarylab.core.arrays import Floats, Labels
+from boundarylab.core.convergence import collect_failures
 from boundarylab.core.models.svc import NotSeparableError
 from boundarylab.core.roc import roc_auc_score
 from boundarylab.core.scoring import Scoring, make_scorer
@@ -82,10 +83,13 @@ class Tuning:
     def story(self) -> str:
         path, measure = self.path, MEASURES[self.trial.scoring]
         best = measure.form.format(measure.of(path.mean_score)[path.best_index])
-        return (
+        story = (
             f"Cross-validation's {measure.best} {measure.name} is {best}, "
             f"at {self.trial.name} = {text.short(path.best_value)}."
         )
+        if failed := int((~path.converged).sum()):
+            story += f" Of its {path.converged.size} fits, {failed} did not converge."
+        return story
 
     def chart(self, spec: Spec) -> curves.Chart:
         path, trial, measure = self.path, self.trial, MEASURES[self.trial.scoring]
@@ -163,7 +167,7 @@ def tune(trial: Trial) -> Steps[Tuning | str]:
         return ""  # the fit has said so already
     try:
         models.check_size(spec, len(rows.y))
-        path = yield from validation_path_steps(
+        steps = validation_path_steps(
             models.build(spec, data.source.categories),
             rows.X,
             rows.y,
@@ -172,6 +176,7 @@ def tune(trial: Trial) -> Steps[Tuning | str]:
             folds,
             scoring=_scorer(trial),
         )
+        path, _ = yield from collect_failures(steps)  # The story counts them.
     except NotSeparableError:
         return "There is no cross-validation curve, since some of its fits have no hard margin."
     except FAILURES as problem:

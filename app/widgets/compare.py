@@ -6,6 +6,7 @@ import numpy as np
 import param
 
 from boundarylab.core.arrays import Floats, Indices
+from boundarylab.core.convergence import collect_failures
 from boundarylab.core.datasets import RECIPES, Dataset, make_dataset
 from boundarylab.core.estimator import Classifier
 from boundarylab.core.models.logistic import LogisticRegression
@@ -146,7 +147,11 @@ class Compare(EditablePoints):
             return float(np.mean(model.predict(X) != y))
 
         sample, scene, test = self.sample(), self._blank(name), self._test_set()
-        yield from as_part(model.fit_steps(sample.X, sample.y), 0, 2)
+        yield from collect_failures(as_part(model.fit_steps(sample.X, sample.y), 0, 2))
+        if model.diverged_:
+            scene.title += ", diverged"
+        elif not model.converged_:  # The network has few epochs, so that it keeps up with edits.
+            scene.title += ", stopped early"
         yield from as_part(regions.shade(scene, model, draft=self.draft), 1, 2)
         test_error = None if self.draft else error(test.X, test.y)
         return Fit(inputs, scene, error(sample.X, sample.y), test_error)
@@ -162,11 +167,11 @@ class Compare(EditablePoints):
 
     def _view(self) -> View:
         fits, scenes, sentences = {name: self._fits[name] for name in TITLES}, [], []
-        for name, fit in fits.items():
+        for fit in fits.values():
             train, test = _percent(fit.train_error), _percent(fit.test_error)
             scenes.append(self._with_points(fit.backdrop))
             scenes[-1].title += f"\ntrain {train} · test {test}" * self.draws("errors")
-            sentences.append(f"{TITLES[name]}: training error {train}, test error {test}.")
+            sentences.append(f"{fit.backdrop.title}: training error {train}, test error {test}.")
         train_errors = {name: fit.train_error for name, fit in fits.items()}
         test_errors = {name: fit.test_error for name, fit in fits.items()}
         known = [error for error in test_errors.values() if error is not None]

@@ -6,6 +6,7 @@ import numpy as np
 import param
 
 from boundarylab.core.arrays import Floats, Indices
+from boundarylab.core.convergence import collect_failures, report_failure
 from boundarylab.core.datasets import make_dataset
 from boundarylab.core.folds import Split, stratified_folds
 from boundarylab.core.models.svc import SVC
@@ -108,7 +109,8 @@ class CrossValidation(Widget):
             one_fold = [splits[len(paths)]]
             rows, model = slice(TRAINING_POINTS), SVC(gamma=self.gamma)
             steps = validation_path_steps(model, X[rows], y[rows], "C", COSTS, one_fold)
-            paths.append((yield from as_part(steps, len(paths), FOLDS + 1)))
+            path, _ = yield from collect_failures(as_part(steps, len(paths), FOLDS + 1))
+            paths.append(path)
             if len(paths) < FOLDS and pace.due():
                 done = len(paths) / (FOLDS + 1)
                 yield (yield from between(self._view(paths), done, done))
@@ -140,6 +142,8 @@ class CrossValidation(Widget):
             np.hstack([p.validation_error for p in paths]),
             np.hstack([p.converged for p in paths]),
         )
+        if not path.converged.all():
+            report_failure("Some of the curve's fits did not converge. Try another γ.")
         errors = yield from self._errors_here(paths)
         training, held_out = errors.mean(axis=0).tolist()
         tested = None

@@ -32,7 +32,7 @@ EDITED = (
     "Edited points have no source to draw test points from, so there is no test error. "
     "Undo or Reset brings it back."
 )
-OVERFLOW = "These powers are too large to work with. Lower γ or the degree."
+OVERFLOW = "These numbers are too large to work with. Lower γ, the degree or C."
 RBF_VALUE = "*K*(*x*, *x*′) = exp(−*γ*‖*x* − *x*′‖²) = exp(−{} × {}) = {}"
 STORIES = {
     "linear": "The linear kernel makes no new features, so the band stays straight.",
@@ -96,8 +96,6 @@ class Kernel(EditablePoints):
         try:
             return (yield from self._with_fit(sample))
         except ValueError:
-            if self.kernel != "poly":
-                raise
             return self._without_fit(sample, OVERFLOW)
 
     def _without_fit(self, sample: Sample, problem: str) -> View:
@@ -146,8 +144,6 @@ class Kernel(EditablePoints):
         message = margins.NO_BOUNDARY if machine.flat else STORIES[self.kernel]
         if tested is None and not machine.flat:
             message = EDITED
-        if not model.converged_:
-            message = "The solver stopped short of the optimum. Lower γ, the degree or C."
         sides = votes[machine.coefficients > 0].sum(), votes[machine.coefficients < 0].sum()
         verdict = sample.class_names[score > 0]
         return View(

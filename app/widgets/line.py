@@ -7,6 +7,7 @@ import param
 
 from boundarylab.core.activations import sigmoid
 from boundarylab.core.arrays import Floats
+from boundarylab.core.convergence import collect_failures, report_failure
 from boundarylab.core.models.logistic import LogisticRegression
 from boundarylab.core.steps import Steps, finish
 from boundarylab.drawing import regions
@@ -83,7 +84,7 @@ class Line(EditablePoints):
         """Move the line to the best fit."""
         if advice := self.sample().advice():
             raise Rejected(advice)
-        best = finish(self._fitted())
+        best, _ = finish(collect_failures(self._fitted()))  # The next view tells of any.
         (across, up), length = best.coef_[0].tolist(), math.hypot(*best.coef_[0])
         offset = -float(best.intercept_[0]) / length if length else 0
         angle = math.degrees(math.atan2(up, across))
@@ -159,7 +160,14 @@ class Line(EditablePoints):
 
     def _fitted(self) -> Steps[LogisticRegression]:
         X, y = self.sample().X, self.sample().y
-        return self._best.steps((X, y), lambda: LogisticRegression(C=math.inf).fit_steps(X, y))
+
+        def fit() -> Steps[LogisticRegression]:
+            model, _ = yield from collect_failures(LogisticRegression(C=math.inf).fit_steps(X, y))
+            if not model.separable_:  # That is this figure's lesson, and it has its own words.
+                report_failure(model.failure_)
+            return model
+
+        return self._best.steps((X, y), fit)
 
     def _pivot(self) -> Floats:
         pivot: Floats = np.array([self.offset, self.grip]) @ _axes(self.angle)

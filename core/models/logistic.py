@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from boundarylab.core.activations import softmax
 from boundarylab.core.arrays import Floats, Labels
+from boundarylab.core.convergence import report_failure
 from boundarylab.core.estimator import ProbabilisticClassifier
 from boundarylab.core.models.class_weights import ClassWeight, weigh_classes
 from boundarylab.core.models.cost import ConvexClassifier, check_cost
@@ -26,6 +27,11 @@ from boundarylab.core.validation import check_limit, check_training_data
 MAX_ROWS = 200_000
 MAX_PROBABILITIES = 2_500_000  # rows × classes
 MAX_WEIGHTS = 1_000  # A Newton step solves a system with one unknown for each.
+ADVICE = "Standardise the features, or lower C."
+SEPARABLE = (
+    "Some rows can be told apart without any error, so with no penalty the weights grow for ever "
+    "and the fit has no optimum. Use a finite C."
+)
 
 
 class LogisticRegression(ConvexClassifier, ProbabilisticClassifier):
@@ -58,7 +64,7 @@ class LogisticRegression(ConvexClassifier, ProbabilisticClassifier):
         self.warm_start = warm_start
 
     def fit_steps(self, X: ArrayLike, y: ArrayLike) -> Steps[Self]:
-        return with_advice(self._fit_steps(X, y), "Standardise the features, or lower C.")
+        return with_advice(self._fit_steps(X, y), ADVICE)
 
     def _fit_steps(self, X: ArrayLike, y: ArrayLike) -> Steps[Self]:
         table, classes, codes = check_training_data(X, y)
@@ -90,9 +96,12 @@ class LogisticRegression(ConvexClassifier, ProbabilisticClassifier):
         is_near_enough = is_optimal if stopping.tolerance else None
         solution = yield from solve_logistic(problem, start, stopping.max_steps, is_near_enough)
         coef, intercept = design.to_weights(to_rows @ solution.theta)
+        if not np.isfinite(coef.sum() + intercept.sum()):
+            raise FloatingPointError
         converged = solution.converged and is_optimal(solution.theta)
-        stopping.warn_if_cut_short(solution.n_steps, converged)
+        why = SEPARABLE if solution.separable else stopping.failure(solution.n_steps, ADVICE)
 
+        self.failure_ = report_failure("" if converged else why)
         self.coef_, self.intercept_ = coef, intercept
         self.objective_, self.n_iter_ = solution.objective, solution.n_steps
         self.converged_, self.separable_ = converged, solution.separable

@@ -12,6 +12,7 @@ from boundarylab.core.arrays import Floats, Indices, Labels, Mask
 from boundarylab.core.batches import batches
 from boundarylab.core.kernels import Kernel, Linear, Polynomial
 from boundarylab.core.solvers.optimality import (
+    margin_violation,
     margins_are_optimal,
     scores_agree,
     weights_are_optimal,
@@ -27,6 +28,7 @@ CASES = ("clear", "on the margin", "inside", "misclassified")
 ON_MARGIN = 1e-6  # How near to 1 a point's y·f(x) must be to count as on the margin.
 NO_SLACK = 1e-12  # Less than this is rounding.
 NO_INTERCEPT = 1e-14  # So is a b nearer to zero than this, as a share of the scores' range.
+ABSURD_VIOLATION = 1  # A point that α puts on its margin could then be across the boundary.
 HARMLESS_DRIFT = 1e-9  # An error in the solver's scores that is far too small to cross ON_MARGIN.
 
 
@@ -182,7 +184,10 @@ class Machine:
         return (self.alpha * self.y)[self.alpha > 0]
 
     def checked(self) -> Steps[Self]:
-        """This machine, converged only if the scores that it really gives are optimal."""
+        """This machine, converged only if the scores that it really gives are optimal.
+
+        Raises FloatingPointError if they are nowhere near, unless `max_iter` is the cause.
+        """
         solution, kernel, points = self.solution, self.kernel, self.X.take(self.rows, axis=0)
         # A kernel's scores cost as much as a cold fit. While the solver's own are known to be
         # close, only those on the margin are in any doubt.
@@ -208,6 +213,9 @@ class Machine:
                 optimal = weights_are_optimal(solution.weights, *terms_of_w)
         if optimal:
             return self
+        is_near = margin_violation(y * scores, alpha, self.problem) <= ABSURD_VIOLATION
+        if not (is_near or self.problem.stopping.is_cut_short(solution.n_steps)):
+            raise FloatingPointError
         return replace(self, solution=solution._replace(scores=scores, converged=False))
 
     def scores(self, X: ArrayLike) -> Floats:

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from boundarylab.core.activations import softmax
 from boundarylab.core.arrays import Floats, Labels
 from boundarylab.core.chunks import in_chunks
+from boundarylab.core.convergence import report_failure
 from boundarylab.core.estimator import ProbabilisticClassifier
 from boundarylab.core.models.layers import ACTIVATIONS, Layers
 from boundarylab.core.models.network_training import Training
@@ -24,6 +25,7 @@ from boundarylab.core.validation import (
 MAX_ROWS = 100_000
 MAX_PARAMETERS = 20_000
 MAX_UNITS = 512  # in one layer
+DIVERGED = "Training diverged. Lower the learning rate, or standardise the features."
 
 
 class MLPClassifier(ProbabilisticClassifier):
@@ -72,7 +74,14 @@ class MLPClassifier(ProbabilisticClassifier):
         for epoch in range(1, epochs + 1):
             yield from as_part(training.epoch(learning_rate, alpha), epoch, epochs + 1)
             if training.diverged or training.has_settled(tolerance):
+                why = DIVERGED if training.diverged else ""
                 break
+        else:
+            why = (
+                f"The network was still learning when it stopped, at max_iter={epochs} epochs, so "
+                "it has not converged. Raise max_iter or learning_rate_init."
+            )
+        self.failure_ = report_failure(why)
         self._note_features(X, training.layers.sizes[0])
         return self._adopt(training, classes)
 
@@ -81,6 +90,7 @@ class MLPClassifier(ProbabilisticClassifier):
         _, alpha, _ = self._rates()
         training, classes = self._new_training(X, y)
         finish(training.begin(alpha))
+        self.failure_ = ""
         self._note_features(X, training.layers.sizes[0])
         return self._adopt(training, classes)
 
@@ -96,6 +106,7 @@ class MLPClassifier(ProbabilisticClassifier):
         learning_rate, alpha, _ = self._rates()
         if not self.diverged_:
             yield from self._training.epoch(learning_rate, alpha)
+            self.failure_ = report_failure(DIVERGED if self._training.diverged else "")
         return self._adopt(self._training, self.classes_)
 
     def hidden_layers(self, X: ArrayLike) -> list[Floats]:

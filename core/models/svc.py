@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from boundarylab.core.arrays import Floats, Indices, Labels
 from boundarylab.core.batches import batches
+from boundarylab.core.convergence import report_failure
 from boundarylab.core.grid import check_axes
 from boundarylab.core.kernels import RBF, Custom, Kernel, Linear, Polynomial, row_cost
 from boundarylab.core.models.class_weights import ClassWeight, weigh_classes
@@ -113,10 +114,10 @@ class SVC(ConvexClassifier):
             machine = Machine(kernel, problem, table, rows, solution)
             machines[i, j] = yield from as_part(machine.checked(), index, len(pairs))
 
-        for machine in machines.values():
-            stopping.warn_if_cut_short(machine.solution.n_steps, machine.solution.converged)
+        failed = [m.solution.n_steps for m in machines.values() if not m.solution.converged]
+        self.failure_ = report_failure(stopping.failure(max(failed), ADVICE) if failed else "")
         self.classes_, self.machines_, self.kernel_ = classes, machines, kernel
-        self.converged_ = all(machine.solution.converged for machine in machines.values())
+        self.converged_ = not failed
         self.n_iter_ = np.array([machine.solution.n_steps for machine in machines.values()])
         self._support, self._started_warm = Support(machines, table, codes), bool(previous)
         self.class_weight_ = weights

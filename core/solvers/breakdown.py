@@ -8,7 +8,10 @@ from boundarylab.core.steps import Result, Steps
 
 
 def with_advice(steps: Steps[Result], advice: str) -> Steps[Result]:
-    """Do the work, but stop with a ValueError at the first overflow, NaN or singular system."""
+    """Do the work, but stop with a ValueError at the first overflow, NaN or singular system.
+
+    WebAssembly does not flag those, so work also raises FloatingPointError at an absurd result.
+    """
     # NumPy's settings belong to a context, so other code keeps its own while this work is paused.
     strict = copy_context()
     strict.run(np.seterr, all="raise", under="ignore")

@@ -21,13 +21,17 @@ def scores_agree(scores: Floats, solvers_scores: Floats) -> bool:
     return bool((errors <= MARGIN_TOLERANCE * (1 + np.abs(scores))).all())
 
 
+def margin_violation(margins: Floats, alpha: Floats, problem: Problem) -> float:
+    """The most by which a point breaks yf(x) ≥ 1 where α < Cᵢ, or yf(x) ≤ 1 where α > 0."""
+    too_near, too_far = 1 - margins[alpha < problem.costs], margins[alpha > 0] - 1
+    return float(np.concatenate((too_near, too_far)).max(initial=0))
+
+
 def margins_are_optimal(margins: Floats, alpha: Floats, problem: Problem) -> bool:
-    """The SVM's KKT conditions: yf(x) ≥ 1 where α < Cᵢ, yf(x) ≤ 1 where α > 0, and Σαy = 0."""
+    """The SVM's KKT conditions: no `margin_violation`, and Σαy = 0."""
     tolerance = max(MARGIN_TOLERANCE, problem.stopping.tolerance or 0)
-    too_near = (margins < 1 - tolerance) & (alpha < problem.costs)
-    too_far = (margins > 1 + tolerance) & (alpha > 0)
     balanced = abs(alpha @ problem.y) <= BALANCE_TOLERANCE * alpha.sum()
-    return bool(balanced and not (too_near | too_far).any())
+    return bool(balanced and margin_violation(margins, alpha, problem) <= tolerance)
 
 
 def weights_are_optimal(

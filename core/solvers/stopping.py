@@ -1,6 +1,5 @@
 """`max_iter` and `tol`: permission for a solver to stop short of the exact optimum."""
 
-import warnings
 from typing import NamedTuple
 
 from boundarylab.core.validation import check_integer, check_number
@@ -12,13 +11,17 @@ class Stopping(NamedTuple):
     max_steps: int | None = None
     tolerance: float | None = None
 
-    def warn_if_cut_short(self, n_steps: int, converged: bool) -> None:
-        if self.max_steps is not None and n_steps >= self.max_steps and not converged:
-            warnings.warn(
+    def is_cut_short(self, n_steps: int) -> bool:
+        return self.max_steps is not None and n_steps >= self.max_steps
+
+    def failure(self, n_steps: int, advice: str) -> str:
+        """Why a fit that took so many steps has not converged."""
+        if self.is_cut_short(n_steps):
+            return (
                 f"The fit stopped at max_iter={self.max_steps}, before it had converged. "
-                "Raise max_iter, or leave it out.",
-                stacklevel=2,
+                "Raise max_iter, or leave it out."
             )
+        return f"The fit did not converge, so this is not the best model of its kind. {advice}"
 
 
 def check_stopping(max_iter: int | None, tol: float | None) -> Stopping:

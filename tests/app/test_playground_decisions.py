@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from markupsafe import Markup
 from sklearn import metrics
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
@@ -175,3 +176,25 @@ def test_the_curve_can_be_of_auc_or_log_loss(model, scoring):
 def test_an_svm_has_no_log_loss_to_cross_validate():
     driver = Driver("playground", model="svm", cross_validate=True, scoring="neg_log_loss")
     assert "Judge by AUC" in driver.view.message
+
+
+@pytest.mark.parametrize("model", ["logistic", "svm"])
+def test_the_legend_the_tooltip_and_the_equation_are_of_the_positive_class(model):
+    driver, seen = Driver("playground", table=rare_csv(), model=model, class_weight="balanced"), []
+    for positive, name in enumerate(["fit", "ill"]):
+        driver.set(positive=positive)
+        shading = next(key for key in driver.view.legend if key.kind == "shade")
+        assert f"of {name}" in shading.label
+        assert shading.scale.steps[-1][0] == positive
+        left, right = Markup(driver.view.formulas[0]).striptags().split(" = ")
+        assert left in (f"log-odds of {name}", f"f{name} over {['ill', 'fit'][positive]}")
+        tip = driver.send(kind="hover", plot=0, u=0.9, v=0.9)["tip"].splitlines()[3]
+        assert tip.startswith((f"P({name})", f"Score of {name} over"))
+        seen.append((right.startswith("−"), "−" in tip or "= 0.0" in tip or "= 0.1" in tip))
+    assert seen == [(True, True), (False, False)]  # The ill lie up and to the right.
+
+
+def test_a_rare_class_that_leaves_no_boundary_brings_advice_to_balance():
+    driver = Driver("playground", table=rare_csv(), model="svm")
+    assert "the best w is 0" in driver.view.message
+    assert "balanced class weights" in driver.view.message

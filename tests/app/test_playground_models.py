@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import param
 import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
@@ -11,6 +12,8 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 
 from boundarylab import load_table
+from boundarylab.figure.controls import Slider
+from boundarylab.playground import models, options
 from boundarylab.playground.playground import Playground
 from support.drive import Driver
 from support.playground import MODELS, blobs_csv
@@ -187,7 +190,7 @@ def test_a_steep_kernel_on_raw_units_gives_a_fit_or_its_trouble_first(degree):
     assert "Singular" not in message
     assert "tandardis" in message
     if not driver.results["converged"]:
-        assert message.startswith(("The fit stopped before", "The solver"))
+        assert message.startswith(("The fit did not converge", "The numbers in this fit"))
 
 
 @pytest.mark.parametrize("error", [np.linalg.LinAlgError, FloatingPointError, MemoryError])
@@ -282,3 +285,23 @@ def test_with_one_feature_each_class_has_a_row_that_no_model_sees():
     assert [set(heights[name == Y]) for name in np.unique(Y)] == [{0.5}, {0}, {-0.5}]
     theirs = LogisticRegression(solver="newton-cholesky", tol=1e-12).fit(X[:, :1], Y)
     assert driver.results["train_error"] == pytest.approx(1 - theirs.score(X[:, :1], Y))
+
+
+def test_a_pure_value_of_a_text_input_is_named():
+    rows = [f"{i % 7},{i % 5},{'clay' if i % 3 else 'loam'},{'ab'[i % 2]}" for i in range(40)]
+    table = "\n".join(["u,v,soil,crop", *rows, "1,2,sand,b", "3,1,sand,b"])
+    driver = Driver("playground", table=table, inputs=["u", "v", "soil"], penalty=False)
+    assert "Every training row whose “soil” is “sand” is b, so with no" in driver.view.message
+    assert "separable" not in driver.view.message
+
+
+@pytest.mark.parametrize(
+    ("name", "owner"), [("alpha", "Neural network"), ("features", "every model")]
+)
+def test_a_new_models_option_cannot_take_over_anothers(name, owner, monkeypatch):
+    taken = options.Option(param.Number(5.0), Slider)
+    monkeypatch.setitem(models.MODELS, "new", models.Model("Ridge", object, {name: taken}))
+    with pytest.raises(ValueError, match=f"Ridge and {owner} both declare an option '{name}'"):
+        models.options_of("new")
+    models.MODELS["new"] = models.Model("Ridge", object, {"alpha": options.NETWORK["alpha"]})
+    assert "alpha" in models.options_of("new")

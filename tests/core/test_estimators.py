@@ -12,6 +12,8 @@ from sklearn import base, model_selection, pipeline, preprocessing
 import boundarylab as bl
 from boundarylab.core.steps import finish
 
+# The network is given few epochs, to save time.
+pytestmark = pytest.mark.filterwarnings("ignore:The network was still learning")
 MODELS = {
     "logistic": (bl.LogisticRegression(), "C", [1e-4, 10.0]),
     "svm": (bl.SVC(kernel="linear"), "C", [1e-4, 10.0]),
@@ -182,7 +184,7 @@ assert "numpy" not in sys.modules
 names = [name for name in bl.__all__ if name != "plot"]
 assert all(getattr(bl, name).__name__ == name for name in names)
 data = bl.make_dataset("moons", 30)
-for model in bl.KNeighborsClassifier(), bl.DecisionTreeClassifier(), bl.MLPClassifier(max_iter=2):
+for model in bl.KNeighborsClassifier(), bl.DecisionTreeClassifier(), bl.MLPClassifier(tol=1):
     bl.cross_val_proba(bl.make_pipeline(bl.StandardScaler(), model), data.X, data.y)
 heavy = {"panel", "bokeh", "sklearn", "numpy.ma", "numpy.random", "charset_normalizer"}
 print(sorted(heavy & set(sys.modules)))

@@ -17,7 +17,8 @@ from boundarylab.core.solvers.svm import dual_active_set, primal_active_set
 from support.problems import raw_problems, seeded
 from support.separability import awkward_problems, has_hard_margin
 
-pytestmark = pytest.mark.filterwarnings("error")
+# Many of these fits fail on purpose. test_failed_fits.py holds them to their warnings.
+pytestmark = pytest.mark.filterwarnings("error", "ignore::boundarylab.ConvergenceWarning")
 thorough = settings(seeded, max_examples=150)
 
 

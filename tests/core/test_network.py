@@ -10,7 +10,8 @@ from boundarylab.core.models.layers import ACTIVATIONS, Layers
 from boundarylab.core.randomness import RandomStream
 from support.problems import finite_differences, problems, seeded
 
-pytestmark = pytest.mark.filterwarnings("error")
+# Many of these fits fail on purpose. test_failed_fits.py holds them to their warnings.
+pytestmark = pytest.mark.filterwarnings("error", "ignore::boundarylab.ConvergenceWarning")
 activations = st.sampled_from(list(ACTIVATIONS))
 MOONS = bl.make_dataset("moons")
 

@@ -1,6 +1,9 @@
 """Precision, recall, ROC curves and `scoring=`, against scikit-learn."""
 
+from itertools import product
+
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -164,3 +167,71 @@ def scored(scoring, model=None, data=TWO, cv=5):
 def test_bad_input_names_its_cause(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+ANSWERS = {
+    "whole": [0, 1, 1, 0],
+    "whole floats": [0.0, 1.0, 1.0, 0.0],
+    "Booleans": [False, True, True, False],
+    "three": [0, 1, 2, 0],
+    "one": [1, 1, 1, 1],
+    "text": list("abba"),
+    "digits": list("0110"),
+    "objects": np.array(list("abba"), object),
+    "continuous": [0.1, 0.9, 0.8, 0.3],
+    "mixed": np.array(["a", 0, "b", "a"], object),
+    "NaN": [0, 1, np.nan, 0],
+    "infinite": [0, 1, np.inf, 0],
+    "None": [0, 1, None, 0],
+    "NA": pd.array(["a", "b", None, "a"], dtype="string"),
+    "bytes": [b"a", b"b", b"b", b"a"],
+    "complex": [0j, 1j, 1j, 0j],
+    "short": [0, 1, 1],
+    "empty": [],
+    "column": np.array([[0], [1], [1], [0]]),
+    "two probabilities": [[0.9, 0.1], [0.2, 0.8], [0.3, 0.7], [0.6, 0.4]],
+    "three probabilities": [[0.5, 0.2, 0.3]] * 4,
+    "three scores": [[5.0, 2, -3]] * 4,
+}
+
+
+def flat(result):
+    return np.hstack(result) if isinstance(result, tuple) else result
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("accuracy_score", {}),
+        ("balanced_accuracy_score", {}),
+        ("confusion_matrix", {}),
+        ("f1_score", {"average": "macro"}),
+        ("recall_score", {}),
+        ("log_loss", {}),
+        ("roc_auc_score", {"multi_class": "ovr"}),
+        ("roc_curve", {"pos_label": 1}),
+        ("precision_recall_curve", {}),
+    ],
+)
+def test_a_metric_refuses_what_scikit_learns_does_and_otherwise_agrees(name, options):
+    agreed = 0
+    for case in product(ANSWERS, repeat=2):
+        pair = [ANSWERS[each] for each in case]
+        try:
+            ours = getattr(bl, name)(*pair, **options)
+        except ValueError:
+            continue
+        theirs = getattr(metrics, name)(*pair, **options)
+        assert_allclose(flat(ours), flat(theirs), atol=1e-12, err_msg=str(case))
+        agreed += 1
+    assert agreed >= 20
+
+
+def test_score_refuses_labels_of_another_kind():
+    model = bl.make_pipeline(bl.SVC()).fit(TWO.X, TWO.y)
+    with pytest.raises(ValueError, match="both be text or both be numbers"):
+        model.score(TWO.X, TWO.y.astype(str))
+    with pytest.raises(ValueError, match="continuous values, such as"):
+        model.score(TWO.X, TWO.X[:, 0].astype(object))
+    assert model.score(TWO.X, TWO.y.astype(object)) == model.score(TWO.X, TWO.y) > 0.5

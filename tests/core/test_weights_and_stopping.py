@@ -61,7 +61,8 @@ def test_weights_change_neither_a_hard_margin_nor_what_is_separable():
     expected = bl.clone(hard).fit(blobs.X, blobs.y).coef_
     assert_allclose(hard.set_params(class_weight=weights).fit(blobs.X, blobs.y).coef_, expected)
     free = bl.LogisticRegression(np.inf, class_weight=weights, tol=0.01)
-    assert free.fit(blobs.X, blobs.y).separable_
+    with pytest.warns(bl.ConvergenceWarning, match="no optimum"):
+        assert free.fit(blobs.X, blobs.y).separable_
     assert free.fit(X, y).converged_
 
 

@@ -6,11 +6,13 @@ waits. So slow work gives way to newer input and to the other figures, in a work
 
 import json
 from binascii import a2b_base64, b2a_base64
+from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 
+from boundarylab.core.convergence import collect_failures
 from boundarylab.figure.base import Figure
 from boundarylab.figure.events import Effect, Pointer, Upload
 from boundarylab.figure.page import links, markup
@@ -177,5 +179,14 @@ def _packed(xy: Any) -> str:
 
 
 def _drawing(figure: Figure) -> Drawing:
-    drawn = figure.draw()
-    return drawn if isinstance(drawn, View) else (yield from drawn)
+    """If a fit failed, the view says so in place of its usual message."""
+
+    def draw() -> Drawing:
+        drawn = figure.draw()
+        return drawn if isinstance(drawn, View) else (yield from drawn)
+
+    view, failures = yield from collect_failures(draw())
+    if not failures:
+        return view
+    said = " ".join(failures)
+    return replace(view, message=said, description=f"{said} {view.description}")
