@@ -12,7 +12,7 @@ from markupsafe import Markup
 from mdit_py_plugins.anchors import anchors_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from boundarylab.site.lessons import formulas, marks
+from boundarylab.site.lessons import formulas, marks, typesetting
 from boundarylab.site.lessons.blocks import blocks_plugin
 from boundarylab.site.lessons.comments import DIVIDER, without_comments
 from boundarylab.site.lessons.report import Report, line_of
@@ -30,19 +30,27 @@ def parse(source: str, report: Report) -> list[Token]:
 
     The words after `::: question` and its like are the children of the block's first token.
     """
-    markdown = _markdown()
 
     def probe(text: str) -> list[Token]:
-        return _with_words(markdown.parse(text, {"report": Report(report.path)}), {})
+        # Tables are off, since they drop whatever a formula's | pushes past the last column.
+        return _tokens(_markdown(tables=False), text, {"report": Report(report.path)})
 
-    env = {"report": report}
-    tokens = _with_words(markdown.parse(without_comments(source, probe, report), env), env)
+    source = without_comments(source, probe, report)
+    source, lifted = formulas.lifted(source, lambda text: map(_prose, probe(text)), report)
+    typeset = typesetting.typeset(lifted, report)
+    env = {"report": report, "formulas": lifted, "typeset": typeset}
+    tokens = _tokens(_markdown(), formulas.without_definitions(source, typeset), env)
     tokens = [token for place, token in enumerate(tokens) if not _is_a_note(tokens, place)]
     for token in tokens:
         _number_lines(token)
-        _report_slips(token, report)
         marks.apply(token.children or [], report)
-    formulas.typeset(list(walk(tokens)), report)
+    for token in walk(tokens):
+        # A question's answers are kept under its words as they were typed.
+        token.info = formulas.as_typed(token.info, lifted)
+        token.content = formulas.as_typed(token.content, lifted)
+        if token.type == "image":  # its description is plain text, and would lose a formula
+            for piece in token.children or []:
+                piece.type = "text" if piece.type == formulas.MATH else piece.type
     return tokens
 
 
@@ -83,12 +91,26 @@ def _is_a_note(tokens: list[Token], place: int) -> bool:
     return token.type == "front_matter"
 
 
-def _with_words(tokens: list[Token], env: dict[str, Any]) -> list[Token]:
+def _tokens(markdown: MarkdownIt, text: str, env: dict[str, Any]) -> list[Token]:
+    tokens = markdown.parse(text, env)
     for token in tokens:
         if "words" in token.meta:
             token.content = token.meta["words"]
-            token.children = _markdown().parseInline(token.content, env)[0].children
+            token.children = markdown.parseInline(token.content, env)[0].children
     return tokens
+
+
+def _prose(parent: Token) -> str:
+    """Its words, without code, HTML and addresses."""
+    parts = parent.children or []
+    addresses = {
+        n + 1 for n, part in enumerate(parts) if part.markup == "autolink" and part.nesting > 0
+    }
+    return "".join(
+        part.content if part.type == "text" else _prose(part)
+        for n, part in enumerate(parts)
+        if n not in addresses
+    )
 
 
 def _number_lines(parent: Token) -> None:
@@ -96,26 +118,17 @@ def _number_lines(parent: Token) -> None:
     line = line_of(parent)
     for part in parent.children or []:
         part.map = [line, line + 1]
-        line += part.type.endswith("break") + part.content.count("\n")
+        if part.type != formulas.MATH:
+            line += part.type.endswith("break") + part.content.count("\n")
         if part.type == "code_inline" and part.content not in parent.content:
             wrapped = re.search(r"\s+".join(map(re.escape, part.content.split())), parent.content)
             line += wrapped[0].count("\n") if wrapped else 0
 
 
-def _report_slips(parent: Token, report: Report) -> None:
-    for part in parent.children or []:
-        if part.type == formulas.SLIP:
-            report.add(line_of(part), **part.meta)
-        elif part.type == "image":  # its description is plain text, and would lose a formula
-            for piece in part.children or []:
-                if piece.type.startswith("math_"):
-                    piece.type = "text"
-
-
 @cache
-def _markdown() -> MarkdownIt:
+def _markdown(*, tables: bool = True) -> MarkdownIt:
     markdown = MarkdownIt("commonmark", {"typographer": True})
-    markdown.enable(["table", "strikethrough", "smartquotes"])
+    markdown.enable(["strikethrough", "smartquotes"] + ["table"] * tables)
     markdown.use(front_matter_plugin).use(formulas.formulas_plugin).use(blocks_plugin)
     markdown.use(anchors_plugin, min_level=2, max_level=3, permalink=True, permalinkSymbol="#")
     lenient = vars(helpers) | {"parseLinkDestination": _destination}
@@ -129,9 +142,7 @@ def _markdown() -> MarkdownIt:
         markdown.add_render_rule(f"container_try_{edge}", _try_this)
         markdown.add_render_rule(f"container_question_{edge}", _question)
     markdown.add_render_rule("fence", _fence)
-    markdown.add_render_rule(formulas.SLIP, lambda *_: "")
-    for kind in ("math_inline", *formulas.DISPLAYED):
-        markdown.add_render_rule(kind, _formula)
+    markdown.add_render_rule(formulas.MATH, _formula)
     return markdown
 
 
@@ -164,7 +175,7 @@ def _fence(renderer: Any, tokens: Sequence[Token], index: int, *rest: Any) -> st
 
 def _formula(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
     token = tokens[index]
-    if token.type in formulas.DISPLAYED:  # it may scroll sideways, so the keyboard must reach it
+    if token.meta["is_displayed"]:  # it may scroll sideways, so the keyboard must reach it
         return f'<span class="display" tabindex="0">{token.meta["html"]}</span>'
     following = tokens[index + 1] if index + 1 < len(tokens) else None
     is_short = len(token.content) <= _LONGEST_UNBROKEN

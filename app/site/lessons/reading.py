@@ -9,9 +9,10 @@ from pathlib import Path
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from boundarylab.site.lessons import dialect, fences, figures, formulas, questions, tags
+from boundarylab.site.lessons import dialect, fences, figures, questions, tags, typesetting
 from boundarylab.site.lessons.addresses import Addresses, Link, paths_in
 from boundarylab.site.lessons.folder import Folder
+from boundarylab.site.lessons.formulas import MATH
 from boundarylab.site.lessons.report import Remark, Report, line_of, stop_at_mistakes
 
 _LINK_TAG = re.compile(r"</?a\b[^>]*>")
@@ -100,8 +101,8 @@ def _sections(tokens: Sequence[Token]) -> list[tuple[str, Markup]]:
 
 def _plain(inline: Token) -> str:
     def spelt(part: Token) -> str:
-        if part.type.startswith("math_"):
-            return formulas.as_text(part)
+        if part.type == MATH:
+            return typesetting.as_text(part)
         if part.type.endswith("break"):
             return " "
         return "" if part.type.startswith("html_") else part.content

@@ -1,6 +1,6 @@
 """What is wrong with a lesson, gathered so that its author hears of everything at once."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
@@ -26,10 +26,10 @@ class Remark(NamedTuple):
 
 @dataclass
 class Report:
-    """Its lines are the parser's, which count from 0 in a text that has lost its comments."""
+    """Its lines are the parser's, from 0, in a text with no comments or formulas."""
 
     path: Path
-    file_lines: Sequence[int] = ()  # the number in the file of each such line
+    file_lines: list[int] = field(default_factory=list)  # the number in the file of each such line
     remarks: list[Remark] = field(default_factory=list)
 
     def add(self, line: int, text: str, *, is_mistake: bool) -> None:

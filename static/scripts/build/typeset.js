@@ -10,13 +10,36 @@ const job = /** @type {{modules: string, formulas: [tex: string, display: boolea
 );
 /** @type {typeof import("katex").default} */
 const katex = createRequire(join(job.modules, "index.js"))("katex");
-// app/site/lessons/marks.py colours symbols with this command.
-const trust = (/** @type {{command: string}} */ { command }) => command === "\\htmlStyle";
+
+/**
+ * KaTeX would print a command that is not trusted in red, so each is an error instead.
+ * app/site/lessons/marks.py colours symbols with \htmlStyle.
+ * @param {{command: string, protocol?: string}} use
+ */
+function trust({ command, protocol = "" }) {
+  if (command === "\\htmlStyle") return true;
+  if (!["\\href", "\\url"].includes(command)) throw new Error(`${command} cannot be used.`);
+  if (["https", "http", "mailto"].includes(protocol)) return true;
+  throw new Error(`${command} needs a whole address, with https://. Or write [words](address).`);
+}
+
+// The job is one lesson, and all its formulas share these and what they add to them.
+const macros = {
+  // A second definition wins, since KaTeX has names that LaTeX leaves free, such as \R.
+  "\\newcommand": "\\@ifstar\\@define\\@define",
+  "\\@define": "\\def#1{}\\renewcommand{#1}",
+  "\\DeclareMathOperator": "\\@ifstar\\@operatorWithLimits\\@operator",
+  "\\@operator": "\\def#1{\\operatorname{#2}}",
+  "\\@operatorWithLimits": "\\def#1{\\operatorname*{#2}}",
+};
 const typeset = job.formulas.map(([tex, displayMode]) => {
   try {
-    return { html: katex.renderToString(tex, { displayMode, strict: false, trust }) };
+    const options = { displayMode, strict: false, trust, macros, globalGroup: true };
+    const html = katex.renderToString(tex, options);
+    return { html: html.includes("<semantics><mrow></mrow><annotation") ? "" : html };
   } catch (error) {
-    return { error: /** @type {{rawMessage?: string}} */ (error).rawMessage ?? String(error) };
+    const { rawMessage, message } = /** @type {Error & {rawMessage?: string}} */ (error);
+    return { error: rawMessage ?? message };
   }
 });
 console.log(JSON.stringify(typeset));
