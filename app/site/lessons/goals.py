@@ -9,11 +9,21 @@ import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+import param
+
 from boundarylab.figure.base import Figure
 from boundarylab.figure.page.player import final_view, to_json
 from boundarylab.figure.settings import is_number
 
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_KINDS = {
+    int: "a number",
+    float: "a number",
+    bool: "true or false",
+    str: "a word",
+    list: "a list",
+    dict: "a group of results",
+}
 _CONDITION = re.compile(r"([\w.]+)\s*(<=|>=|!=|<|>|=)\s*([^\s<>=]+)")
 
 
@@ -41,10 +51,22 @@ def parse_goal(text: str) -> list[Condition]:
 
 
 def is_met(goal: list[Condition], figure: Figure) -> bool:
+    """Raises ValueError for a condition that no state of the figure could change."""
     known = _known(type(figure), to_json(figure.settings()))
-    # A list, so that every name is looked up, even after one condition has failed.
-    verdicts = [_holds(_looked_up(name, known), relation, value) for name, relation, value in goal]
-    return all(verdicts)
+    for condition in goal:
+        _check_value(condition, _looked_up(condition.name, known), figure)
+    return all(_holds(_looked_up(name, known), relation, value) for name, relation, value in goal)
+
+
+def _check_value(condition: Condition, actual: Any, figure: Figure) -> None:
+    name, relation, value = condition
+    parameter = figure.parameter(name) if name in figure.setting_names() else None
+    if isinstance(parameter, param.Selector) and actual in parameter.objects:
+        if relation not in _ORDERS and value not in parameter.objects:
+            choices = ", ".join(map(str, parameter.objects))
+            raise ValueError(f"{name} is never {value}. Choose from: {choices}.")
+    elif None not in (actual, value) and _KINDS[type(actual)] != _KINDS[type(value)]:
+        raise ValueError(f"{name} is {_KINDS[type(actual)]}, and {value} is not.")
 
 
 @lru_cache(1024)  # so that a preview fits again only what a save has changed
