@@ -6,7 +6,6 @@ import pytest
 
 from boundarylab.site.lessons import read_lesson
 from boundarylab.site.tools import BuildError
-from support.authoring import remarks_on
 from support.lessons import steps_in
 
 TAG = '<boundary-lab id="cost" widget="soft-margin"></boundary-lab>'
@@ -126,22 +125,3 @@ def test_every_slip_in_a_figure_is_reported_and_none_that_only_follows_from_one(
     with pytest.raises(BuildError) as caught:
         built(tmp_path, wrong.replace("C=10 ", "C=-1 ").replace("n_support", "supports"))
     assert re.findall(r"week-1\.md:(\d+)", str(caught.value)) == ["8", "11", "12", "17"]
-
-
-@pytest.mark.parametrize(
-    ("widget", "task", "answer", "needs"),
-    [
-        ("soft-margin", "show=support until n_support >= 30\nGo.", "C=0.03", "C"),
-        ("soft-margin", "hide=controls until n_support >= 30\nGo.", "C=0.03", "controls"),
-        ("kernel", "show=kernel until gamma > 50\nGo.", "gamma=60", "gamma"),
-        ("soft-margin", "show=support,C until n_support >= 30\nGo.", "C=0.03", None),
-        ("soft-margin", "show=band until C < 0.1\nPress [this](set:C=0.03).", "C=0.03", None),
-        ("margin", "angle=-20 show=line until angle > 40\nDrag it.", "angle=41", None),
-    ],
-)
-def test_a_task_that_hides_its_only_control_is_warned_of(tmp_path, widget, task, answer, needs):
-    figure = f'::: figure\n<boundary-lab widget="{widget}"></boundary-lab>\n\n@task {task}\n'
-    remarks = remarks_on(tmp_path, f"{figure}@answer {answer}\nSo.\n:::")
-    assert [(each.line, each.is_mistake, each.text.split()[-1]) for each in remarks] == (
-        [(10, False, f"show={needs}.")] if needs else []
-    )

@@ -10,7 +10,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from boundarylab.site import posters
-from boundarylab.site.lessons import dialect, marks, reach, tags
+from boundarylab.site.lessons import dialect, marks, tags
 from boundarylab.site.lessons.blocks import CUE, FIGURE_OPEN
 from boundarylab.site.lessons.goals import Condition, is_met, parse_goal
 from boundarylab.site.lessons.report import Report, line_of
@@ -176,24 +176,11 @@ class _Story:
         html, kind = self._prose(passage.text), passage.cue.markup
         stage = step.stage.then(parse_options(passage.cue.info))
         settings = stage.changes_from(step.stage.settings)
-        if kind == "answer" and settings and step.goal and self.is_sure:
-            if not is_met(step.goal, stage.figure()):
-                raise ValueError("This answer does not meet its task's goal.")
-            self._check_reach(step, settings, line_of(passage.cue))
+        is_judged = kind == "answer" and settings and step.goal and self.is_sure
+        if is_judged and not is_met(step.goal, stage.figure()):
+            raise ValueError("This answer does not meet its task's goal.")
         hidden = None if stage.hidden == step.stage.hidden else stage.hidden
         return Fold(kind, html, settings, hidden)
-
-    def _check_reach(self, step: Step, answer: dict[str, Any], line: int) -> None:
-        if "data-set=" in step.html:  # A phrase may be the way that is meant.
-            return
-        if names := reach.out_of_reach(step.stage, answer, step.goal):
-            needed = ["controls"] if "controls" in step.stage.hidden else []
-            needed += [name for name in names if name in step.stage.hidden]
-            self.report.warn(
-                line,
-                f"This answer sets {' and '.join(names)}, which the reader cannot change at this "
-                f"step. Bring in the control with show={','.join(needed)}.",
-            )
 
     def _prose(self, text: list[Token]) -> Markup:
         """With each `[words](set:C=10)` made into a phrase that sets the figure."""
