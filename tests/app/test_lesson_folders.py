@@ -26,7 +26,7 @@ EXERCISES = {
     "memory": (f"x = 1\n{CHECK}# %% solution\nx = bytes(6 * 10**8)", (5, True, "MemoryError")),
     "done": (f"x = 2\n{CHECK}", (0, False, "passes its check already")),
     "syntax": ("x = 1\n# %% check\ny = 1\nexpect('x', x", (4, True, "SyntaxError")),
-    "misspelt": (f"x = 1\n{CHECK}expcet('x', x, 2)", (4, True, "Did you mean `expect`")),
+    "misspelt": (f"x = 1\n{CHECK}expcet('x', x, 2)", (4, True, "Did you mean expect")),
     "arguments": ("x = 1\n# %% check\nexpect(x, 2)", (3, True, "argument: 'wanted'")),
     "unknown": (f"x = 1\n{CHECK}expect('y', np.abs(x), 2)", (4, False, "needs `np`")),
     "asked-for": ("pass\n# %% check\nexpect('a', expected, 2)", None),

@@ -106,7 +106,7 @@ def test_windows_line_ends_change_nothing(tmp_path):
         ("n_support >= 30", "support_n >= 30", "no result or setting called 'support_n'"),
         ("n_support >= 30", "n_support is large", "written as in"),
         (">= 30", "= many", ":17: n_support is a number, and many is not"),
-        ("C < 1", "dataset = mons", ":17: dataset is never mons. Choose from: .*moons"),
+        ("C < 1", "dataset = blbos", ":17: dataset is never blbos. Choose from: .*blobs"),
         ("C < 1", "labels = True", ":17: labels is true or false"),
         (">= 30", ">= many", "needs a number"),
         (">= 30 and C < 1", ">= 3", "met before the reader has done anything"),

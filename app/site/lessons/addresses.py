@@ -11,11 +11,13 @@ from urllib.parse import quote, unquote
 
 from markdown_it.token import Token
 
+from boundarylab.core.spelling import did_you_mean
 from boundarylab.site.lessons import dialect, tags
 from boundarylab.site.lessons.folder import Folder, is_lesson
-from boundarylab.site.lessons.report import Report, line_of, nearest
+from boundarylab.site.lessons.report import Report, line_of
 
 COURSE = ("boundaries", "margins", "decisions")
+_OWN_SCHEMES = ("set", "mark")
 _SINGLE = ("href", "src", "poster", "data", "xlink:href")
 _LISTS = {"srcset": r"(?:^|(?<=,))(\s*)([^\s,]+)", "files": r"(\s*)([^,]*[^\s,])"}
 _IN_CSS = re.compile(r"""(url\(\s*["']?)([^"')]+)""")
@@ -65,8 +67,8 @@ class Addresses:
         if scheme := _SCHEME.match(address):
             if len(scheme[1]) == 1 or scheme[1].lower() == "file":
                 raise ValueError(_outside(shown))
-            if scheme[1] not in ("set", "mark") and (meant := nearest(scheme[1], ("set", "mark"))):
-                raise ValueError(f"No address begins with {scheme[0]} Did you mean {meant}:?")
+            if scheme[1] not in _OWN_SCHEMES and (advice := did_you_mean(scheme[1], _OWN_SCHEMES)):
+                raise ValueError(f"No address begins with “{scheme[0]}”.{advice}")
             return address
         if not address or address.startswith("//"):
             return address
@@ -106,11 +108,9 @@ class Addresses:
 
     def _file(self, typed: str, line: int) -> str:
         if typed.endswith(".html") and not self.folder.find(typed):
-            names = [*(name.removesuffix(".md") for name in self.folder.lessons()), *COURSE]
-            if meant := nearest(typed.removesuffix(".html"), names):
-                raise ValueError(f"There is no lesson {typed}. Did you mean {meant}.html?")
-            if typed in ("index.html", "playground.html", "teach.html"):
-                raise ValueError(f"There is no lesson {typed}. Did you mean ../{typed}?")
+            stems = [*(name.removesuffix(".md") for name in self.folder.lessons()), *COURSE]
+            pages = [f"{stem}.html" for stem in (*stems, "../index", "../playground", "../teach")]
+            raise ValueError(f"There is no page {typed}.{did_you_mean(typed, pages)}")
         name = self.folder.public_file(typed)
         if is_lesson(name):
             return f"{quote(name.removesuffix('.md'))}.html"

@@ -8,7 +8,8 @@ import re
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 
-from boundarylab.site.lessons.report import Report, nearest, suggestion
+from boundarylab.core.spelling import did_you_mean
+from boundarylab.site.lessons.report import Report
 
 FIGURE_OPEN, FIGURE_CLOSE, CUE = "container_figure_open", "container_figure_close", "cue"
 QUESTION_OPEN, QUESTION_CLOSE = "container_question_open", "container_question_close"
@@ -51,9 +52,9 @@ def _container(state: StateBlock, line: int, limit: int, only_asking: bool) -> b
         return True
     kind = typed.lower().removesuffix(":")
     if kind not in _KINDS:
-        advice = suggestion(kind, _KINDS, "::: ") or " Use ::: figure, ::: question or ::: try."
-        report.mistake(line, f"There is no block called {typed!r}.{advice}")
-        kind = nearest(kind, _KINDS) or "unknown"
+        advice = "Use ::: figure, ::: question or ::: try."
+        report.mistake(line, f"There is no block called {typed!r}. {advice}")
+        kind = "unknown"
     end, is_closed = _end(state, line, limit, max(len(colons), 3))
 
     opening = state.push(f"container_{kind}_open", "div", 1)
@@ -114,26 +115,24 @@ def _cue(state: StateBlock, line: int, _: int, only_asking: bool) -> bool:
         return False
     gap, typed, stuck, options = found.groups()
     kind, name = (state.env.get("within") or [""])[-1], typed.lower()
-    meant = name if name in _HOMES else nearest(name, _CUES.get(kind, ()))
-    is_plain = not gap and not stuck
-    if not (meant and (is_plain or stuck in ("", ":", ",", "."))) and not (
-        kind == "figure" and is_plain
-    ):
+    own, is_plain = _CUES.get(kind, ()), not gap and not stuck
+    is_meant = (name in _HOMES or did_you_mean(name, own)) and stuck in ("", ":", ",", ".")
+    if not is_meant and not (kind == "figure" and is_plain):
         return False
     if only_asking:
         return True
     report: Report = state.env["report"]
     if name not in _HOMES:
-        *others, last = (f"@{cue}" for cue in _CUES[kind])
-        report.mistake(line, f"There is no @{typed}. Use {', '.join(others)} or {last}.")
-    elif _HOMES[name] != kind:
+        report.mistake(line, f"There is no @{typed}. Use @{', @'.join(own[:-1])} or @{own[-1]}.")
+    elif name not in own and kind != "unknown":
         advice = f"@{name} belongs directly inside a ::: {_HOMES[name]} block."
         report.mistake(line, f"{advice} To print it as it is, write \\@{name}.")
     elif not is_plain:
         report.mistake(line, f"Write @{name} as one word, with only a space after it.")
-    if (meant or "step") in _CUES.get(kind, ()):
+    if name in own or kind == "figure":
         token = state.push(CUE, "", 0)
-        token.markup, token.info, token.map = meant or "step", options, [line, line + 1]
+        token.markup, token.info = name if name in own else "step", options
+        token.map = [line, line + 1]
     state.line = line + 1
     return True
 

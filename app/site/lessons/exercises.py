@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
+from boundarylab.core.spelling import did_you_mean
 from boundarylab.site import trials
 from boundarylab.site.lessons.fences import Placed
 from boundarylab.site.lessons.folder import Folder
 from boundarylab.site.lessons.reading import Reading
-from boundarylab.site.lessons.report import Report, nearest
+from boundarylab.site.lessons.report import Report
 from boundarylab.site.trials import Result, Trial
 
 
@@ -70,8 +71,8 @@ def _is_sound(result: Result, placed: Placed, reading: Reading) -> bool:
         word = re.compile(rf"(?<!\w){re.escape(name)}\b")
         if word.search(cell.starter) or word.search(cell.solution):
             continue
-        if is_called and (meant := nearest(name, ("expect", "require"), 0.65)):
-            report.mistake(first + line, f"There is no `{name}`. Did you mean `{meant}`?")
+        if is_called and (advice := did_you_mean(name, ("expect", "require"))):
+            report.mistake(first + line, f"There is no `{name}`.{advice}")
             is_sound = False
         elif not cell.solution and not _is_asked_for(word, reading):
             text = f"The check needs `{name}`, which it does not define, nor the lesson ask for."

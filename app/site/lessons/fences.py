@@ -13,10 +13,11 @@ from urllib.parse import unquote
 from markdown_it.token import Token
 
 from boundarylab.cell.link import FILE_LIMIT, MAX_FILE_BYTES, MAX_FILES
+from boundarylab.core.spelling import did_you_mean
 from boundarylab.site import cells
 from boundarylab.site.lessons import tags
 from boundarylab.site.lessons.folder import Folder
-from boundarylab.site.lessons.report import Report, line_of, nearest, suggestion
+from boundarylab.site.lessons.report import Report, line_of
 
 _QUOTING = ("markdown", "md", "text", "html")  # languages in which a fence may show a lesson
 _MARKUP = re.compile(r"\s*(:::|<boundary-|```+ ?cell|@(step|task|answer|choice)\b)")
@@ -92,8 +93,7 @@ def _is_python(text: str) -> bool:
 
 def _check_plain(fence: Token, report: Report) -> None:
     language = "".join(fence.info.lower().split()[:1])
-    is_misspelt = nearest(language, ["cell"], 0.8) or sorted(language) == sorted("cell")
-    if is_misspelt or re.search(r"\bcell\b", language):
+    if "cell" in language or did_you_mean(language, ["cell"]):
         report.mistake(line_of(fence), f"A cell begins with ```cell, and not with ```{language}.")
         return
     is_sample = language in _QUOTING or re.search("```|~~~", fence.content)
@@ -152,9 +152,9 @@ def _in_html(block: Token, report: Report) -> list[Placed]:
             names = [name.removeprefix("data-") for name in tags.attributes(template[1])]
             name = next((name for name in names if f"data-{name}" in template[1].lower()), "")
             if name not in parts:
-                advice = suggestion("".join(names), cells.SECTIONS, "data-")
-                text = "A cell's <template> needs data-check, data-hint or data-solution."
-                report.mistake(at, text + advice)
+                report.mistake(
+                    at, "A cell's <template> needs data-check, data-hint or data-solution."
+                )
                 continue
             lines.setdefault(name, at + template[2].startswith("\n"))
             parts[name] = f"{parts[name]}\n{_code(template[2])}".lstrip("\n")

@@ -3,11 +3,12 @@
 import os
 import re
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
+from boundarylab.core.spelling import did_you_mean
 from boundarylab.site.lessons import private
 from boundarylab.site.lessons.private import folded
-from boundarylab.site.lessons.report import Remark, suggestion
+from boundarylab.site.lessons.report import Remark
 from boundarylab.site.publish import MANIFEST
 
 # Any value but a plain no makes a draft.
@@ -64,9 +65,8 @@ class Folder:
             raise ValueError(f"{typed} is a folder. Name one of its files.")
         if not name:
             public = [other for other in self.names if not self.is_private(other)]
-            moved = [n for n in public if PurePosixPath(n).name == PurePosixPath(typed).name]
-            advice = f" Did you mean {moved[0]}?" if moved else suggestion(typed, public)
-            if not advice and re.match(r"www\.|[\w.-]+\.(com|org|edu|net|io)(/|$)", typed):
+            advice = did_you_mean(typed, public)
+            if typed.startswith("www."):
                 advice = " An address on the web begins with https://."
             raise ValueError(f"There is no file {typed} in the lessons' folder.{advice}")
         if self.is_private(name):

@@ -10,7 +10,8 @@ from pathlib import Path, PurePosixPath
 
 from charset_normalizer import from_bytes
 
-from boundarylab.site.lessons.report import Remark, suggestion
+from boundarylab.core.spelling import did_you_mean
+from boundarylab.site.lessons.report import Remark
 
 LIST = "private.txt"
 _NOTE = re.compile(r"^#.*|#(\s.*|[^.]*)$")  # but `#2.pdf` is the end of a name
@@ -35,7 +36,7 @@ def read(path: Path, names: Sequence[str]) -> tuple[list[str], list[Remark]]:
         is_there = not pattern.startswith("..") and os.path.lexists(path.parent / pattern)
         if pattern in ("", ".") or not (is_there or any(matches(n, pattern) for n in names)):
             text = f"No file matches {typed}, so this line keeps nothing private."
-            mistakes.append(Remark(path, number, text + suggestion(pattern, names), True))
+            mistakes.append(Remark(path, number, text + did_you_mean(pattern, names), True))
         elif folded(f"{typed}.md") in map(folded, names) and "*" not in typed:
             text = f"Write {typed}/ for the folder, or {typed}.md for the lesson."
             mistakes.append(Remark(path, number, text, True))
@@ -50,7 +51,7 @@ def strays(folder: Path, unused: Iterable[str]) -> Iterator[Remark]:
         others += [f"../{LIST}"] * (folder / ".." / LIST).is_file()
     for name in others:
         file = PurePosixPath(name.lower())
-        is_like = "private" in file.name or suggestion(file.name, [LIST])
+        is_like = "private" in file.name or did_you_mean(file.name, [LIST])
         if is_like and (file.suffix in _DOCUMENTS or file.name == "private.md"):
             text = (
                 f"This keeps nothing private. The list must be plain text, called {LIST}, "

@@ -62,7 +62,8 @@ def _block(whole: list[Token], ids: set[str], report: Report, solutions: bool) -
         text = f"A question has one such line as @{late.markup}, at its start."
         report.mistake(line_of(late), text)
     if not any(map(_is_asking, inside)):
-        if any(token.content.lower().startswith("[x] ") for token in inside):
+        has_boxes = any(token.content.lower().startswith("[x] ") for token in inside)
+        if has_boxes and not report.has_mistake([line + 1]):
             report.warn(line, "To make this list into choices, put a line @choice above it.")
         return [] if solutions else [opening, dialect.raw(_LEFT_OUT, opening.level + 1), whole[-1]]
     if not _is_asking(inside[0]):

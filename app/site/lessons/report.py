@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
@@ -75,15 +74,3 @@ def stop_at_mistakes(remarks: Iterable[Remark]) -> None:
     if count := sum(remark.is_mistake for remark in listed):
         heading = f"The lessons have {count} mistake{'s' if count > 1 else ''}."
         raise BuildError("\n".join([heading, *map(str, listed)]))
-
-
-def nearest(typed: str, names: Iterable[str], likeness: float = 0.75) -> str:
-    """The name that was probably meant, or else nothing."""
-    by_folded = {name.casefold(): name for name in names}
-    close = get_close_matches(typed.casefold(), by_folded, 1, likeness)
-    return by_folded[close[0]] if close else ""
-
-
-def suggestion(typed: str, names: Iterable[str], before: str = "") -> str:
-    meant = nearest(typed, names)
-    return f" Did you mean {before}{meant}?" if meant else ""

@@ -10,11 +10,12 @@ from html import unescape
 from itertools import filterfalse
 from pathlib import Path
 
+from boundarylab.core.spelling import did_you_mean
 from boundarylab.site.lessons import exercises, private, tags
 from boundarylab.site.lessons.addresses import COURSE, Link, paths_in
 from boundarylab.site.lessons.folder import Folder, is_lesson
 from boundarylab.site.lessons.reading import Lesson, Reading, read
-from boundarylab.site.lessons.report import Remark, suggestion
+from boundarylab.site.lessons.report import Remark
 from boundarylab.site.tools import Files
 
 _REFERRING = (".html", ".htm", ".svg", ".css")  # files that may need others in turn
@@ -138,12 +139,12 @@ class Series:
             )
         if not path:
             pages = (posixpath.relpath(name, "lessons") for name in site if name.endswith(".html"))
-            raise ValueError(f"The site has no {shown}.{suggestion(shown, pages)}")
+            raise ValueError(f"The site has no {shown}.{did_you_mean(shown, pages)}")
         # With = in it, a fragment holds a figure's settings.
         if link.fragment not in ("", "top") and "=" not in link.fragment and path.endswith(".html"):
             anchors = _anchors(site[path])
             if link.fragment not in anchors:
-                advice = suggestion(link.fragment, anchors, "#")
+                advice = did_you_mean(f"#{link.fragment}", (f"#{each}" for each in anchors))
                 raise ValueError(f"{shown} has no anchor #{link.fragment}.{advice}")
 
 

@@ -7,10 +7,10 @@ from html import unescape
 from markdown_it.token import Token
 from markupsafe import Markup
 
+from boundarylab.core.spelling import did_you_mean
 from boundarylab.site import cells, posters
 from boundarylab.site.lessons.comments import COMMENT
-from boundarylab.site.lessons.report import Report, line_of, nearest
-from boundarylab.widgets.catalog import NAMES, widget_class
+from boundarylab.site.lessons.report import Report, line_of
 
 _IN_TAG = r"""(?:"[^"]*"|'[^']*'|[^>"'])"""
 WIDGET = re.compile(
@@ -64,8 +64,8 @@ def check(tokens: Sequence[Token], report: Report) -> None:
             at, name = line + html.count("\n", 0, tag.start()), tag["name"].lower()
             if name in _OWN:
                 _check_own(name, tag["tag"], html[tag.start() :], at, report)
-            elif meant := _own_tag_like(name, tag["tag"]):
-                report.mistake(at, f"There is no tag <{tag['name']}>. Did you mean <{meant}>?")
+            elif (advice := did_you_mean(name, _OWN)) or "widget" in attributes(tag["tag"]):
+                report.mistake(at, f"There is no tag <{tag['name']}>.{advice}")
                 continue
             is_empty = tag["tag"].endswith("/>") and name not in _SWALLOW_THE_PAGE
             if not is_empty and not _NEED_NO_END.fullmatch(name):
@@ -90,12 +90,6 @@ def _runs_of_html(tokens: Sequence[Token]) -> Iterator[tuple[int, str]]:
             yield line_of(token), html
 
 
-def _own_tag_like(name: str, tag: str) -> str:
-    if name.startswith("boundary") or ("widget" in attributes(tag) and "-" not in name):
-        return nearest(name, _OWN, 0) if name.startswith("boundary") else "boundary-lab"
-    return nearest(name, _OWN, 0.8)
-
-
 def _check_own(name: str, tag: str, onwards: str, line: int, report: Report) -> None:
     given = attributes(tag)
     is_figure = name == "boundary-lab"
@@ -104,8 +98,6 @@ def _check_own(name: str, tag: str, onwards: str, line: int, report: Report) -> 
     if is_figure and (is_misquoted or not WIDGET.match(onwards)):
         report.mistake(line, _BAD_TAG)
         return
-    widget = given.get("widget", "")
-    settings = widget_class(widget).setting_names() if widget in NAMES else []
     seen = set()
     for pair in ATTRIBUTE.finditer(tag):
         at, typed = line + tag.count("\n", 0, pair.start("name")), pair["name"]
@@ -115,21 +107,9 @@ def _check_own(name: str, tag: str, onwards: str, line: int, report: Report) -> 
         is_hidden = typed.lower() == "hidden" and given["hidden"] in ("", "hidden", "until-found")
         if typed.lower() in _OWN[name] or _ON_ANY_TAG.fullmatch(typed.lower()) or is_hidden:
             continue
-        meant, setting = nearest(typed, _OWN[name], 0.6), nearest(typed, settings, 1)
-        if setting:
-            value = given[typed.lower()] or "true"
-            value = value if re.fullmatch(r"-?[\d.]+|true|false|\[.*", value) else f'"{value}"'
-            advice = f"""A setting goes inside settings='{{"{setting}": {value}}}'."""
-        else:
-            advice = f"Did you mean {meant}=?" if meant else f"It takes {', '.join(_OWN[name])}."
+        advice = f"It takes {'=, '.join(_OWN[name])}=."
         # These do nothing, but then the page is right without them.
-        is_harmless = not setting and typed.lower() in (
-            "width",
-            "height",
-            "align",
-            "alt",
-            "loading",
-        )
+        is_harmless = typed.lower() in ("width", "height", "align", "alt", "loading")
         report.add(at, f"<{name}> has no attribute {typed}. {advice}", is_mistake=not is_harmless)
     if is_figure and not (seen - set(_OWN[name]) and "widget" not in given):
         with report.at(line):
