@@ -95,6 +95,14 @@ Lede.
     assert "Undefined control sequence" in remarks_on(tmp_path, r"$\w$")[0].text
 
 
+def test_a_colour_and_a_tag_end_with_their_formula(tmp_path):
+    body = lesson_of(tmp_path, "$$\\color{red} a \\tag{7}$$\n\nThen $$\\left(b\\right)$$").body
+    before, _, after = body.partition("Then")
+    for sign in ("color:red", ">7<"):
+        assert sign in before
+        assert sign not in after
+
+
 def test_a_bare_environment_is_displayed_and_a_link_is_a_link(tmp_path):
     tex = "\\begin{align}\na &= \\href{https://example.org/}{b} \\\\\n- c &= d\n\\end{align}"
     body = lesson_of(tmp_path, f"So:\n{tex}").body

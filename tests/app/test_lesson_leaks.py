@@ -116,6 +116,22 @@ It is SECRET: [a](SECRET.pdf)
 $\\text{SECRET}$
 :::
 
+Try <boundary-cell>1<template data-solution>SECRET</template></boundary-cell>
+
+<div><boundary-cell>1
+
+<TEMPLATE title="a > b" DATA-SOLUTION>
+
+SECRET
+
+</template></boundary-cell></div>
+
+```cell
+1
+# %% solution
+"SECRET"
+```
+
 ::: figure
 <boundary-lab widget="soft-margin"></boundary-lab>
 

@@ -5,14 +5,13 @@ import posixpath
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from html import escape, unescape
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from markdown_it.token import Token
 
 from boundarylab.core.spelling import did_you_mean
-from boundarylab.site.lessons import dialect, tags
+from boundarylab.site.lessons import dialect, elements
 from boundarylab.site.lessons.folder import Folder, is_lesson
 from boundarylab.site.lessons.report import Report, line_of
 
@@ -122,27 +121,30 @@ class Addresses:
 
 def rewritten(html: str, change: Callable[[str, int], str], line: int = 0) -> str:
     """With each address passed through `change`, which is also told its line."""
+    changes = []
+    for element in elements.parse(html):
+        changed = {
+            name: _in_attribute(name, value, change, line + element.line_of(name))
+            for name, value in element.attributes.items()
+        }
+        inside = element.start + len(element.tag)
+        if changed != element.attributes:
+            ending = "/>" if element.tag.endswith("/>") else ">"
+            changes.append(
+                (element.start, inside, elements.start_tag(element.name, changed, ending))
+            )
+        if element.name == "style":
+            css = in_css(element.text, change, line + element.line)
+            changes.append((inside, inside + len(element.text), css))
+    return elements.spliced(html, changes)
 
-    def in_tag(tag: re.Match[str]) -> str:
-        def in_attribute(pair: re.Match[str]) -> str:
-            name, value = pair["name"].lower(), unescape((pair["value"] or "").strip("\"'"))
-            if name not in (*_SINGLE, *_LISTS) and "url(" not in value:
-                return pair[0]
-            at = line + html.count("\n", 0, tag.start() + pair.start("name"))
-            if name in _SINGLE and value:
-                new = change(value, at)
-            elif name in _LISTS and "data:" not in value:
-                new = re.sub(_LISTS[name], lambda item: item[1] + change(item[2], at), value)
-            else:
-                new = in_css(value, change, at) if name == "style" else value
-            return pair[0] if new == value else f' {name}="{escape(new)}"'
 
-        opening, text = tag[0][: tag.end("tag") - tag.start()], tag["text"] or ""
-        if tag["name"].lower() == "style":
-            text = in_css(text, change, line + html.count("\n", 0, tag.end("tag")))
-        return tags.ATTRIBUTE.sub(in_attribute, opening) + text
-
-    return tags.OPENING.sub(in_tag, html)
+def _in_attribute(name: str, value: str, change: Callable[[str, int], str], line: int) -> str:
+    if name in _SINGLE and value:
+        return change(value, line)
+    if name in _LISTS and "data:" not in value:
+        return re.sub(_LISTS[name], lambda item: item[1] + change(item[2], line), value)
+    return in_css(value, change, line) if name == "style" else value
 
 
 def in_css(css: str, change: Callable[[str, int], str], line: int = 0) -> str:

@@ -7,7 +7,6 @@ from markdown_it.token import Token
 
 from boundarylab.site.lessons.report import Report
 
-COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 # A comment on lines of its own parts the blocks around it. This is left to do the same.
 DIVIDER = "<!---->"
 _OPENING = re.compile(r"(?<!\\)<! ?(?:--|[–—])")

@@ -5,7 +5,6 @@ import re
 import textwrap
 from collections.abc import Sequence
 from contextlib import suppress
-from html import unescape
 from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -15,22 +14,20 @@ from markdown_it.token import Token
 from boundarylab.cell.link import FILE_LIMIT, MAX_FILE_BYTES, MAX_FILES
 from boundarylab.core.spelling import did_you_mean
 from boundarylab.site import cells
-from boundarylab.site.lessons import tags
+from boundarylab.site.lessons import elements, tags
+from boundarylab.site.lessons.elements import Element
 from boundarylab.site.lessons.folder import Folder
 from boundarylab.site.lessons.report import Report, line_of
 
 _QUOTING = ("markdown", "md", "text", "html")  # languages in which a fence may show a lesson
 _MARKUP = re.compile(r"\s*(:::|<boundary-|```+ ?cell|@(step|task|answer|choice)\b)")
 _INDENTED_CUE = re.compile(r"\n\s*(@(?:answer|choice|number))(?!\S)", re.IGNORECASE)
-_ELEMENT = re.compile(r"<boundary-cell(?![\w-]).*?</boundary-cell>", re.IGNORECASE | re.DOTALL)
-_TEMPLATE = re.compile(r"(<template\b[^>]*>)(.*?)</template>", re.IGNORECASE | re.DOTALL)
 
 
 class Placed(NamedTuple):
     cell: cells.Cell
     lines: dict[str, int]  # where the cell, and its starter, check and solution, begin
     files: list[str]  # as paths within the folder, or as addresses elsewhere
-    id: str
 
 
 def with_cells(
@@ -40,9 +37,9 @@ def with_cells(
     placed: list[Placed] = []
     for token in tokens:
         if token.type == "html_block":
-            placed += _in_html(token, report)
-            if not solutions:
-                token.content = _TEMPLATE.sub(_unless_solution, token.content)
+            written = elements.parse(token.content)
+            whole = (each for each in written if each.name == tags.CELL and each.end)
+            placed += [_in_html(cell, written, line_of(token), report) for cell in whole]
         elif token.type == "code_block" and _MARKUP.match(token.content):
             text = "This is indented by four spaces or more, so it is printed as code."
             report.add(line_of(token), text, is_mistake=not solutions)
@@ -54,13 +51,6 @@ def with_cells(
                 placed += _in_fence(token, folder, report, solutions)
             else:
                 _check_plain(token, report)
-    ids: set[str] = set()
-    for each in placed:
-        if each.id in ids:
-            text = f"Two cells have id={each.id}, so they would share one answer."
-            report.mistake(each.lines["cell"], text)
-        elif each.id:
-            ids.add(each.id)
     return placed
 
 
@@ -135,44 +125,29 @@ def _in_fence(fence: Token, folder: Folder, report: Report, solutions: bool) -> 
     fence.content = cells.element(cell if solutions else cell._replace(solution=""), given)
     is_supplied = len(files) == len(cells.paths(given)) and (given or "=" not in fence.info)
     # A cell that lacks a file has had its mistake, and running it would only repeat that.
-    return [
-        Placed(
-            cell if is_supplied else cells.Cell("", "", [], ""), lines, files, given.get("id", "")
-        )
-    ]
+    return [Placed(cell if is_supplied else cells.Cell("", "", [], ""), lines, files)]
 
 
-def _in_html(block: Token, report: Report) -> list[Placed]:
-    placed = []
-    for element in _ELEMENT.finditer(block.content):
-        line = line_of(block) + block.content.count("\n", 0, element.start())
-        parts, lines = dict.fromkeys(cells.SECTIONS, ""), {"cell": line, "starter": line}
-        for template in _TEMPLATE.finditer(element[0]):
-            at = line + element[0].count("\n", 0, template.start())
-            names = [name.removeprefix("data-") for name in tags.attributes(template[1])]
-            name = next((name for name in names if f"data-{name}" in template[1].lower()), "")
-            if name not in parts:
-                report.mistake(
-                    at, "A cell's <template> needs data-check, data-hint or data-solution."
-                )
-                continue
-            lines.setdefault(name, at + template[2].startswith("\n"))
-            parts[name] = f"{parts[name]}\n{_code(template[2])}".lstrip("\n")
-        starter = _code(_TEMPLATE.sub("", element[0]))
-        given = tags.attributes(element[0])
-        files = [unquote(name.strip()) for name in given.get("files", "").split(",") if name]
-        cell = cells.Cell(starter, parts["check"], [parts["hint"]], parts["solution"])
-        placed.append(Placed(cell, lines, files, given.get("id", "")))
-    return placed
-
-
-def _code(html: str) -> str:
+def _in_html(cell: Element, written: list[Element], first_line: int, report: Report) -> Placed:
     """As scripts/cell/source.js reads it."""
-    if pre := re.search(r"<pre\b.*?</pre>", html, re.IGNORECASE | re.DOTALL):
-        html = pre[0]
-    text = re.sub(r"</[\w-]+>", "", tags.OPENING.sub("", html))
-    return textwrap.dedent(unescape(text)).strip("\n").rstrip()
+    inner = [each for each in written if cell.holds(each) and each.template is cell.template]
+    parts = dict.fromkeys(cells.SECTIONS, "")
+    lines = dict.fromkeys(("cell", "starter"), first_line + cell.line)
+    for template in (each for each in inner if each.name == "template"):
+        line = first_line + template.line
+        if name := next((name for name in parts if f"data-{name}" in template.attributes), ""):
+            lines.setdefault(name, line + template.text.startswith("\n"))
+            parts[name] = f"{parts[name]}\n{_code(template)}".lstrip("\n")
+        else:
+            report.mistake(
+                line, "A cell's <template> needs data-check, data-hint or data-solution."
+            )
+    starter = _code(next((each for each in inner if each.name == "pre"), cell))
+    files = [unquote(name.strip()) for name in cell.attributes.get("files", "").split(",") if name]
+    return Placed(
+        cells.Cell(starter, parts["check"], [parts["hint"]], parts["solution"]), lines, files
+    )
 
 
-def _unless_solution(template: re.Match[str]) -> str:
-    return "" if "data-solution" in tags.attributes(template[1]) else template[0]
+def _code(element: Element) -> str:
+    return textwrap.dedent(element.text).strip("\n").rstrip()

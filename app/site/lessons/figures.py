@@ -10,7 +10,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from boundarylab.site import posters
-from boundarylab.site.lessons import dialect, marks, tags
+from boundarylab.site.lessons import dialect, elements, marks, tags
 from boundarylab.site.lessons.blocks import CUE, FIGURE_OPEN
 from boundarylab.site.lessons.goals import Condition, is_met, parse_goal
 from boundarylab.site.lessons.report import Report, line_of
@@ -84,17 +84,16 @@ def _figure(
             (passages[-1].text if passages else head).append(token)
     _refuse_phrases(head, report)
     picture, number = dialect.html(head), len(anchors) + 1
-    tag = tags.WIDGET.search(picture)
-    attributes = tags.attributes(tag[0]) if tag else {}
+    labs = [each for each in elements.parse(picture) if each.name == tags.FIGURE]
+    attributes = labs[0].attributes if labs else {}
     anchor = attributes.get("id", f"figure-{number}")
-    if anchor in anchors:
+    if anchor in anchors and anchor.startswith("figure-"):  # `tags.check_ids` finds the others
         report.mistake(line_of(opening), f"Two figures have id={anchor}.")
     anchors.append(anchor)
 
     steps: list[Step] = []
     if passages:
-        has_more = not tag or picture.replace(tag[0], "").striptags()
-        if (has_more or picture.count("<boundary-lab") > 1) and not _has_mistake(head, report):
+        if (len(labs) != 1 or picture.striptags()) and not _has_mistake(head, report):
             text = "Before its first @step, a figure has one <boundary-lab> and no text."
             report.mistake(line_of(opening), text)
         if start := _first_stage(attributes, passages):
@@ -103,7 +102,8 @@ def _figure(
         first = steps[0].stage
         settings = first.changes_from(first.kind().settings())
         own = {"id": anchor, "settings": json.dumps(settings), "hide": " ".join(first.hidden)}
-        picture = posters.element(**attributes | own, staged="")
+        tag = elements.start_tag(tags.FIGURE, attributes | own | {"staged": ""})
+        picture = Markup(f"{tag}</{tags.FIGURE}>")
     for step in steps:
         step.folds = [fold for fold in step.folds if solutions or fold.kind != "answer"]
     return (

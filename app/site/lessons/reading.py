@@ -1,6 +1,5 @@
 """A lesson's file, checked and split into the parts of its page."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -15,7 +14,7 @@ from boundarylab.site.lessons.folder import Folder
 from boundarylab.site.lessons.formulas import MATH
 from boundarylab.site.lessons.report import Remark, Report, line_of, stop_at_mistakes
 
-_LINK_TAG = re.compile(r"</?a\b[^>]*>")
+_LEFT_OUT_OF_CONTENTS = ("html_block", "link_open", "link_close")
 
 
 @dataclass(frozen=True)
@@ -70,6 +69,7 @@ def _read(source: str, folder: Folder, report: Report, solutions: bool) -> Readi
     addresses = Addresses(folder, report)
     addresses.follow(tokens)
     cells = fences.with_cells(tokens, folder, report, solutions=solutions)
+    tags.check_ids(tokens, report)
     tokens = questions.asked(tokens, report, solutions=solutions)
     tokens = figures.staged(tokens, report, solutions=solutions)
 
@@ -78,10 +78,13 @@ def _read(source: str, folder: Folder, report: Report, solutions: bool) -> Readi
     title, summary = _plain(tokens[1]), _plain(tokens[4]) if has_lede else ""
     sections = _sections(tokens)
     heading, lede = dialect.html(tokens[1:2]), dialect.html(tokens[4:5] if has_lede else [])
-    body = tags.with_posters(dialect.html(tokens[6 if has_lede else 3 :]))
+    body = dialect.html(tokens[6 if has_lede else 3 :])
+    if not solutions:
+        body = tags.without_solutions(body)
     # What only an answer refers to is left out with the answer.
     named = addresses.files | {name for cell in cells for name in cell.files if folder.find(name)}
-    files = sorted(named & paths_in(tags.without_posters(heading + lede + body)))
+    files = sorted(named & paths_in(heading + lede + body))
+    body = tags.with_posters(body)
     lesson = Lesson(report.path.stem, title, heading, lede, summary, sections, body, files)
     return Reading(lesson, report, source, addresses.links, cells)
 
@@ -93,9 +96,13 @@ def _sections(tokens: Sequence[Token]) -> list[tuple[str, Markup]]:
             if not opening.attrs.get("id"):  # it has no letters, or only a formula
                 opening.attrs["id"] = f"section-{len(sections) + 1}"
             # Copies, since rendering moves a stop into the formula before it.
-            parts = [part.copy() for part in inline.children or [] if part.type != "html_block"]
+            parts = [
+                part.copy()
+                for part in inline.children or []
+                if part.type not in _LEFT_OUT_OF_CONTENTS
+            ]
             words = dialect.html([inline.copy(children=parts)])
-            sections.append((str(opening.attrs["id"]), Markup(_LINK_TAG.sub("", words).strip())))
+            sections.append((str(opening.attrs["id"]), words.strip()))
     return sections
 
 

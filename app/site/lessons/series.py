@@ -6,12 +6,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from html import unescape
 from itertools import filterfalse
 from pathlib import Path
 
 from boundarylab.core.spelling import did_you_mean
-from boundarylab.site.lessons import exercises, private, tags
+from boundarylab.site.lessons import elements, exercises, private
 from boundarylab.site.lessons.addresses import COURSE, Link, paths_in
 from boundarylab.site.lessons.folder import Folder, is_lesson
 from boundarylab.site.lessons.reading import Lesson, Reading, read
@@ -165,6 +164,7 @@ def _remembered(folder: Folder, name: str, solutions: bool, _content: bytes) -> 
 
 @lru_cache(16)
 def _anchors(page: bytes) -> list[str]:
-    html = tags.without_posters(page.decode(errors="replace"))
-    found = re.findall(r"""(?:\sid|<a\s[^>]*\bname)=("[^"]*"|'[^']*'|[^\s>]+)""", html, re.I)
-    return [unescape(anchor.strip("\"'")) for anchor in found]
+    shown = [each for each in elements.parse(page.decode(errors="replace")) if not each.template]
+    ids = [each.attributes.get("id") for each in shown]
+    names = [each.attributes.get("name") for each in shown if each.name == "a"]
+    return [anchor for anchor in ids + names if anchor]

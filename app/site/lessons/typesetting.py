@@ -1,14 +1,13 @@
 """Formulas as KaTeX's HTML, and as plain text."""
 
 import json
-import re
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, fromstring
 
 from markdown_it.token import Token
 
 from boundarylab.site import downloads
-from boundarylab.site.lessons import marks
+from boundarylab.site.lessons import elements, marks
 from boundarylab.site.lessons.formulas import Formula
 from boundarylab.site.lessons.report import Report
 from boundarylab.site.tools import STATIC, program, run
@@ -41,8 +40,9 @@ def typeset(formulas: Sequence[Formula], report: Report) -> list[str]:
 
 def as_text(formula: Token) -> str:
     """A typeset formula in plain characters, for a browser's tab: σ² and not its TeX."""
-    found = re.search(r"<semantics>(.*?)<annotation", formula.meta["html"], re.DOTALL)
-    return _spelt(fromstring(f"<mrow>{found[1]}</mrow>")) if found else formula.content
+    html = formula.meta["html"]
+    mathml = next((each for each in elements.parse(html) if each.name == "semantics"), None)
+    return _spelt(fromstring(html[mathml.start : mathml.end])[0]) if mathml else formula.content
 
 
 def _spelt(node: Element) -> str:
