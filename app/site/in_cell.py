@@ -54,11 +54,10 @@ def _inspect(check: str) -> dict[str, Any]:
             case ast.alias("*"):
                 wanted = set()
     wanted -= {*HELPERS, *vars(builtins)}
-    statements = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
-    called = {node.func for node in statements if isinstance(node, ast.Call)}
-    names = [node for node in ast.walk(tree) if isinstance(node, ast.Name) and node.id in wanted]
-    needs = [(name.id, name.lineno, name in called) for name in names]
-    return {"verdict": "passed", "needs": sorted(needs, key=lambda need: need[1])[:50]}
+    statements = [node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)]
+    called = [node.func for node in statements if isinstance(node, ast.Call)]
+    calls = [(f.id, f.lineno) for f in called if isinstance(f, ast.Name) and f.id in wanted]
+    return {"verdict": "passed", "calls": calls[:50]}
 
 
 def _unbound(module: symtable.SymbolTable) -> set[str]:

@@ -14,7 +14,6 @@ from boundarylab.site import bundle, downloads
 from boundarylab.site.tools import STATIC, Files, cache_root, digest, program, run, say, write_files
 
 TIME_LIMIT = 20  # seconds for each run
-RESULTS_KEPT = 2000
 _SCRIPT = Path(__file__).with_name("in_cell.py")
 _RUNNER = STATIC / "scripts" / "build" / "try-cells.js"
 
@@ -30,8 +29,7 @@ class Result(NamedTuple):
     text: str = ""
     line: int = 0  # of the code that it is about, from 1
     advice: str = ""
-    # Each name that a check takes from the reader: its line, and whether it is called as a helper.
-    needs: Sequence[tuple[str, int, bool]] = ()
+    calls: Sequence[tuple[str, int]] = ()  # each function that a check calls and lacks, and where
 
 
 def results(trials: Sequence[Trial]) -> dict[Trial, Result]:
@@ -53,11 +51,7 @@ def results(trials: Sequence[Trial]) -> dict[Trial, Result]:
             unfinished.write_text(line, encoding="utf-8")
             unfinished.replace(kept[trial])
         waiting = waiting[len(lines) :]
-    found = {trial: Result(**json.loads(path.read_text("utf-8"))) for trial, path in kept.items()}
-    others = set(shelf.glob("[!.]*")) - set(kept.values())
-    for unused in sorted(others, key=lambda path: path.stat().st_mtime)[:-RESULTS_KEPT]:
-        unused.unlink(missing_ok=True)
-    return found
+    return {trial: Result(**json.loads(path.read_text("utf-8"))) for trial, path in kept.items()}
 
 
 def _key(trial: Trial, python: str) -> str:

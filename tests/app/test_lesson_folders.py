@@ -28,7 +28,6 @@ EXERCISES = {
     "syntax": ("x = 1\n# %% check\ny = 1\nexpect('x', x", (4, True, "SyntaxError")),
     "misspelt": (f"x = 1\n{CHECK}expcet('x', x, 2)", (4, True, "Did you mean expect")),
     "arguments": ("x = 1\n# %% check\nexpect(x, 2)", (3, True, "argument: 'wanted'")),
-    "unknown": (f"x = 1\n{CHECK}expect('y', np.abs(x), 2)", (4, False, "needs `np`")),
     "asked-for": ("pass\n# %% check\nexpect('a', expected, 2)", None),
     "newer-python": ('x = f"{"a"}"\n# %% check\nrequire(x == f"{"b"}", "No.")', None),
     "file": (f"x = 1\n{CHECK}# %% solution\nx = int(open('two.txt').read())", None),
@@ -144,7 +143,7 @@ def test_a_build_publishes_what_is_referred_to_and_says_so(tmp_path, capsys):
     assert published() == {"one.html", *used} == set(re.findall("  lessons/(.*)", out))
     assert "private: exam.md, key.csv, private.txt\n" in out
     assert "drafts: soon.md\nLeft out as unused: d.png, marks.csv\n" in out
-    assert re.findall(r"([\w.:]+): warning", err) == ["marks.csv"]
+    assert "warning" not in err
     site = files_in(folder / "site")
     assert not any(b".preview" in content for content in site.values())
     assert b"<template data-solution>" in site["lessons/margins.html"]

@@ -16,6 +16,7 @@ LONG = "# The $\\sigma$ rule\n\nLede.\n\n## First\n\n" + "A paragraph.\n\n" * 80
 
 def test_the_open_page_follows_each_save(browser, tmp_path):
     folder = write(tmp_path / "mine", {"one.md": f"{LONG}::: note\n:::", "marks.csv": "private"})
+    write(folder, {"two.markdown": "# Two"})
     log = tmp_path / "log"
     command = [Path(sys.executable).with_name("boundarylab"), "serve", "--lessons", "mine"]
     with (
@@ -46,7 +47,7 @@ def use_preview(page, origin, folder):
     write(folder, {"one.md": f"{LONG}Mended.", "soon.md": "---\ndraft: true\n---\n# Soon"})
     expect(page.locator("h1 .katex")).to_be_visible()
     expect(page).to_have_title("The σ rule · Boundary Lab")
-    expect(report).to_contain_text("marks.csv: warning")
+    expect(report).to_contain_text("two.markdown: warning")
     assert page.request.get(f"{origin}/lessons/marks.csv").status == 404
     assert page.request.get(f"{origin}/lessons/soon.html").ok
     assert "Access-Control-Allow-Origin" not in urlopen(f"{origin}/.preview/state").headers
@@ -56,7 +57,7 @@ def use_preview(page, origin, folder):
     expect(report).to_contain_text("There is no file <b>tree.png")
     expect(page.get_by_text("Mended.")).to_be_attached()
 
-    write(folder, {"one.md": f"{LONG}Again.", "private.txt": "*.csv"})
+    write(folder, {"one.md": f"{LONG}Again.", "private.txt": "two.*"})
     expect(page.get_by_text("Again.")).to_be_attached()
     expect(report).not_to_be_attached()
     eventually(lambda: page.evaluate("scrollY"), lambda place: place == 1500)

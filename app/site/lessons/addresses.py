@@ -65,7 +65,7 @@ class Addresses:
         shown = unquote(address)
         if scheme := _SCHEME.match(address):
             if len(scheme[1]) == 1 or scheme[1].lower() == "file":
-                raise ValueError(_outside(shown))
+                raise ValueError(outside(shown))
             if scheme[1] not in _OWN_SCHEMES and (advice := did_you_mean(scheme[1], _OWN_SCHEMES)):
                 raise ValueError(f"No address begins with “{scheme[0]}”.{advice}")
             return address
@@ -90,7 +90,7 @@ class Addresses:
         if not in_site.startswith(("/", "..")):
             self.links.append(Link(line, in_site, unquote(fragment)))
         elif is_a_file_here:
-            raise ValueError(_outside(shown))
+            raise ValueError(outside(shown))
         else:
             self.report.warn(line, f"{shown} is outside the site, so the build cannot check it.")
         return address
@@ -174,5 +174,5 @@ def _within(typed: str) -> str:
     return posixpath.normpath(typed.replace("\\", "/")).removeprefix("../lessons/")
 
 
-def _outside(shown: str) -> str:
+def outside(shown: str) -> str:
     return f"{shown} is outside the lessons' folder, so it is not published. Put a copy inside."

@@ -19,7 +19,7 @@ def check(readings: Sequence[Reading], folder: Folder) -> None:
     for reading, placed, plan in planned:
         found = {part: results[trial] for part, trial in plan.items()}
         lacks_a_file = _check_files(placed, reading, folder)
-        if "check" in found and not _is_sound(found["check"], placed, reading):
+        if "check" in found and not _is_sound(found["check"], placed, reading.report):
             continue
         if "solution" in found:
             _judge_solution(found["solution"], placed, reading.report, lacks_a_file)
@@ -61,29 +61,18 @@ def _check_files(placed: Placed, reading: Reading, folder: Folder) -> bool:
     return lacking
 
 
-def _is_sound(result: Result, placed: Placed, reading: Reading) -> bool:
-    report, cell, first = reading.report, placed.cell, placed.lines["check"] - 1
+def _is_sound(result: Result, placed: Placed, report: Report) -> bool:
+    first = placed.lines["check"] - 1
     if result.verdict == "error":
         report.mistake(first + result.line, f"This check cannot run. {result.text}")
         return False
     is_sound = True
-    for name, line, is_called in result.needs:
-        word = re.compile(rf"(?<!\w){re.escape(name)}\b")
-        if word.search(cell.starter) or word.search(cell.solution):
-            continue
-        if is_called and (advice := did_you_mean(name, ("expect", "require"))):
+    for name, line in result.calls:
+        is_the_readers = name in re.findall(r"\w+", f"{placed.cell.starter} {placed.cell.solution}")
+        if not is_the_readers and (advice := did_you_mean(name, ("expect", "require"))):
             report.mistake(first + line, f"There is no `{name}`.{advice}")
             is_sound = False
-        elif not cell.solution and not _is_asked_for(word, reading):
-            text = f"The check needs `{name}`, which it does not define, nor the lesson ask for."
-            report.warn(first + line, text)
     return is_sound
-
-
-def _is_asked_for(word: re.Pattern[str], reading: Reading) -> bool:
-    """Whether the lesson has this word anywhere but in its cells' code."""
-    code = (part for p in reading.cells for part in (p.cell.starter, p.cell.check, p.cell.solution))
-    return len(word.findall(reading.source)) > len(word.findall("\n".join(code)))
 
 
 def _judge_solution(result: Result, placed: Placed, report: Report, lacks_a_file: bool) -> None:

@@ -35,7 +35,6 @@ class Reading:
 
     lesson: Lesson
     report: Report
-    source: str = ""
     links: list[Link] = field(default_factory=list)
     cells: list[fences.Placed] = field(default_factory=list)
 
@@ -86,7 +85,7 @@ def _read(source: str, folder: Folder, report: Report, solutions: bool) -> Readi
     files = sorted(named & paths_in(heading + lede + body))
     body = tags.with_posters(body)
     lesson = Lesson(report.path.stem, title, heading, lede, summary, sections, body, files)
-    return Reading(lesson, report, source, addresses.links, cells)
+    return Reading(lesson, report, addresses.links, cells)
 
 
 def _sections(tokens: Sequence[Token]) -> list[tuple[str, Markup]]:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from boundarylab.core.spelling import did_you_mean
 from boundarylab.site.lessons import elements, exercises, private
-from boundarylab.site.lessons.addresses import COURSE, Link, paths_in
+from boundarylab.site.lessons.addresses import COURSE, Link, outside, paths_in
 from boundarylab.site.lessons.folder import Folder, is_lesson
 from boundarylab.site.lessons.reading import Lesson, Reading, read
 from boundarylab.site.lessons.report import Remark
@@ -21,7 +21,6 @@ _REFERRING = (".html", ".htm", ".svg", ".css")  # files that may need others in 
 _ANSWER = re.compile(
     rb"<template[^>]*data-solution|# ?%% ?solution|^@answer|^::: ?question", re.I | re.M
 )
-_TABLES = (".csv", ".tsv", ".xlsx")
 
 
 @dataclass
@@ -40,7 +39,7 @@ class Series:
         for lesson in series.lessons:
             for name in lesson.files:
                 series._publish(name)
-        series.about_files += series._misnamed_and_unused()
+        series.about_files += series._misnamed()
         if not solutions:
             series.about_files += series._answers_in_files()
         return series
@@ -110,32 +109,24 @@ class Series:
                 text = "This is published as it is, so --no-solutions cannot take its answers out."
                 yield Remark(path, 0, text, True)
 
-    def _misnamed_and_unused(self) -> Iterator[Remark]:
+    def _misnamed(self) -> Iterator[Remark]:
         unlinked = (name for name in self.folder.names if name not in self.files)
         yield from private.strays(self.folder.path, filterfalse(self.folder.is_private, unlinked))
         for reading in self.readings:
             if (name := reading.lesson.name).lower() in COURSE:
                 text = f"The site has a lesson called {name}. Give yours another name."
                 yield Remark(reading.report.path, 0, text, True)
-        for name in self._left_out():
-            path = self.folder.path / name
-            if self.folder.is_private(name) or name in self.folder.drafts:
-                continue
-            if name.lower().endswith(_TABLES):
-                advice = "Link to it, give it to a cell with files=, or list it in private.txt."
-                yield Remark(path, 0, f"No published lesson uses this, so it is left out. {advice}")
-            elif re.fullmatch(r"[^/]+\.(md|markdown|md\.txt)", name, re.IGNORECASE):
-                yield Remark(path, 0, "This is not read as a lesson, whose name ends in .md.")
+        for name in filterfalse(self.folder.is_private, self._left_out()):
+            if re.fullmatch(r"[^/]+\.(md|markdown|md\.txt)", name, re.I) and not is_lesson(name):
+                text = "This is not read as a lesson, whose name ends in .md."
+                yield Remark(self.folder.path / name, 0, text)
 
     def _check(self, link: Link, site: Files) -> None:
         spellings = (link.path, f"{link.path}.html", posixpath.join(link.path, "index.html"))
         path = next((p for p in map(posixpath.normpath, spellings) if p in site), "")
         shown = posixpath.relpath(link.path, "lessons")
         if not path and os.path.isfile(self.folder.path / shown):  # noqa: PTH113 (it never raises)
-            raise ValueError(
-                f"{shown} is outside the lessons' folder, so it is not published. "
-                "Put a copy inside."
-            )
+            raise ValueError(outside(shown))
         if not path:
             pages = (posixpath.relpath(name, "lessons") for name in site if name.endswith(".html"))
             raise ValueError(f"The site has no {shown}.{did_you_mean(shown, pages)}")
