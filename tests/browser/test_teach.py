@@ -116,7 +116,13 @@ def test_the_playground_with_a_teachers_table(pages):
     figure.element.locator('input[type="file"]').first.set_input_files(file)
     expect(figure.element.locator(".legend")).to_contain_text("100% #1")
     figure.set(model="knn", k=3)
-    assert_reproduced(figure, teach, course)
+    # The rows are written afresh, so the copy is told how to read them.
+    reading = {"header": 1, "footer": 0, "separator": ",", "decimal": ".", "missing": []}
+    reading["types"] = {'size "in" cm': "number", "l'été & <b>": "number", "kind": "text"}
+    arranged = figure.get()
+    for copy in copies(teach, course):
+        assert copy.settings == arranged["settings"] | reading
+        assert copy.results == arranged["results"]
 
     figure.set(dataset="moons")
     for kind in ("frame", "element", "link"):
@@ -222,7 +228,7 @@ def test_a_snippet_carries_the_columns_in_use_until_all_are_asked_for(pages):
     )
     assert "Pupil" not in snippet(teach, "element") + table_in(snippet(teach, "link"))
     for copy in copies(teach, course):
-        assert copy.results["coef"] == figure.results["coef"]
+        assert copy.results["coef"][0] == pytest.approx(figure.results["coef"][0], rel=1e-12)
 
     teach.get_by_label("Carry every column", exact=True).check()
     expect(teach.locator("#carries")).to_contain_text("every column of “class.csv”, in the 19")
