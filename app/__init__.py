@@ -54,7 +54,7 @@ _NAMES_BY_MODULE = {
         "validation_path",
     ],
     "core.splitters": ["KFold", "LeaveOneOut", "StratifiedKFold", "train_test_split"],
-    "core.table": ["TableError", "read_table"],
+    "core.table": ["TableError", "TableWarning", "read_table"],
     "core.validation": ["NotFittedError"],
     "plotting": ["plot", "plot_curves", "plot_points"],
     "widgets.catalog": ["widget"],
@@ -120,6 +120,7 @@ if TYPE_CHECKING:
     from boundarylab.core.splitters import StratifiedKFold as StratifiedKFold
     from boundarylab.core.splitters import train_test_split as train_test_split
     from boundarylab.core.table import TableError as TableError
+    from boundarylab.core.table import TableWarning as TableWarning
     from boundarylab.core.table import read_table as read_table
     from boundarylab.core.validation import NotFittedError as NotFittedError
     from boundarylab.plotting import plot as plot

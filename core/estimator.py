@@ -15,6 +15,7 @@ from numpy.typing import ArrayLike
 from boundarylab.core.arguments import check_unlisted, explains_arguments, parameters_of
 from boundarylab.core.arrays import Floats, Labels
 from boundarylab.core.chunks import in_chunks
+from boundarylab.core.coding import check_coding, coding_of
 from boundarylab.core.grid import check_axes, grid_points
 from boundarylab.core.metrics import accuracy_score
 from boundarylab.core.polynomials import Polynomial, feature_names
@@ -89,6 +90,7 @@ class Estimator:
     def _check_query(self, X: ArrayLike) -> Floats:
         """Return X as a table that this fitted estimator can be asked about."""
         self._check_fitted()
+        check_coding(X, vars(self).get("_coding"))
         names, fitted_names = column_names(X), vars(self).get("feature_names_in_")
         if not (names is None or fitted_names is None or np.array_equal(names, fitted_names)):
             raise ValueError(
@@ -105,7 +107,7 @@ class Estimator:
 
     def _note_features(self, X: ArrayLike, count: int) -> None:
         """End a fit by keeping the number of X's columns, and their names if it has any."""
-        self.n_features_in_ = count
+        self.n_features_in_, self._coding = count, coding_of(X)
         vars(self).pop("feature_names_in_", None)
         if (names := column_names(X)) is not None:
             self.feature_names_in_ = names

@@ -7,7 +7,7 @@ import numpy as np
 
 from boundarylab.core.arguments import explains_arguments
 from boundarylab.core.arrays import Floats, Indices
-from boundarylab.core.datasets.published import TABLES, load_table
+from boundarylab.core.datasets.published import TABLES, published_table
 from boundarylab.core.metrics import class_positions
 
 
@@ -39,7 +39,7 @@ def load_digits(*, return_X_y: bool = False) -> Bunch | tuple[Floats, Indices]:
 
 
 def _load(name: str, classes: Sequence[Any], return_X_y: bool) -> Bunch | tuple[Floats, Indices]:
-    table, about = load_table(name), TABLES[name]
+    table, about = published_table(name), TABLES[name]
     features = [column for column in table.columns if column != about.label]
     X, labels = table.xy(features, about.label)
     target_names = np.array(classes)

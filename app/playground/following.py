@@ -262,7 +262,7 @@ class Change:
         self._settle("new_class", carrier.label(old.new_class) or 0)
 
         by_hand = (entry[-1] for entry in (*after.edits, *after.added) if entry[1:])
-        classes = int(max(len(self._source.class_names), max(by_hand, default=1) + 1))
+        classes = int(max(2, len(self._source.class_names), max(by_hand, default=0) + 1))
         positive = carrier.label(old.positive)
         self._keeps_positive = positive is not None and positive < classes
         self._settle("positive", positive if self._keeps_positive else self._usual_positive())

@@ -19,6 +19,8 @@ from boundarylab.playground import files
 from boundarylab.playground.reading_settings import DECODING, READING, ReadingSettings
 from boundarylab.playground.settings import Settings
 
+TYPE_OF = "type of "  # then a column's name: the name under which its menu sends one of `types`
+
 
 @dataclass(frozen=True, eq=False)
 class Waiting:
@@ -68,6 +70,8 @@ class OwnFile:
 
     def takes(self, given: dict[str, Any]) -> bool:
         """Reading settings go to a file that waits. Any other change gives that file up."""
+        if self.waiting:
+            given = _with_types(self.waiting.asked, given)
         if self.waiting is None or not given.keys() <= {*READING}:
             self.waiting = None
             return False
@@ -77,6 +81,7 @@ class OwnFile:
     def completed(self, given: dict[str, Any]) -> dict[str, Any]:
         """The given settings, with those of the file that must change along with them."""
         settings = self._settings
+        given = _with_types(settings, given)
         names = given.keys() & {"table", "table_bytes", *READING}
         if not names:
             return given
@@ -137,7 +142,8 @@ class OwnFile:
             return found
         # A line's number holds in another encoding, but not in another sheet or file.
         is_same_layout = decoded.sheet is None and "table_bytes" not in given
-        return found if is_same_layout else dict.fromkeys(("header", "footer", "separator")) | found
+        of_the_layout = dict.fromkeys(("header", "footer", "separator", "types"))
+        return found if is_same_layout else of_the_layout | found
 
 
 def read_text(text: str, reading: Reading) -> Table:
@@ -145,6 +151,12 @@ def read_text(text: str, reading: Reading) -> Table:
     if not text.isascii():
         text = text.encode(errors="replace").decode()  # JSON can hold half of a character
     return table_in(tidied(text), reading, strict=False)
+
+
+def _with_types(asked: ReadingSettings, given: dict[str, Any]) -> dict[str, Any]:
+    types = {key.removeprefix(TYPE_OF): given[key] for key in given if key.startswith(TYPE_OF)}
+    others = {key: value for key, value in given.items() if not key.startswith(TYPE_OF)}
+    return others | {"types": (asked.types or {}) | types} if types else given
 
 
 def _reading(asked: ReadingSettings, given: dict[str, Any]) -> Reading:

@@ -46,7 +46,7 @@ class Playground(Settings):
 
     @classmethod
     def migrated(cls, settings: dict[str, Any], version: int) -> dict[str, Any]:
-        return without_label_as_input(old_tables.migrated(settings) if version == 1 else settings)
+        return without_label_as_input(old_tables.migrated(settings, version))
 
     def prepare(self) -> None:
         self._file = OwnFile(self)

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices
-from boundarylab.core.datasets import RECIPES, TABLES, load_table, make_dataset
+from boundarylab.core.datasets import RECIPES, TABLES, make_dataset
+from boundarylab.core.datasets.published import published_table
 from boundarylab.core.table import Reading, Table
 from boundarylab.core.validation import MAX_CELLS, encode_labels
 from boundarylab.figure.memo import Memo
@@ -26,7 +27,7 @@ RECIPE_SETTINGS = ("n", "noise", "seed", "classes")
 Axes: TypeAlias = tuple[int, ...]  # the positions of the plotted columns in a source
 
 _BLANK_COLUMNS = ("x₁", "x₂", "class")
-_published = cache(load_table)
+_published = cache(published_table)
 
 
 @dataclass(frozen=True, eq=False)

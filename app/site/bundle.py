@@ -31,10 +31,13 @@ from boundarylab.site.tools import (
     write_files,
 )
 
-SHARED_WITH_CELLS = ("numpy", "contourpy", "charset_normalizer")
+SHARED_WITH_CELLS = ("numpy", "contourpy")
 BEFORE_PANEL = ("param/", "markupsafe/")
 # Archives of their own, and how the paths of their files begin.
-ON_DEMAND = {"openpyxl.zip": ("openpyxl/", "et_xmlfile/")} | {
+ON_DEMAND = {
+    "openpyxl.zip": ("openpyxl/", "et_xmlfile/"),
+    "charset_normalizer.zip": ("charset_normalizer/",),
+} | {
     f"{name}.zip": (f"boundarylab/core/datasets/{name}.csv",)
     for name, table in TABLES.items()
     if table.on_demand
@@ -125,9 +128,10 @@ def _third_party(own: Files) -> Path:
             }
             return shared, {name: files[name] for name in files if name not in shared}
 
-        base, panel = split(used)
-        spares, unused = _set_aside(unused)
-        spares["rest.zip"], spares["panel-rest.zip"] = split(unused)
+        spares, left = _set_aside(used | unused)
+        base, panel = split({name: used[name] for name in used if name in left})
+        rest = split({name: unused[name] for name in unused if name in left})
+        spares["rest.zip"], spares["panel-rest.zip"] = rest
         index = {
             name.partition(".")[0].removesuffix("/__init__").replace("/", "."): (archive, name)
             for archive, files in (spares | _set_aside(own)[0]).items()

@@ -60,6 +60,11 @@ TABLES = {
 
 def load_table(name: str) -> "Table":
     """Read a published table. `TABLES[name].credit` says whose it is."""
+    return published_table(name, strict=True)
+
+
+def published_table(name: str, *, strict: bool = False) -> "Table":
+    """Unless `strict`, it is for a caller that itself shows which rows are left out."""
     # Most figures use made-up points, and need not wait for the file reader to be imported.
     from boundarylab.core.table import Reading, TableError
     from boundarylab.core.table.reading import table_in
@@ -70,4 +75,5 @@ def load_table(name: str) -> "Table":
         find_spec(f"{__package__}.{name}")
         if not path.exists():
             raise TableError(f"The table “{name}” could not be fetched. Is there a connection?")
-    return table_in(path.read_text(encoding="utf-8"), Reading(separator=","))
+    text = path.read_text(encoding="utf-8")
+    return table_in(text, Reading(separator=","), strict=strict, label=TABLES[name].label)

@@ -10,12 +10,11 @@ from boundarylab.core.arrays import Floats
 from boundarylab.core.table.options import USUAL_MISSING
 from boundarylab.core.validation import MAX_MAGNITUDE
 
-ALWAYS_MISSING = frozenset({"", "#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"})
+# A spreadsheet's error, in any language: #DIV/0!, #SPILL!, #¿NOMBRE?, #N/A, #NV, ##### or Err:502.
+ERROR = re.compile(r"#[^\s#]{2,}[!?]|#\w/\w|#NV|#GETTING_DATA|#{3,}|Err:\d{3}", re.IGNORECASE)
 # These may name a class, but among numbers they stand for a gap.
-NO_NUMBER = (
-    ALWAYS_MISSING
-    | {mark.lower() for mark in USUAL_MISSING}
-    | {"-", "--", "−", "–", "—", ".", "none", "missing"}
+NO_NUMBER = frozenset(
+    {"", *map(str.lower, USUAL_MISSING), "-", "--", "−", "–", "—", ".", "none", "missing"}
 )
 
 OTHER_MARK = {".": ",", ",": "."}
@@ -70,9 +69,14 @@ def is_accounting(cell: str) -> bool:
     return bool(ACCOUNTING.fullmatch(cell.strip()))
 
 
+def is_error(text: str) -> bool:
+    """Whether a spreadsheet wrote this where a formula failed."""
+    return text[:1] in "#E" and bool(ERROR.fullmatch(text))
+
+
 def is_gap(cell: str) -> bool:
     """Whether the cell is one of the ways to write that there is no number."""
-    return cell.strip().lower() in NO_NUMBER
+    return cell.strip().lower() in NO_NUMBER or is_error(cell.strip())
 
 
 def mostly_numbers(cells: Iterable[str]) -> bool:
@@ -83,7 +87,7 @@ def mostly_numbers(cells: Iterable[str]) -> bool:
 
 def marks_shown(cells: Iterable[str]) -> set[str]:
     """The decimal marks that these cells prove to be in use."""
-    plain = (cell for cell in set(cells) if not is_accounting(cell))  # as version 1 judged
+    plain = (cell for cell in set(cells) if not is_accounting(cell))
     return {mark for cell in plain if len(found := readings(cell)) == 1 for mark in found}
 
 

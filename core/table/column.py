@@ -1,7 +1,8 @@
-"""One column of a table, read as numbers or as labels when it is first needed."""
+"""One column of a table, read as numbers or as text when it is first needed."""
 
 import math
 import re
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,10 +17,12 @@ from boundarylab.core.table.errors import TableError
 from boundarylab.core.table.options import USUAL_MISSING, Doubt, Reading
 from boundarylab.core.table.packed import PackedCells
 
-SAMPLE_CELLS = 200  # a column's kind and its decimal mark are judged from this many values
+SAMPLE_CELLS = 200  # a column's type and its decimal mark are judged from this many values
 MAX_LABEL_LENGTH = 100
-SHORT_CODE = re.compile("[A-Z]{2,3}")  # such as EU, beside which NA may be North America
-THOUSANDS_OF_MONEY = re.compile(rf"[-(]?{spelling.CURRENCY}.*,")  # "$45,000" is never $45
+MOST_LEVELS = 12  # of a column such as 0, 1, 2, 3+
+THOUSANDS_OF_MONEY = re.compile(rf"[-(]?{spelling.CURRENCY}.*,")  # as in $45,000
+# A class that a number can stand for with no loss: not 007, 1.10, 1- or $5.
+PLAIN_NUMBER = re.compile(r"[-+−]?(0|[1-9]\d*)([.,](0*|\d*[1-9]|\d+[eE][-+]?\d+))?")
 
 
 @dataclass(eq=False)
@@ -29,21 +32,12 @@ class Conventions:
     asked: Reading
     usual_mark: str | None  # the decimal mark that the file uses, if that is clear
     strict: bool  # whether a number that could be read in two ways is refused
-
-    @cached_property
-    def no_text(self) -> frozenset[str]:
-        """What marks a missing value, in lower case."""
-        return spelling.ALWAYS_MISSING | {mark.lower() for mark in self.asked.marks}
-
-    @cached_property
-    def no_number(self) -> frozenset[str]:
-        """The same, in a column of numbers."""
-        return self.no_text | spelling.NO_NUMBER
+    unusable: Mask  # the rows, such as totals, that are no part of any column
 
     @cached_property
     def missing_numbers(self) -> list[float]:
         """The marks that are numbers, so that -999 also stands for -999.0."""
-        return [float(mark) for mark in self.no_text if re.fullmatch(r"-?\d+(\.\d+)?", mark)]
+        return [float(mark) for mark in self.asked.marks if re.fullmatch(r"-?\d+(\.\d+)?", mark)]
 
 
 @dataclass(eq=False)
@@ -51,10 +45,17 @@ class Column:
     """A name and the cells below it."""
 
     name: str
-    cells: PackedCells
+    written: PackedCells
     lines: Indices
     conventions: Conventions
     name_is_blank: bool  # in a header, as pandas and R leave the name of their index
+    role: str = ""  # "label" or "no feature", if the file declares it
+    like: "Column | None" = None  # its namesake in a table that was read before
+
+    @cached_property
+    def cells(self) -> PackedCells:
+        """Those of unusable rows are empty."""
+        return self.written.blanked(np.flatnonzero(self.conventions.unusable).tolist())
 
     @cached_property
     def sample(self) -> list[str]:
@@ -63,16 +64,24 @@ class Column:
         found = list(filterfalse(self.is_gap, spread))
         return found or list(islice(filterfalse(self.is_gap, self.cells), SAMPLE_CELLS))
 
+    @property
+    def stated_type(self) -> str | None:
+        """The type that the reader or the file gave it."""
+        return (self.conventions.asked.types or {}).get(self.name)
+
     @cached_property
     def is_numeric(self) -> bool:
         """Whether the column holds numbers, and not text."""
         if self.stated_type:
             return self.stated_type == "number"
-        return spelling.mostly_numbers(self.sample)
+        if self.like:
+            return self.like.is_numeric
+        return spelling.mostly_numbers(self.sample) and not self._has_levels()
 
     @property
-    def stated_type(self) -> str | None:
-        return (self.conventions.asked.types or {}).get(self.name)
+    def type(self) -> str:
+        """As `types` would give it."""
+        return "number" if self.is_numeric else "text"
 
     @cached_property
     def can_be_feature(self) -> bool:
@@ -82,13 +91,13 @@ class Column:
     @cached_property
     def numbers(self) -> Floats:
         """Each cell's value, or NaN."""
-        conventions, mark = self.conventions, self.decimal_mark
-        if mark is None and conventions.strict:
+        conventions = self.conventions
+        if self._ambiguity and conventions.strict:
             raise TableError(
                 f"{self._ambiguity}. Give the decimal mark: decimal='.' or decimal=','."
             )
         blocks = self.cells.blocks()
-        values = np.concatenate([spelling.to_numbers(block, mark or ".") for block in blocks])
+        values = np.concatenate([spelling.to_numbers(block, self._mark) for block in blocks])
         if conventions.asked.missing is not None:
             values[list(map(self.is_gap, self.cells))] = np.nan
             for number in conventions.missing_numbers:
@@ -98,15 +107,21 @@ class Column:
     @cached_property
     def classes(self) -> dict[str, str]:
         """The label that each different cell spells. Cells that spell none are not listed."""
+        is_gap = self.is_gap if self.is_numeric else self._is_marked
         labels = {cell: " ".join(cell.split()) for cell in set(self.cells)}
-        gaps = self.conventions.no_number if self.is_numeric else self.conventions.no_text
-        if self.stated_type == "text" and self.conventions.asked.missing is not None:
-            gaps = frozenset({"", *map(str.lower, self.conventions.asked.marks)})
-        return {cell: label for cell, label in labels.items() if label.lower() not in gaps}
+        return {cell: label for cell, label in labels.items() if not is_gap(label)}
+
+    @cached_property
+    def has_numbers_as_classes(self) -> bool:
+        """Whether, as the label, it gives numbers, so that 2 sorts before 10."""
+        if self.like:
+            return self.is_numeric and self.like.has_numbers_as_classes
+        names = (name for name in self.classes.values() if not self._is_missing(name))
+        return self.is_numeric and bool(self.stated_type or all(map(PLAIN_NUMBER.fullmatch, names)))
 
     def is_gap(self, cell: str) -> bool:
         """Whether the cell says that there is no number."""
-        return cell.strip().lower() in self.conventions.no_number
+        return cell.strip().lower() in spelling.NO_NUMBER or self._is_marked(cell.strip())
 
     def count_values(self, enough: int) -> int:
         """How many different labels there are, or some number above `enough`."""
@@ -125,15 +140,21 @@ class Column:
             unread[unread.copy()] = [not self._is_missing(cell) for cell in cells]
         return unread
 
-    def categories(self, rows: Indices) -> tuple[tuple[str, ...], list[int]]:
-        """The different values in these rows, sorted, and each row's position among them."""
+    def texts(self) -> list[str]:
+        """Each row's text, or ""."""
+        return [self.classes.get(cell, "") for cell in self.cells]
+
+    def categories(
+        self, rows: Indices, known: tuple[str, ...] = ()
+    ) -> tuple[tuple[str, ...], list[int]]:
+        """The `known` values, or else those in these rows, and each row's position among them."""
         values = [self.classes[cell] for cell in self._cells_in(rows)]
-        codes = {value: code for code, value in enumerate(sorted(set(values)))}
+        codes = {value: code for code, value in enumerate(known or sorted(set(values)))}
         return tuple(codes), [codes[value] for value in values]
 
     def labels(self, rows: Indices, max_classes: int) -> Labels:
-        """These rows' labels: numbers if every one is a number, so that 2 sorts before 10."""
-        if self.is_numeric and not np.isnan(values := self.numbers[rows]).any():
+        """These rows' labels."""
+        if self.has_numbers_as_classes and not np.isnan(values := self.numbers[rows]).any():
             self._check_count(len(set(values.tolist())), max_classes)
             whole = (values == values.round()).all() and np.abs(values).max() < 2**53
             return values.astype(np.int64) if whole else values
@@ -146,31 +167,70 @@ class Column:
             )
         return np.array(names)[codes]
 
-    def understood(self, count: int) -> list[str]:
+    def understood(self, count: int, *, as_label: bool = False) -> list[str]:
         """The first cells as they are read: a number in its plain spelling, and "" for no value."""
-        cells = [" ".join(cell.split()) for cell in islice(self.cells, count)]
+        cells = [" ".join(cell.split()) for cell in islice(self.written, count)]
         if not self.is_numeric:
-            return ["" if cell.lower() in self.conventions.no_text else cell for cell in cells]
-        if self.decimal_mark is None and self.conventions.strict:
+            return ["" if self._is_marked(cell) else cell for cell in cells]
+        if self._ambiguity and self.conventions.strict:
             return cells
-        values = spelling.to_numbers(cells, self.decimal_mark or ".").tolist()
+        values = spelling.to_numbers(cells, self._mark)
+        if as_label and not self.has_numbers_as_classes:
+            values[:] = np.nan
         return [
             "" if self._is_missing(cell) else cell if math.isnan(value) else f"{value:.15g}"
-            for cell, value in zip(cells, values, strict=True)
+            for cell, value in zip(cells, values.tolist(), strict=True)
         ]
 
     def doubts(self) -> list[Doubt]:
         """What this column leaves open."""
-        asked = self.conventions.asked
-        if self.is_numeric and self.decimal_mark is None:
-            answers = {"A point, as in 1,234.5": ".", "A comma, as in 1.234,5": ","}
-            return [Doubt("decimal", f"{self._ambiguity}. Which is the decimal mark?", answers)]
-        are_codes = self.sample and all(SHORT_CODE.fullmatch(cell.strip()) for cell in self.sample)
-        if asked.missing is None and are_codes and "NA" in map(str.strip, self.cells):
-            others = [mark for mark in USUAL_MISSING if mark != "NA"]
-            meanings = {"A missing value": list(USUAL_MISSING), "A name like the others": others}
-            return [Doubt("missing", f"What is NA in column “{self.name}”?", meanings)]
-        return []
+        asked, found = self.conventions.asked, []
+        if self.is_numeric and self._ambiguity:
+            marks = [("A point, as in 1,234.5", "."), ("A comma, as in 1.234,5", ",")]
+            answers = dict(marks if self._mark == "." else reversed(marks))
+            question = f"{self._ambiguity}. Which is the decimal mark?"
+            found.append(Doubt("decimal", question, answers))
+        if not (self.stated_type or self.like) and (odd := next(iter(self._words), "")):
+            kinds = [("Numbers", "number"), ("Categories", "text")]
+            in_order = kinds if self.is_numeric else reversed(kinds)
+            types = {words: {**(asked.types or {}), self.name: kind} for words, kind in in_order}
+            question = f"Column “{self.name}” has “{odd[:40]}” among numbers. What does it hold?"
+            found.append(Doubt("types", question, types))
+        return found
+
+    def doubt_about(self, mark: str) -> Doubt:
+        """The question of whether one of the usual marks for a missing value is meant as one."""
+        others = [other for other in USUAL_MISSING if other.lower() != mark.lower()]
+        meanings = {"A missing value": list(USUAL_MISSING), "A name like the others": others}
+        return Doubt("missing", f"What is {mark} in column “{self.name}”?", meanings)
+
+    @cached_property
+    def _marks(self) -> frozenset[str]:
+        return frozenset({"", *map(str.lower, self.conventions.asked.marks)})
+
+    def _is_marked(self, text: str) -> bool:
+        """Whether it stands for a missing value. Given a type and the marks, no other does."""
+        return text.lower() in self._marks or (
+            spelling.is_error(text)
+            and not (self.stated_type and self.conventions.asked.missing is not None)
+        )
+
+    @cached_property
+    def _words(self) -> Counter[str]:
+        """What is no number in a column that is mostly numbers, and few enough to be categories."""
+        if len(set(self.sample)) > MAX_CATEGORIES or not spelling.mostly_numbers(self.sample):
+            return Counter()
+        counts = Counter(map(str.strip, self.cells))
+        words = filterfalse(spelling.is_number, filterfalse(self.is_gap, counts))
+        return Counter({word: counts[word] for word in words if len(counts) <= MAX_CATEGORIES})
+
+    def _has_levels(self) -> bool:
+        """As 0, 1, 2, 3+ has. A unit, a slip or the header again has no digit and comes once."""
+        words = [word for word in self._words if word != self.name]
+        if not any(self._words[word] > 1 or re.search(r"\d", word) for word in words):
+            return False
+        values = {cell.strip() for cell in set(self.cells) if not self.is_gap(cell)}
+        return len(values) <= MOST_LEVELS and all(map(str.isdecimal, values - {*self._words}))
 
     def _cells_in(self, rows: Indices) -> list[str]:
         cells = list(self.cells)
@@ -190,23 +250,33 @@ class Column:
             )
 
     @cached_property
-    def decimal_mark(self) -> str | None:
-        """None if a cell could be read in two ways, and nothing tells which is meant."""
+    def _marks_shown(self) -> set[str]:
+        """The decimal mark that was given, or those that this column proves, or its namesake."""
         if stated := self.conventions.asked.decimal:
-            return stated
-        shown = spelling.marks_shown(self.sample)
-        if len(shown) == 1:
-            return shown.pop()
-        if self.conventions.usual_mark and not shown:
-            return self.conventions.usual_mark
-        return None if self._ambiguity else "."
+            return {stated}
+        shown, like = spelling.marks_shown(self.sample), self.like
+        if shown or not like or like._ambiguity:
+            return shown
+        return {like._mark} if re.search("[.,]", "".join(like.sample)) else shown
+
+    @cached_property
+    def _mark(self) -> str:
+        if len(self._marks_shown) == 1:
+            return next(iter(self._marks_shown))
+        return "." if self._marks_shown else self.conventions.usual_mark or "."
 
     @cached_property
     def _ambiguity(self) -> str:
-        """The first cell that could be read in two ways, in words."""
+        """The first cell that could be read in two ways with nothing to tell which, in words."""
+        if len(self._marks_shown) == 1:
+            return ""
+        # Money is often written in a way of its own, so the rest of the file cannot speak for it.
+        is_money = re.search(spelling.CURRENCY, "".join(self.sample))
+        if self.conventions.usual_mark and not (self._marks_shown or is_money):
+            return ""
         for line, cell in zip(self.lines, map(str.strip, self.cells), strict=True):
-            has_mark = "," in cell or "." in cell
-            if has_mark and spelling.is_ambiguous(cell) and not THOUSANDS_OF_MONEY.match(cell):
+            is_clear = self._mark == "." and THOUSANDS_OF_MONEY.match(cell)
+            if ("," in cell or "." in cell) and not is_clear and spelling.is_ambiguous(cell):
                 small, large = sorted(spelling.readings(cell).values(), key=abs)
                 return (
                     f"Line {line}: “{cell}” in column “{self.name}” could be {small:g} or {large:g}"

@@ -9,8 +9,6 @@ from boundarylab.core.table.errors import TableError, UnusableFile
 from boundarylab.core.table.limits import check_bytes
 from boundarylab.core.table.options import Doubt, Reading
 
-WESTERN = "cp1252"
-GUESSED_ENCODINGS = ["utf_8", "utf_16", WESTERN]  # what spreadsheets write
 OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old (.xls) or password-protected Excel workbook",
     b"%PDF-": "a PDF",
@@ -19,7 +17,6 @@ OTHER_FORMATS = {
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
 }
-MARKUP = re.compile(r'\s*(?:\{\s*"|\[\s*[\[{]|<[?!]|<html|<table)', re.IGNORECASE)
 SAVE_AS_CSV = "Save the table as CSV (UTF-8) and open that."
 
 
@@ -43,7 +40,7 @@ def decode(data: bytes, reading: Reading) -> Decoded:
     if reading.sheet is not None:
         raise TableError("Only a workbook has sheets, and this file is text.")
     if reading.encoding is None:
-        return _in_usual_encoding(data)
+        return _detected(data)
     try:
         return Decoded(tidied(data.decode(reading.encoding)), reading.encoding)
     except UnicodeError:
@@ -55,10 +52,7 @@ def tidied(text: str) -> str:
     if "\0" in text:
         raise TableError(f"This is not text: it has NUL characters. {SAVE_AS_CSV}")
     # One letter can be spelled in two ways; "é" must be one class, whichever was typed.
-    text = unicodedata.normalize("NFC", text).lstrip("\ufeff").rstrip("\x1a")
-    if MARKUP.match(text):
-        raise UnusableFile(f"This is JSON, HTML or XML, not rows of cells. {SAVE_AS_CSV}")
-    return text
+    return unicodedata.normalize("NFC", text).lstrip("\ufeff").rstrip("\x1a")
 
 
 def _from_workbook(data: bytes, wanted: str | int | None) -> Decoded:
@@ -68,23 +62,30 @@ def _from_workbook(data: bytes, wanted: str | int | None) -> Decoded:
     return Decoded(tidied(text), sheet=name, sheets=names, doubts=doubts)
 
 
-def _in_usual_encoding(data: bytes) -> Decoded:
-    from charset_normalizer import from_bytes  # only those who read a file wait for it to load
+def _detected(data: bytes) -> Decoded:
+    try:
+        from charset_normalizer import from_bytes  # the site fetches it for the first file
+    except ImportError:
+        raise UnusableFile(
+            "The reader of files could not be loaded. Is there a connection?"
+        ) from None
 
-    # A table is not prose. Left to judge how natural it looks, the library rejects sound files and
-    # reads some UTF-8 as Windows-1252; so it is told to ask only which encoding fits the bytes.
-    fits = from_bytes(data, cp_isolation=GUESSED_ENCODINGS, steps=1, chunk_size=1, threshold=100)
-    if (match := fits.best()) is None:
+    # A table is not prose. Left to judge it among all code pages, the library garbles most files
+    # from Excel and some UTF-8; so it is asked only which of a spreadsheet's fits the bytes.
+    match = from_bytes(
+        data,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        preemptive_behaviour=False,  # or else a cell such as encoding=cp1252 is obeyed
+        steps=1,
+        chunk_size=1,
+        threshold=100,
+    ).best()
+    if match is None:
         raise TableError("This is not text in UTF-8, UTF-16 or Windows-1252. Give its encoding.")
     text, encoding = tidied(str(match)), match.encoding.replace("_", "-")
-    return Decoded(text, encoding, doubts=_western_doubts(text) if encoding == WESTERN else ())
-
-
-def _western_doubts(text: str) -> tuple[Doubt, ...]:
-    """Nearly any bytes are valid as Windows-1252, so only the reader can tell."""
-    if not (letter := re.search(r"[^\x00-\x7f]", text)):
-        return ()
-    around = text[max(0, letter.start() - 12) : letter.end() + 12]
-    word = next(word for word in re.split(r'[ \t\r\n,;|"]', around) if not word.isascii())
-    answers = {"Yes": WESTERN, "No, it is Cyrillic": "cp1251", "No, it is Chinese": "gbk"}
-    return (Doubt("encoding", f"Is “{word}” spelled as it should be?", answers),)
+    # Nearly any bytes are valid in a code page, so only the reader can tell.
+    word = None if encoding.startswith("utf") else re.search(r"\w{0,12}[^\0-\x7f]\w{0,12}", text)
+    if word is None:
+        return Decoded(text, encoding)
+    question = f"Is “{word[0]}” spelled as it should be? If not, give the file's encoding."
+    return Decoded(text, encoding, doubts=(Doubt("encoding", question, {"Yes": encoding}),))

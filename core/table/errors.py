@@ -1,4 +1,4 @@
-"""Why a table cannot be used."""
+"""Why a table cannot be used, and what its owner must hear about one that can."""
 
 
 class TableError(ValueError):
@@ -7,3 +7,7 @@ class TableError(ValueError):
 
 class UnusableFile(TableError):
     """No other way of reading the file would help: it must be changed."""
+
+
+class TableWarning(UserWarning):
+    """Rows were left out, or the values rest on a guess that could be wrong."""

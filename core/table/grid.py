@@ -1,5 +1,6 @@
 """The rows below the header, made equally long and kept by column."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 from operator import countOf
@@ -14,6 +15,11 @@ from boundarylab.core.table.records import Record
 SUMMARY_WORDS = frozenset(
     {"total", "totals", "grand total", "sum", "average", "mean"}
     | {"summe", "gesamt", "mittelwert", "somme", "moyenne", "suma", "promedio", "totale", "totaal"}
+)
+# These name a statistic only beside another: alone, Max is a person, and SD a state.
+STATISTICS = re.compile(
+    r"s[de]m?|std?\.? ?(dev\.?)?|standard (deviation|error)|var(iance)?|median|min(imum)?"
+    r"|max(imum)?|count|n|range|iqr"
 )
 LONGEST_FOOTER = 10
 
@@ -36,11 +42,13 @@ class Grid:
 
     def find_footer(self, usual_filled: int) -> int:
         """How many rows at the end are a spreadsheet's totals, or notes below those."""
-        footer = 0
+        footer, found = 0, 0
         for count in range(1, min(LONGEST_FOOTER + 1, len(self.lines))):
             row = len(self.lines) - count
-            if any(is_summary(column, row) for column in self.columns):
-                footer = count
+            is_total = any(is_summary(column, row) for column in self.columns)
+            if is_total or any(_is_statistic(column, row) for column in self.columns):
+                found += 1
+                footer = count if is_total or found > 1 else footer
             elif filled([column[row] for column in self.columns]) >= usual_filled:
                 break
         return footer
@@ -50,3 +58,8 @@ def is_summary(column: PackedCells, row: int) -> bool:
     """Whether the cell marks its row as a total, and is not one more of a class called "sum"."""
     cell = column[row]
     return cell.strip(" :").lower() in SUMMARY_WORDS and countOf(column, cell) == 1
+
+
+def _is_statistic(column: PackedCells, row: int) -> bool:
+    cell = column[row]
+    return bool(STATISTICS.fullmatch(cell.strip(" :").lower())) and countOf(column, cell) == 1

@@ -53,17 +53,26 @@ class Layout:
 
     def could_be_either(self, index: int) -> bool:
         """Whether nothing proves this record to be a header, or a row."""
-        return self._words(self.sample[index]) == 0 and not self.shares_a_label(index)
+        if self._words(self.sample[index]) or self.shares_a_label(index):
+            return False
+        # Without numbers, names stand out above columns that keep repeating a few other values.
+        columns = zip(self.sample[index], *self.sample[index + 1 :], strict=False)
+        apart = (name not in cells and 2 * len({*cells}) <= len(cells) for name, *cells in columns)
+        return bool(self.numeric) or sum(apart) < 2
 
     def shares_a_label(self, index: int) -> bool:
-        """A record with a number, and with text that recurs below, is a row and not a header."""
+        """A record with text that recurs below is a row, if it has a number or mostly recurs."""
         row = self.sample[index]
-        return any(map(is_number, row)) and any(
-            cell == below and column not in self.numeric and cell
+        recurring = {
+            column
             for other in self.sample[index + 1 :]
             if other != row
             for column, (cell, below) in enumerate(zip(row, other, strict=False))
-        )
+            if cell and cell == below and column not in self.numeric
+        }
+        if not self.numeric and 2 * len(recurring) > len(row):
+            return True
+        return bool(recurring) and any(map(is_number, row))
 
     def _is_wide(self, row: list[str]) -> bool:
         return filled(row) >= max(2, self.usual_filled // 2)

@@ -56,6 +56,12 @@ class Reading:
             if (value := getattr(self, name)) is not None and not holds:
                 raise TableError(f"{name} must be {expected}, not {repr(value)[:60]}.")
 
+    def over(self, other: "Reading") -> "Reading":
+        """This reading, with whatever it leaves open taken from the other."""
+        given = {name: value for name, value in vars(self).items() if value is not None}
+        types = {**(other.types or {}), **(self.types or {})}
+        return Reading(**vars(other) | given | {"types": types or None})
+
     @property
     def marks(self) -> tuple[str, ...]:
         """What stands for a missing value. A string lists the marks with commas between them."""
@@ -68,7 +74,7 @@ class Reading:
 class Doubt(NamedTuple):
     """A guess that could be wrong. The first of the answers is the one that was taken."""
 
-    argument: str  # the argument of `read_table` that settles it
+    argument: str  # the argument of `read_table` that settles it, or `xy`'s "label"
     question: str
     answers: dict[str, Any]  # each answer in words, and the argument's value for it
 

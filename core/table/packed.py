@@ -18,6 +18,17 @@ class PackedCells:
         self._blocks.append(_BETWEEN.join(cells))
         self._count += len(cells)
 
+    def blanked(self, rows: Sequence[int]) -> "PackedCells":
+        """With nothing in these rows."""
+        if not rows:
+            return self
+        cells, copy = list(self), PackedCells()
+        for row in rows:
+            cells[row] = ""
+        for start in range(0, len(cells), BLOCK_ROWS):
+            copy.add_block(cells[start : start + BLOCK_ROWS])
+        return copy
+
     def blocks(self) -> Iterator[list[str]]:
         return (block.split(_BETWEEN) for block in self._blocks)
 

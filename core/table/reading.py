@@ -13,7 +13,7 @@ from boundarylab.core.table import workbook
 from boundarylab.core.table.cells import OTHER_MARK, is_ambiguous, marks_shown
 from boundarylab.core.table.column import Column, Conventions
 from boundarylab.core.table.decoding import decode
-from boundarylab.core.table.dialects import as_plain_rows
+from boundarylab.core.table.dialects import declared_in
 from boundarylab.core.table.errors import TableError, UnusableFile
 from boundarylab.core.table.grid import Grid
 from boundarylab.core.table.layout import Layout, column_names
@@ -34,8 +34,9 @@ def read_table(
     missing: str | float | Sequence[str | float] | None = None,
     sheet: str | int | None = None,
     types: Mapping[str, str] | None = None,
+    like: Table | None = None,
 ) -> Table:
-    """Read a CSV, TSV or .xlsx file. Whatever is left as None is worked out from the file.
+    """Read a CSV, TSV, ARFF or .xlsx file. Whatever is left as None is worked out from the file.
 
     header      True, False, or the line that holds the columns' names, counted from 1
     footer      how many rows at the end, such as totals, to leave out
@@ -44,30 +45,56 @@ def read_table(
     encoding    such as "cp1251" or "gbk"
     missing     the marks for a missing value, in place of NA, ? and the like
     sheet       a workbook's sheet, by name or by position from 0
+    types       "text" or "number" for some columns, as in {"kids": "text"}
+    like        a table whose reading, types and categories this one takes, such as training data
     """
     asked = Reading(header, footer, separator, decimal, encoding, missing, sheet, types)
+    if like is not None:
+        if not isinstance(like, Table):
+            raise TableError("like must be a table that read_table gave.")
+        asked = asked.over(like.passed_on)
     file = decode(_load(path_or_bytes), asked)
-    if file.sheet is not None:
-        asked = replace(asked, separator=workbook.SEPARATOR)
     found = replace(asked, encoding=file.encoding, sheet=file.sheet)
-    return table_in(file.text, found, file.doubts)
+    if file.sheet is not None:
+        found = replace(found, separator=workbook.SEPARATOR)
+    table = table_in(file.text, found, file.doubts, like=like)
+    for name in types or ():
+        table.column(name)  # which refuses a name that is misspelt
+    # Where the table ends, and its sheet, are a file's own. A title may be too.
+    table.passed_on = replace(asked, footer=None, sheet=None)
+    if asked.header is None and table.reading.header is not None:
+        table.passed_on = replace(table.passed_on, header=bool(table.reading.header))
+    return table
 
 
 def table_in(
-    text: str, asked: Reading, doubts: Sequence[Doubt] = (), *, strict: bool = True
+    text: str,
+    asked: Reading,
+    doubts: Sequence[Doubt] = (),
+    *,
+    strict: bool = True,
+    like: Table | None = None,
+    label: str = "",
 ) -> Table:
-    """The table in a file's text. Unless `strict`, a number in doubt is guessed, not refused."""
+    """The table in a file's text, with its `label` if that is known.
+
+    Unless `strict`, the caller shows the doubts and the rows left out: `select` warns of neither,
+    and a number in doubt is guessed, not refused.
+    """
     if not re.search(r"[^\s,;|]", text):
         raise UnusableFile("The file is empty.")
-    if asked.separator is None:
-        text = as_plain_rows(text)
+    text, declared, roles = (
+        (text, Reading(), {label: "label"}) if asked.separator else declared_in(text)
+    )
+    given, asked = asked, asked.over(declared)
     separator = asked.separator or find_separator(text)
     records = records_in(text, separator)
     sample, records = _sample(records, asked.header)
     layout = Layout([record.cells for record in sample])
     index = _header_index(layout, sample, asked.header)
     # An unquoted decimal comma also makes rows longer than their header.
-    could_be_r = separator != "," or '"' in text
+    has_points = "." in marks_shown(cell for row in layout.body for cell in row[:20])
+    could_be_r = separator != "," or '"' in text or (has_points and 0 not in layout.numeric)
     header = [] if index is None else _header(layout, index, sample[index].line, could_be_r)
     start = layout.top if index is None else index + 1
     grid = Grid(chain(sample[start:], records), len(header) or layout.width)
@@ -75,21 +102,25 @@ def table_in(
         raise TableError("The file has a header but no rows below it.")
 
     footer = grid.find_footer(layout.usual_filled) if asked.footer is None else asked.footer
-    conventions = Conventions(asked, _usual_mark(layout, separator), strict)
-    columns = _columns(header, grid, conventions)
-    if asked.separator is None:
-        _check_for_numbers(columns, sample[-1], separator)
-    if asked.header is None:
-        doubts = [*doubts, *_header_doubts(layout, sample, index)]
-    found = replace(
-        asked,
-        header=False if index is None else sample[index].line,
-        footer=footer,
-        separator=separator,
-    )
     in_footer = np.arange(len(grid.lines), 0, -1) <= min(footer, len(grid.lines))
     faults = {"too many cells": grid.too_long, "a total": in_footer}
-    return Table(columns, grid.lines, faults, found, doubts)
+    usual_mark = _usual_mark(layout, separator)
+    columns = _columns(
+        header, grid, Conventions(asked, usual_mark, strict, grid.too_long | in_footer)
+    )
+    for column in columns:
+        column.role = roles.get(column.name, "")
+        column.like = like.column(column.name) if like and column.name in like else None
+    if asked.header is None:
+        doubts = [*doubts, *_header_doubts(layout, sample, index)]
+    line = False if index is None else sample[index].line
+    # A format that declares its reading will do so again.
+    found = (
+        given
+        if declared.separator
+        else replace(asked, header=line, footer=footer, separator=separator)
+    )
+    return Table(columns, grid.lines, faults, found, doubts, strict=strict, like=like)
 
 
 def _load(source: str | PathLike[str] | bytes | bytearray | memoryview) -> bytes:
@@ -131,7 +162,7 @@ def _header(layout: Layout, index: int, line: int, could_be_r: bool) -> list[str
     if 2 * sum(any(row[len(header) :]) for row in body) <= len(body):
         return header
     # R's write.table gives the column of row names no cell in the header.
-    are_names = len({row[0] for row in body}) == len(body)
+    are_names = 0 not in layout.numeric or len({row[0] for row in body}) == len(body)
     if could_be_r and are_names and not any(any(row[len(header) + 1 :]) for row in body):
         return ["", *header]
     raise TableError(
@@ -160,16 +191,6 @@ def _columns(header: list[str], grid: Grid, conventions: Conventions) -> list[Co
         for name, cell, cells in zip(column_names(written), written, grid.columns, strict=True)
         if cell or any(map(str.strip, cells))
     ]
-
-
-def _check_for_numbers(columns: list[Column], example: Record, separator: str) -> None:
-    """Digits, but no numbers, are a sign of units or of the wrong separator."""
-    written = (separator if len(separator) == 1 else " ").join(example.cells)
-    if re.search(r"\d", written) and not any(column.is_numeric for column in columns):
-        raise TableError(
-            f"No column holds numbers. Line {example.line} reads “{written[:80]}”. Remove any "
-            "units or words from the numbers, or give the separator."
-        )
 
 
 def _usual_mark(layout: Layout, separator: str) -> str | None:

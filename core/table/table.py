@@ -1,21 +1,26 @@
 """A table that has been read, and the choice of features and a label from it."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices, Labels, Mask
+from boundarylab.core.coding import Coding, coded
 from boundarylab.core.encoding import MAX_CATEGORIES, DummyEncoder
 from boundarylab.core.table.column import Column
-from boundarylab.core.table.errors import TableError
-from boundarylab.core.table.guessing import giveaway, guess_columns
+from boundarylab.core.table.errors import TableError, TableWarning
+from boundarylab.core.table.guessing import giveaway, likely_features, likely_labels
 from boundarylab.core.table.options import Doubt, Reading
 from boundarylab.core.table.printing import Rows
 from boundarylab.core.validation import MAX_CLASSES
 
 PRINTED_ROWS = 10
+GUESSED_CLASSES = 12
+MARKS_THAT_ARE_WORDS = ("NA", "null", "NULL", "Null")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +39,11 @@ class Selection:
         return DummyEncoder(self.categories)
 
     @property
+    def coding(self) -> Coding:
+        """Each feature's name, and the values that its codes stand for."""
+        return tuple((name, self.categories.get(at, ())) for at, name in enumerate(self.features))
+
+    @property
     def n_left_out(self) -> int:
         """How many rows were left out."""
         return sum(map(len, self.left_out.values()))
@@ -41,8 +51,7 @@ class Selection:
     def summary(self) -> str:
         """Such as "2 rows left out: 2 with no value for “mass” (lines 5, 273).", or ""."""
         reasons = [
-            f"{len(lines):,} with {reason} (line{'s' * (len(lines) > 1)} "
-            f"{', '.join(map(str, lines[:3]))}{', …' * (len(lines) > 3)})"
+            f"{len(lines):,} with {reason} ({_listed(lines)})"
             for reason, lines in self.left_out.items()
         ]
         count = self.n_left_out
@@ -59,19 +68,23 @@ class Table:
         faults: dict[str, Mask],
         reading: Reading,
         doubts: Sequence[Doubt],
+        *,
+        strict: bool,
+        like: "Table | None",
     ) -> None:
         self.reading = reading  # the arguments with which `read_table` would read the same again
+        self.passed_on = Reading()  # those of them that a table read `like` this one is given
         self._columns = {column.name: column for column in columns}
         self._lines, self._faults, self._file_doubts = lines, faults, doubts
+        self._strict, self._like = strict, like
 
     @cached_property
     def doubts(self) -> list[Doubt]:
-        """The guesses that could be wrong: at most one for each argument of `read_table`."""
-        found: dict[str, Doubt] = {doubt.argument: doubt for doubt in self._file_doubts}
-        for column in self._columns.values():
-            for doubt in column.doubts():
-                found.setdefault(doubt.argument, doubt)
-        return list(found.values())
+        """The guesses that could be wrong: at most one for each argument, and one for the label."""
+        found = self._doubts_about(self._columns.values())
+        with suppress(TableError):
+            found += _label_doubts(self._likely_labels(GUESSED_CLASSES))
+        return found
 
     @property
     def lines(self) -> Indices:
@@ -95,58 +108,38 @@ class Table:
 
     def xy(self, features: str | Sequence[str], label: str) -> tuple[Floats, Labels]:
         """X and y, without the rows that lack one of those values. Text becomes 0/1 columns."""
-        selection = self.select(features, label)
-        X = selection.encoder().fit_transform(selection.X) if selection.categories else selection.X
-        return X, selection.y
+        selection = self._select(features, label, MAX_CLASSES)
+        _warn(selection.summary(), *self._doubts_in(selection, label))
+        X = self._encoder(selection).transform(selection.X) if selection.categories else selection.X
+        return coded(X, selection.coding) if self._strict else X, selection.y
 
     def feature_names(self, features: str | Sequence[str], label: str) -> list[str]:
         """The name of each column of the X that `xy` gives, such as "famhist_Present"."""
-        selection = self.select(features, label)
-        return list(selection.encoder().fit(selection.X).get_feature_names_out(selection.features))
+        selection = self._select(features, label, MAX_CLASSES)
+        return list(self._encoder(selection).get_feature_names_out(selection.features))
 
     def select(
         self, features: str | Sequence[str], label: str, *, max_classes: int = MAX_CLASSES
     ) -> Selection:
         """The rows that `xy` gives, with text as codes, and why the others were left out."""
-        names = [features] if isinstance(features, str) else list(features)
-        if not names:
-            raise TableError("Choose at least one feature.")
-        inputs, target = [self._feature(name) for name in names], self.column(label)
-        faults = dict(self._faults)
-        for column in inputs:
-            if not column.is_numeric:
-                faults[f"no value for “{column.name}”"] = ~column.has_label()
-                continue
-            words = column.holds_no_number()
-            faults[f"no value for “{column.name}”"] = np.isnan(column.numbers) & ~words
-            faults[f"something other than a number for “{column.name}”"] = words
-        unlabelled = f"no value for “{label}”"  # which is listed already, if the label is a feature
-        faults[unlabelled] = faults.get(unlabelled, False) | ~target.has_label()
+        selection = self._select(features, label, max_classes)
+        if not self._strict:
+            return selection
+        _warn(selection.summary(), *self._doubts_in(selection, label))
+        return replace(selection, X=coded(selection.X, selection.coding))
 
-        kept, left_out = np.ones(len(self), dtype=bool), {}
-        for reason, faulty in faults.items():
-            if (kept & faulty).any():
-                left_out[reason] = self._lines[kept & faulty]
-                kept &= ~faulty
-        rows = np.flatnonzero(kept)
-        if not len(rows):
-            raise TableError(f"No row is complete. There are rows with {'; '.join(left_out)}.")
-        X, categories = np.empty((len(rows), len(inputs))), {}
-        for position, column in enumerate(inputs):
-            if column.is_numeric:
-                X[:, position] = column.numbers[rows]
-            else:
-                categories[position], X[:, position] = column.categories(rows)
-        y = target.labels(rows, max_classes)
-        return Selection(X, y, self._lines[rows], left_out, tuple(names), categories)
-
-    def guess(self, *, max_classes: int = 12) -> tuple[list[str], str]:
+    def guess(self, *, max_classes: int = GUESSED_CLASSES) -> tuple[list[str], str]:
         """Two likely features (one, if there is no other) and a likely label: `xy`'s arguments."""
-        features, label = guess_columns(list(self._columns.values()), max_classes)
-        return [column.name for column in features], label.name
+        if self._like:
+            return self._like.guess(max_classes=max_classes)
+        labels = self._likely_labels(max_classes)
+        features = likely_features(list(self._columns.values()), labels[0])
+        if self._strict:
+            _warn(*_label_doubts(labels))
+        return [column.name for column in features], labels[0].name
 
     def giveaways(self, features: Sequence[str], label: str) -> list[str]:
-        """A sentence for each of these features that is an ID or a copy of the label."""
+        """A sentence for each of these features that is an ID, a split or a copy of the label."""
         columns, target = map(self.column, features), self.column(label)
         return list(filter(None, (giveaway(column, target) for column in columns)))
 
@@ -155,7 +148,7 @@ class Table:
         index = int(self._lines.searchsorted(line))
         if index == len(self) or self._lines[index] != line:
             raise TableError(f"No row starts on line {line}.")
-        return {name: column.cells[index].strip() for name, column in self._columns.items()}
+        return {name: column.written[index].strip() for name, column in self._columns.items()}
 
     def head(self, count: int = 5) -> Rows:
         """The first rows as they were understood: plain numbers, text, and "" for no value."""
@@ -170,10 +163,18 @@ class Table:
                 "To pick rows, index its arrays, as in X[X[:, 0] > 60]."
             )
         column = self.column(name)
-        unusable = np.logical_or.reduce(list(self._faults.values()))
-        if column.is_numeric:
-            return np.where(unusable, np.nan, column.numbers)
-        return np.where(unusable, "", [column.classes.get(cell, "") for cell in column.cells])
+        values = column.numbers.copy() if column.is_numeric else np.array(column.texts())
+        if self._strict:
+            faults = dict(self._faults)
+            if column.is_numeric:
+                faults["something other than a number"] = column.holds_no_number()
+            unread = (
+                f"“{name}” has no value in rows with {reason} ({_listed(self._lines[rows])})."
+                for reason, rows in faults.items()
+                if rows.any()
+            )
+            _warn(*unread, *self._doubts_about([column]))
+        return values
 
     def __contains__(self, name: object) -> bool:
         return name in self._columns
@@ -197,6 +198,81 @@ class Table:
             raise TableError(f"There is no column “{name}”. There are: {', '.join(self._columns)}.")
         return self._columns[name]
 
+    def _select(self, features: str | Sequence[str], label: str, max_classes: int) -> Selection:
+        names = [features] if isinstance(features, str) else list(features)
+        if not names:
+            raise TableError("Choose at least one feature.")
+        inputs = [self._feature(name) for name in names]
+        known = self._like._select(names, label, max_classes).categories if self._like else {}
+        # Rows that are only to be predicted have no label.
+        target = None if self._like and label not in self else self.column(label)
+        faults = dict(self._faults)
+        for position, column in enumerate(inputs):
+            if column.is_numeric:
+                words = column.holds_no_number()
+                faults[f"no value for “{column.name}”"] = np.isnan(column.numbers) & ~words
+                faults[f"something other than a number for “{column.name}”"] = words
+                continue
+            faults[f"no value for “{column.name}”"] = ~column.has_label()
+            if position in known:
+                is_new = np.array([text not in known[position] for text in column.texts()])
+                faults[f"a value for “{column.name}” that the first table lacks"] = is_new
+        if target:
+            unlabelled = f"no value for “{label}”"  # listed already, if the label is a feature
+            faults[unlabelled] = faults.get(unlabelled, False) | ~target.has_label()
+
+        kept, left_out = np.ones(len(self), dtype=bool), {}
+        for reason, faulty in faults.items():
+            if (kept & faulty).any():
+                left_out[reason] = self._lines[kept & faulty]
+                kept &= ~faulty
+        rows = np.flatnonzero(kept)
+        if not len(rows):
+            raise TableError(f"No row is complete. There are rows with {'; '.join(left_out)}.")
+        X, categories = np.empty((len(rows), len(inputs))), {}
+        for at, column in enumerate(inputs):
+            if column.is_numeric:
+                X[:, at] = column.numbers[rows]
+            else:
+                categories[at], X[:, at] = column.categories(rows, known.get(at, ()))
+        y = target.labels(rows, max_classes) if target else np.array([])
+        return Selection(X, y, self._lines[rows], left_out, tuple(names), categories)
+
+    def _encoder(self, selection: Selection) -> DummyEncoder:
+        """Fitted to every category, even those that only the first table has."""
+        sizes = [len(values) or 1 for _, values in selection.coding]
+        return selection.encoder().fit(np.arange(max(sizes))[:, None] % sizes)
+
+    def _likely_labels(self, max_classes: int) -> list[Column]:
+        return [] if self._like else likely_labels(list(self._columns.values()), max_classes)
+
+    def _doubts_in(self, selection: Selection, label: str) -> list[Doubt]:
+        names = (name for name in (*selection.features, label) if name in self)
+        return self._doubts_about(map(self.column, names))
+
+    def _doubts_about(self, columns: Iterable[Column]) -> list[Doubt]:
+        found = {doubt.argument: doubt for doubt in self._file_doubts}
+        for column in columns:
+            for doubt in [*column.doubts(), *self._doubts_about_marks(column)]:
+                found.setdefault(doubt.argument, doubt)
+        return list(found.values())
+
+    def _doubts_about_marks(self, column: Column) -> list[Doubt]:
+        """NA may be North America: beside EU, or in a file whose numbers never lack a value."""
+        if column.is_numeric or column.conventions.asked.missing is not None:
+            return []
+        written = {cell.strip() for cell in set(column.cells)}
+        numeric = [other for other in self._columns.values() if other.is_numeric]
+        return [
+            column.doubt_about(mark)
+            for mark in MARKS_THAT_ARE_WORDS
+            if mark in written
+            and (
+                all(map(str.isupper, column.sample))
+                or not any(mark in map(str.strip, other.cells) for other in numeric)
+            )
+        ]
+
     def _feature(self, name: str) -> Column:
         column = self.column(name)
         if not column.can_be_feature:
@@ -206,3 +282,19 @@ class Table:
                 "Is it a name or an ID?"
             )
         return column
+
+
+def _label_doubts(labels: Sequence[Column]) -> list[Doubt]:
+    answers = {column.name: column.name for column in labels}
+    return [Doubt("label", "Which column is to be predicted?", answers)] if labels[1:] else []
+
+
+def _listed(lines: Indices) -> str:
+    return (
+        f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines[:3]))}{', …' * (len(lines) > 3)}"
+    )
+
+
+def _warn(*news: str | Doubt) -> None:
+    if message := "\n".join(filter(None, map(str, news))):
+        warnings.warn(message, TableWarning, stacklevel=3)

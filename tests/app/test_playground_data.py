@@ -220,7 +220,7 @@ def test_rows_left_out_are_counted_with_the_reason():
     ("content", "words"),
     [
         (b"PK\x03\x04 and so on", "workbook"),
-        (b"a,b\nx,y\nz,w\n", "No column holds numbers"),
+        (b"a,b\n" + b"".join(b"%d kg,%d\n" % (n, n % 2) for n in range(60)), "any units"),
         ("\n".join(["a,b,c", *(f"{i},{i * i},n{i}" for i in range(300))]).encode(), "label"),
         (b"", "empty"),
         (b"a,b,c\n" + b"1,2,x\n3,4,y\n" * 50_001, "100,000"),

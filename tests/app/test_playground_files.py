@@ -14,12 +14,13 @@ from support.playground import exported
 from support.workbooks import workbook
 
 TREES = "x,y,k\n1.5,20,oak\n2.5,31,elm\n3.5,25,oak\n4.5,30,elm\n"
+CYRILLIC = "x,k\n1,я\n2,ж".encode("cp1251")
 SHEETS = {
     "Trees": [["mass", "kind"], [1.5, "oak"], [2.5, "elm"], [3.5, "oak"]],
     "Birds": [["A survey"], ["span", "bird"], [30, "gull"], [12, "wren"], [33, "gull"]],
 }
-SAMPLE = Path(__file__).parents[1] / "samples" / "tables-v1.json"
-OLD = json.loads(SAMPLE.read_text(encoding="utf-8"))
+SAMPLES = Path(__file__).parents[1] / "samples"
+OLD, SECOND = (json.loads((SAMPLES / f"tables-v{n}.json").read_bytes()) for n in (1, 2))
 
 
 def opened(content, name="mine.csv"):
@@ -39,8 +40,13 @@ def words(driver):
 
 
 def answers(driver):
-    found = re.findall(r'data-action="read_as" value="(.*?)">(.*?)<', driver.state["markup"])
+    found = re.findall(r'data-action="read_as" value="(.*?)"[^>]*>(.*?)<', driver.state["markup"])
     return {html.unescape(label): json.loads(html.unescape(value)) for value, label in found}
+
+
+def types(driver):
+    menus = r'<select name="type of (.*?)".*? selected>(.*?)<'
+    return dict(re.findall(menus, driver.state["markup"]))
 
 
 def answer(driver, label):
@@ -60,7 +66,9 @@ def copies(driver):
 def test_the_first_rows_are_shown_as_they_were_understood():
     driver = opened("Trees\nx;y;k\n1,5;1.200,5;oak\nNA;31;elm\n2;30;elm\n3;9;oak\n9;1270;Total")
     shown = words(driver)
-    assert "5 rows, 3 columns Line x y k number number text 3 1.5 1200.5 oak 4 missing 31" in shown
+    assert "5 rows, 3 columns Line x y k Type" in shown
+    assert "3 1.5 1200.5 oak 4 missing 31" in shown
+    assert types(driver) == {"x": "number", "y": "number", "k": "text"}
     assert all(f"{guess} (auto)" in shown for guess in ("Semicolon", "UTF-8", "Line 2", "1 row"))
     assert answers(driver) == {}
     assert "was read" not in words(Driver("playground"))
@@ -75,7 +83,7 @@ QUESTIONS = {
         [[1], [2], [4]],
         ["EU", "NA", "AS"],
     ),
-    "encoding": ("x,k\n1,я\n2,ж".encode("cp1251"), "No, it is Cyrillic", [[1], [2]], "яж"),
+    "types": ("x,k\n1,a\n2,b\n3+,a\n1,b", "Numbers", [[1], [2], [1]], "abb"),
     "sheet": (workbook(**SHEETS), "Birds", [[30], [12], [33]], ["gull", "wren", "gull"]),
 }
 
@@ -94,6 +102,52 @@ def test_a_doubt_is_a_question_whose_answer_is_kept_and_can_be_undone(setting):
     driver.press("undo")
     assert rows(driver) == guessed
     assert label in answers(driver)
+
+
+def test_letters_in_doubt_are_confirmed_or_corrected():
+    driver = opened(CYRILLIC)
+    assert "Is “ÿ” spelled as it should be?" in words(driver)
+    answer(driver, "Yes")
+    driver.set(encoding="cp1251")
+    assert rows(driver)[1] == ["я", "ж"]
+
+
+def test_each_column_has_a_menu_of_its_type():
+    driver = opened(TREES)
+    driver.set(**{"type of y": "text"})
+    driver.set(**{"type of k": "text"})
+    assert driver.widget.types == {"y": "text", "k": "text"}
+    for copy in (driver, *copies(driver)):
+        assert types(copy) == {"x": "number", "y": "text", "k": "text"}
+        assert copy.widget.data().source.categories == {1: ("20", "25", "30", "31")}
+    assert "types must be" in driver.refusal(**{"type of y": "date"})
+
+
+CREDIT = "default,student,balance,income\n" + "".join(
+    f"{'NY'[n % 5 == 0]},{'NY'[n % 2]},{n}.5,{n * n}\n" for n in range(30)
+)
+
+
+@pytest.mark.parametrize("label", ["default", "student"])
+def test_a_doubtful_label_is_asked_about_once(label):
+    driver = opened(CREDIT)
+    assert set(answers(driver)) == {"default", "student"}
+    answer(driver, label)
+    for copy in (driver, *copies(driver)):
+        assert (copy.widget.label, answers(copy)) == (label, {})
+
+
+def test_a_table_of_text_alone_opens():
+    driver = opened("age,size,cls\n" + "30-39,0-4,no\n40-49,5-9,yes\n50-59,0-4,yes\n" * 4)
+    assert (plotted(driver.widget), driver.widget.label) == (["age", "size"], "cls")
+    assert driver.results["train_error"] == 0
+
+
+def test_our_own_csv_has_a_split_that_all_leaves_out():
+    content = exported(Driver("playground", test_fraction=0.3), "save_csv")
+    driver = opened(content)
+    assert (driver.widget.label, answers(driver)) == ("species", {})
+    assert re.findall(r"data-not-in-all>(.*?)<", driver.state["markup"]) == ["split"]
 
 
 def test_a_correction_keeps_the_columns_and_the_edits():
@@ -180,7 +234,7 @@ def test_shared_work_has_no_other_sheet_but_can_change_its_encoding():
     saved.set(sheet="Birds")
     assert saved.widget.label == "bird"
 
-    for copy in copies(opened(QUESTIONS["encoding"][0]))[1:]:
+    for copy in copies(opened(CYRILLIC))[1:]:
         copy.set(encoding="cp1251")
         assert rows(copy)[1] == ["я", "ж"]
 
@@ -218,9 +272,23 @@ def test_work_of_version_1_opens_with_the_rows_and_columns_that_it_had(kind):
         assert rows(driver) == (old["X"], old["y"])
 
 
+@pytest.mark.parametrize("kind", SECOND)
+def test_work_of_version_2_opens_with_the_rows_classes_and_edits_that_it_had(kind):
+    """The sample has what that version showed, which is not how today's would read the file."""
+    old, linked, loaded = SECOND[kind], Driver("playground"), Driver("playground")
+    fragment = links.fragment_for(old["settings"]).replace("v=3", "v=2", 1)
+    assert linked.send(kind="address", fragment=fragment) == {}
+    project = {"format": "boundarylab-playground", "version": 2, "settings": old["settings"]}
+    assert loaded.upload("open_file", "work.json", json.dumps(project).encode()) == {}
+    saved = Driver("playground", **old["settings"], version=2)
+    for driver in (linked, loaded, saved, *copies(loaded)):
+        assert rows(driver) == (old["X"], old["y"])
+
+
 def test_typed_settings_get_todays_reading():
     total = OLD["a total and an average"]["settings"]["table"]
     assert len(rows(Driver("playground", table=total, x="x", y="y", label="k"))[1]) == 4
+    assert len(rows(Driver("playground", table=total, table_name="a.csv", label="k"))[1]) == 4
     table = OLD["names taken for a row"]["settings"]["table"]
     assert len(rows(Driver("playground", table=table, x="0", y="1", label="2"))[1]) == 4
     assert len(rows(Driver("playground", table=table, label="column 3", version=1))[1]) == 5

@@ -7,7 +7,7 @@ from support.playground import upload
 from support.workbooks import workbook
 
 TREES = [["mass", "length", "kind"], [1.5, 20, "oak"], [2.5, 31, "elm"], [3.5, 25, "oak"]]
-ON_DEMAND = ("openpyxl", "digits", "breast_cancer")
+ON_DEMAND = ("openpyxl", "charset_normalizer", "digits", "breast_cancer")
 
 
 def test_workbooks_and_large_data_sets_are_fetched_on_first_use(page, host):
@@ -22,6 +22,9 @@ def test_workbooks_and_large_data_sets_are_fetched_on_first_use(page, host):
     assert (sum(map(sum, fig.results["train_confusion"])), fetched()) == (1797, ["digits"])
     upload(fig, "trees.xlsx", workbook(Trees=TREES))
     assert (fig.settings["label"], fetched()) == ("kind", ["openpyxl", "digits"])
+    upload(fig, "trees.csv", "mass;kind\n1,5;chêne\n2,5;orme\n3,5;chêne".encode("cp1252"))
+    assert fig.results["classes"] == ["chêne", "orme"]
+    assert fetched() == ["openpyxl", "charset_normalizer", "digits"]
 
 
 def test_a_doubt_is_answered_and_a_reading_corrected_in_the_panel(figure):
@@ -36,3 +39,17 @@ def test_a_doubt_is_answered_and_a_reading_corrected_in_the_panel(figure):
     assert (fig.settings["decimal"], fig.results["n"]) == (",", 3)
     fig.press("Undo")
     assert fig.results["n"] == 4
+
+
+def test_the_label_is_asked_for_and_a_type_is_chosen_in_the_panel(figure):
+    fig = figure("playground")
+    rows = (f"{'NY'[n % 5 == 0]},{'NY'[n % 2]},{n % 3},{n * n}" for n in range(30))
+    upload(fig, "credit.csv", "\n".join(["default,student,kids,income", *rows]).encode())
+    question = fig.element.get_by_role("group", name="Which column is to be predicted?")
+    question.get_by_role("button", name="default").click()
+    expect(question).to_have_count(0)
+    fig.element.get_by_label("Type of kids").select_option(label="text")
+    fig.wait()
+    assert fig.settings["label"] == "default"
+    assert fig.settings["types"] == {"default": "text", "kids": "text"}
+    expect(fig.element.get_by_label("Type of kids")).to_have_value('"text"')

@@ -83,7 +83,8 @@ def test_the_published_tables_are_whole():
     assert_array_equal(y, published.target_names[published.target])
     penguins, about = bl.load_table("penguins"), TABLES["penguins"]
     assert (len(penguins), penguins.guess()) == (344, (list(about.features), about.label))
-    species = Counter(penguins.xy(about.features, about.label)[1])
+    with pytest.warns(bl.TableWarning, match="2 rows left out"):
+        species = Counter(penguins.xy(about.features, about.label)[1])
     assert species == {"Adelie": 151, "Gentoo": 123, "Chinstrap": 68}
 
 

@@ -180,7 +180,9 @@ REFUSALS = {
     "empty": lambda: read(" \n,,\n"),
     "no rows": lambda: read(HEADER),
     "only one column": lambda: read("x\n1\n2\n"),
-    "No column holds numbers": lambda: read("a,b\n5 kg,x\n6 kg,y\n"),
+    "Remove any units": lambda: read(
+        "a,b\n" + "".join(f"{n} kg,{n % 2}\n" for n in range(60))
+    ).guess(),
     "Line 3 opens a quotation mark": lambda: read(CLEAN.replace("Gentoo", '"Gentoo', 1)),
     "Line 6 opens": lambda: read(CLEAN + '1,2,"Gentoo\n3,4\n'),
     "3 names, but the rows have 4": lambda: read("x,y,k\n1,5,2,a\n2,5,3,b\n"),

@@ -9,14 +9,15 @@ import param
 from markupsafe import Markup, escape
 
 from boundarylab.core.table import Doubt, Reading, Table
+from boundarylab.core.table.column import Column
 from boundarylab.core.table.decoding import Decoded
-from boundarylab.core.table.options import USUAL_MISSING
+from boundarylab.core.table.options import TYPES, USUAL_MISSING
 from boundarylab.core.table.printing import clipped
 from boundarylab.figure import text
 from boundarylab.figure.controls import Button, Control, Group, Select, TextBox, render
-from boundarylab.playground.own_file import OwnFile, Waiting
+from boundarylab.playground.own_file import TYPE_OF, OwnFile, Waiting
 from boundarylab.playground.reading_settings import ReadingSettings
-from boundarylab.playground.settings import Settings
+from boundarylab.playground.settings import Settings, plotted
 
 ROWS_SHOWN, COLUMNS_SHOWN, LINES_OFFERED, ANSWERS_OFFERED = 4, 40, 10, 6
 NO_VALUE = Markup("<i>missing</i>")
@@ -65,13 +66,14 @@ class Shown(Control):
 
 @dataclass
 class Question(Control):
-    doubt: Doubt
+    question: str
+    answers: Mapping[str, dict[str, Any]]  # the settings for each; the first is in effect
 
     def html(self, owner: param.Parameterized) -> str:
-        setting, question, answers = self.doubt
+        question, offered = self.question, list(self.answers.items())[:ANSWERS_OFFERED]
         buttons = [
-            Button("read_as", words, json.dumps({setting: value}))
-            for words, value in list(answers.items())[:ANSWERS_OFFERED]
+            Button("read_as", clipped(words), json.dumps(settings), primary=index == 0)
+            for index, (words, settings) in enumerate(offered)
         ]
         return (
             f'<div class="question" role="group" aria-label="{escape(question)}">'
@@ -114,10 +116,41 @@ def panel(owner: Settings, file: OwnFile, table: Table | None) -> list[Control]:
     if owner.dataset != "file" or table is None:
         return []
     decoded = file.decoded()
-    corrections = Group("Correct it", [_corrections(owner, table.reading, decoded)], open=False)
+    is_misspelt = any(doubt.argument == "encoding" for doubt in decoded.doubts)
+    menus = _corrections(owner, table.reading, decoded)
+    shown = _first_rows(table, owner.label, owner.inputs or plotted(owner))
     # A group with a new title starts afresh, so each new file's rows come into sight.
-    rows = Group(f"How {clipped(owner.table_name)} was read", [_first_rows(table), corrections])
-    return [ReadingPanel(owner, [*map(Question, [*decoded.doubts, *table.doubts]), rows])]
+    rows = Group(
+        f"How {clipped(owner.table_name)} was read",
+        [shown, Group("Correct it", [menus], open=is_misspelt)],
+    )
+    questions = [*_questions(decoded, table), *_label_question(owner, table)]
+    return [ReadingPanel(owner, [*questions, rows])]
+
+
+def _questions(decoded: Decoded, table: Table | None) -> list[Control]:
+    """About the reading."""
+    doubts: list[Doubt] = [*decoded.doubts, *(table.doubts if table else [])]
+    return [
+        Question(question, {words: {setting: value} for words, value in answers.items()})
+        for setting, question, answers in doubts
+        if setting != "label"
+    ]
+
+
+def _label_question(owner: Settings, table: Table) -> list[Control]:
+    """It stands until the label is another, or has its type stated, as an answer states it."""
+
+    def answer(column: Column) -> dict[str, Any]:
+        kind = "number" if column.has_numbers_as_classes else "text"
+        return {"label": column.name, TYPE_OF + column.name: kind}
+
+    return [
+        Question(question, {name: answer(table.column(name)) for name in names})
+        for setting, question, names in table.doubts
+        if setting == "label" and owner.label == next(iter(names))
+        if owner.label not in (owner.types or {})
+    ]
 
 
 def _waiting(file: Waiting) -> Control:
@@ -127,7 +160,7 @@ def _waiting(file: Waiting) -> Control:
         file.asked,
         [
             Shown(problem.format(clipped(file.upload.name), file.problem)),
-            *map(Question, [*decoded.doubts, *(table.doubts if table else [])]),
+            *_questions(decoded, table),
             _first_rows(table) if table else _first_lines(decoded.text),
             _corrections(file.asked, table.reading if table else Reading(), decoded),
             Button("give_up_file", "Cancel"),
@@ -135,24 +168,30 @@ def _waiting(file: Waiting) -> Control:
     )
 
 
-def _first_rows(table: Table) -> Control:
-    names = table.columns
-    if len(names) > COLUMNS_SHOWN:
-        names = [*names[: COLUMNS_SHOWN - 1], names[-1]]  # which is often the label
+def _first_rows(table: Table, label: str = "", inputs: Sequence[str] = ()) -> Control:
+    wanted = {*table.columns[: COLUMNS_SHOWN - 1], table.columns[-1], label, *inputs}
+    names = [name for name in table.columns if name in wanted]
     columns = [table.column(name) for name in names]
-    cells = zip(*(column.understood(ROWS_SHOWN) for column in columns), strict=True)
+    cells = zip(*(c.understood(ROWS_SHOWN, as_label=c.name == label) for c in columns), strict=True)
     rows = [
         [str(line), *(clipped(cell) or NO_VALUE for cell in row)]
         for line, row in zip(columns[0].lines[:ROWS_SHOWN], cells, strict=True)
     ]
-    kinds = [
-        "",
-        *(Markup("<i>{}</i>").format("number" if c.is_numeric else "text") for c in columns),
-    ]
+    kinds = ["Type", *map(_type_menu, columns)]
     size = f"{text.count(len(table), 'row')}, {text.count(len(table.columns), 'column')}"
     if len(names) < len(table.columns):
         size += f" ({len(names)} shown)"
     return Shown(text.table(size, ["Line", *map(clipped, names)], [kinds, *rows]))
+
+
+def _type_menu(column: Column) -> Markup:
+    option = Markup('<option value="{}"{}>{}</option>')
+    options = (
+        option.format(json.dumps(kind), " selected" * (kind == column.type), kind) for kind in TYPES
+    )
+    return Markup('<select name="{0}{1}" aria-label="Type of {1}">{2}</select>').format(
+        TYPE_OF, column.name, Markup().join(options)
+    )
 
 
 def _first_lines(content: str) -> Control:

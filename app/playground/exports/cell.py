@@ -104,7 +104,11 @@ class Cell:
         name = re.sub(r"[^\w-]+", "_", PurePosixPath(title).stem)[:LONGEST_FILE_NAME] + ".csv"
         self._files[name] = spreadsheet.as_csv(data, shown=str).encode()
         # The file is clean, so nothing in it is left to a guess.
-        self._select(self._call("read_table", name, header=True, missing=[]))
+        source = data.source
+        texts = [column for column in source.input_names if column in source.text_names]
+        texts += [] if source.has_numeric_classes else [source.label]
+        types = dict.fromkeys(texts, "text")
+        self._select(self._call("read_table", name, header=True, footer=0, missing=[], types=types))
         if len(data.test):
             split = f"table[{spreadsheet.split_column(data.source)!r}]"
             self._lines.append(f'train, test = {split} == "train", {split} == "test"')
