@@ -63,9 +63,9 @@ _MEANINGS = {
     r"fit\(\) missing 1 required positional argument: 'y'": (
         "`fit` takes `X` and `y`, and the model needs its own brackets, as in `SVC().fit(X, y)`."
     ),
-    r"OverflowError.*(C long|int32)|out of bounds for int32": (
-        "In a browser, NumPy's whole numbers have 32 bits and end at 2,147,483,647. Make the array "
-        "with `dtype=np.int64` or `dtype=float`."
+    r"OverflowError.*int32": (
+        "This array's whole numbers have 32 bits, and end at 2,147,483,647. For a copy with 64 "
+        "bits, write `x.astype(int)`."
     ),
     r"SyntaxError.*invalid character '[“”‘’]": (
         "These quotes are curly, as a phone or a word processor makes them. Python needs "

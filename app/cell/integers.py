@@ -1,140 +1,217 @@
-"""NumPy's whole numbers have 32 bits in a browser, so that `np.array([52000]) ** 2` is negative.
+"""Calls NumPy so that its default integer has a laptop's 64 bits, and not a browser's 32.
 
-These functions do the same arithmetic in 64 bits, as a laptop does. `widening.py` makes a
-learner's code call them. An array that fits is given back in 32 bits, so it prints as usual.
+A browser has two types of 32 bits, C's `long` and `int`. NumPy uses `long` wherever nobody chose a
+type, so here it always stands for 64 bits, and a learner who asks for 32 is given `int`.
 """
 
-import math
-import operator
-from collections.abc import Callable
-from functools import partial
+import inspect
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property, update_wrapper, wraps
 from typing import Any
 
 import numpy as np
 
-Operator = Callable[[Any, Any], Any]
+_DEFAULT = {"l": np.int64, "L": np.uint64}  # by a dtype's `char`
+_NUMERIC = (np.ndarray, np.generic)
+_CHOSEN = {"l": np.intc, "L": np.uintc}
 
-_LIMIT = 2**31
-_COMMON = frozenset((int, float, np.float64, np.int64, str, list))  # and never narrow
-_TOO_LARGE = "the result is too large for this array of int32"
-
-
-def widened(value: Any) -> Any:
-    return value.astype(np.int64) if _is_narrow(value) else value
-
-
-def binary(operate: Operator) -> Operator:
-    def apply(left: Any, right: Any) -> Any:
-        if type(left) in _COMMON and type(right) in _COMMON:
-            return operate(left, right)
-        if _is_narrow(left) or _is_narrow(right):
-            return _narrowed(operate(widened(left), widened(right)))
-        return operate(left, right)
-
-    return apply
-
-
-def in_place(operate: Operator) -> Operator:
-    """An array cannot widen where it is, so a result that does not fit is an error."""
-
-    def apply(left: Any, right: Any) -> Any:
-        if type(left) in _COMMON and type(right) in _COMMON:
-            return operate(left, right)
-        if isinstance(left, np.ndarray) and _is_narrow(left):
-            _Items(left)[...] = operate(widened(left), right)
-            return left
-        return operate(widened(left), widened(right))
-
-    return apply
+# Most functions only move numbers about, and it is enough to widen what they return.
+# These add up small types in the default integer,
+_TOTALS = {
+    "cumprod", "cumsum", "cumulative_prod", "cumulative_sum", "nancumprod", "nancumsum", "nanprod",
+    "nansum", "prod", "sum", "trace",
+}  # fmt: skip
+# these calculate with so many of their first arguments, as ufuncs do,
+_OPERANDS = {
+    **dict.fromkeys((
+        "around", "diff", "ediff1d", "matrix_power", "multi_dot", "nanpercentile", "nanquantile",
+        "percentile", "poly1d", "ptp", "quantile", "round", "unwrap", "vander", "polyder",
+        "clip", "full_like", "insert", "pad", "piecewise",
+    ), 1),
+    **dict.fromkeys((
+        "convolve", "correlate", "cross", "dot", "inner", "kron", "matmul", "outer", "polyadd",
+        "polymul", "polysub", "polyval", "select", "tensordot", "trapezoid", "vdot", "vecdot",
+        "choose",
+    ), 2),
+    "where": 3,
+    "einsum": 64,
+}  # fmt: skip
+# these make an array of what a function returns,
+_MAPS = {"apply_along_axis", "vectorize"}
+# and these take a type that is not called `dtype`.
+_ABOUT_TYPES = {"can_cast", "dtype", "iinfo", "issubdtype", "promote_types", "result_type", "view"}
+_REFUSAL = "from dtype('int64') to dtype('int32') according to the rule 'safe'"
 
 
-def items(holder: Any) -> Any:
-    """Stands for `holder` in `holder[key] = value` and `holder[key] += value`."""
-    return _Items(holder) if isinstance(holder, np.ndarray) and _is_narrow(holder) else holder
+class WideCall:
+    """Calls one function, method or ufunc."""
+
+    def __init__(self, function: Any) -> None:
+        update_wrapper(self, function, updated=())
+        self._function, name = function, getattr(function, "__name__", "")
+        self._name, self._totals, self._operands = name, name in _TOTALS, _OPERANDS.get(name, 0)
+        if isinstance(function, np.ufunc):
+            self._operands = function.nin
+        elif isinstance(ufunc := getattr(function, "__self__", None), np.ufunc):
+            self._operands = {"at": 0, "outer": 2}.get(name, 1)
+            self._totals = self._operands == 1 and ufunc in (np.add, np.multiply)
+
+    def __call__(self, /, *given: Any, **named: Any) -> Any:
+        arguments, count = list(given), self._operands
+        if given and not named and all(map(_is_real, given)):  # Most calls, so they are kept quick.
+            return widened(self._function(*given))
+        if named:
+            if "weights" in named:
+                named["weights"] = _operand(named["weights"])
+            for name in self._signature[0][len(given) : count or 1]:
+                if name not in named:
+                    break
+                arguments.append(named.pop(name))
+            given = tuple(arguments)
+        if count:
+            arguments[:count] = operands(given[:count])
+        elif self._name in _ABOUT_TYPES:
+            arguments[:2] = map(wide_type, given[:2])
+        elif self._name in _MAPS:
+            arguments[:1] = map(_returning_wide, given[:1])
+            if isinstance(named.get("otypes"), list | tuple):
+                named["otypes"] = [*map(wide_type, named["otypes"])]
+        asked = self._choose_type(arguments, named)
+        result = self._call(arguments, named)
+        if self._name in ("randint", "integers") and asked is not None:  # `long` even for `int32`
+            is_plain = asked in (int, bool) and np.isscalar(result)
+            return asked(result) if is_plain else result.astype(wide_type(asked))
+        if self._name == "einsum" and getattr(result, "base", 0) is arguments[-1] is not given[-1]:
+            return widened(self._function(*given, **named), given)  # A diagonal is a view.
+        return widened(result, unless_within=(*given, *named.values()))
+
+    def _choose_type(self, arguments: list[Any], named: dict[str, Any]) -> Any:
+        _, place, default = self._signature
+        is_placed = place < len(arguments)
+        asked = arguments[place] if is_placed else named.get("dtype", default)
+        if asked is None and self._totals and arguments and named.get("out") is None:
+            asked = _total_type(arguments[0])
+        if asked is not None and is_placed:
+            arguments[place] = wide_type(asked)
+        elif asked is not None:
+            named["dtype"] = wide_type(asked)
+        return asked
+
+    @cached_property
+    def _signature(self) -> tuple[list[str], int, type | None]:
+        """The names that have places, the place of `dtype`, and its default if that is `int`."""
+        try:
+            parameters = inspect.signature(self._function).parameters
+        except (TypeError, ValueError):  # It has none.
+            return [], sys.maxsize, None
+        names = [name for name, each in parameters.items() if each.kind < each.VAR_POSITIONAL]
+        if "dtype" not in names:
+            return names, sys.maxsize, None
+        return names, names.index("dtype"), int if parameters["dtype"].default is int else None
+
+    def _call(self, arguments: list[Any], named: dict[str, Any]) -> Any:
+        """A few functions insist on 32 bits for an index or a count, which comes after the data."""
+        try:
+            return self._function(*arguments, **named)
+        except TypeError as error:
+            wide = [
+                (key, value)
+                for key, value in (*enumerate(arguments), *named.items())
+                if isinstance(value, _NUMERIC) and value.dtype == np.int64
+            ]
+            if not wide or _REFUSAL not in str(error):
+                raise
+        key, value = wide[-1]
+        holder: Any = named if isinstance(key, str) else arguments
+        holder[key] = narrowed(value)
+        return self._call(arguments, named)
 
 
-def function(called: Any) -> Any:
-    """Stands for a function that may add or multiply. The learner's own is left as it is."""
-    if called is sum or called is math.prod:
-        return lambda terms, /, *rest, **named: called(
-            terms if isinstance(terms, range) else map(widened, terms), *rest, **named
-        )
-    if called is pow:
-        return lambda *given, **named: _narrowed(pow(*map(widened, given), **named))
-    owner = getattr(called, "__self__", None)
-    is_ufunc = isinstance(called, np.ufunc) or isinstance(owner, np.ufunc)
-    if is_ufunc or str(getattr(called, "__module__", "")).partition(".")[0] == "numpy":
-        return partial(_call_wide, called)
-    if isinstance(owner, np.ndarray | np.generic):
-        return partial(_call_wide, getattr(type(owner), called.__name__), owner)
-    return called
+def widened(value: Any, unless_within: Sequence[Any] = ()) -> Any:
+    """The value with 64 bits for each default integer. A view of `unless_within` stays a view."""
+    if isinstance(value, _NUMERIC):
+        wide = _DEFAULT.get(value.dtype.char)
+        if wide is None or any(
+            isinstance(other, np.ndarray) and np.may_share_memory(value, other)
+            for other in unless_within
+        ):
+            return value
+        return value.astype(wide)
+    if type(value) in (tuple, list):
+        return type(value)(widened(each, unless_within) for each in value)
+    if isinstance(value, tuple) and hasattr(value, "_make"):
+        return value._make(widened(each, unless_within) for each in value)
+    if type(value).__module__.startswith("boundarylab.core"):  # a data set, or a fitted model
+        fields = value if isinstance(value, dict) else getattr(value, "__dict__", {})
+        for name, field in fields.items():
+            # Some of NumPy's loops, such as that of `%`, turn a `long` into an `int`.
+            if isinstance(field, np.ndarray) and field.dtype == np.int32:
+                fields[name] = field.astype(np.int64)
+                fields[name].flags.writeable = field.flags.writeable
+    return value
 
 
-class _Items:
-    def __init__(self, array: np.ndarray) -> None:
-        self._array = array
-
-    def __getitem__(self, key: Any) -> Any:
-        return widened(self._array[key])
-
-    def __setitem__(self, key: Any, value: Any) -> None:
-        if isinstance(value, np.ndarray | np.generic) and not _fits(value):
-            raise OverflowError(_TOO_LARGE)
-        self._array[key] = value
+def narrowed(value: Any) -> Any:
+    narrow = value.astype(np.intp)
+    if (narrow != value).any():
+        raise OverflowError("a number is too large for this array of int32")
+    return narrow
 
 
-def _call_wide(called: Callable[..., Any], /, *given: Any, **named: Any) -> Any:
-    if named.get("dtype") is int or any(each is int for each in given):
-        return _call_with_wide_dtype(called, *given, **named)
-    arguments = list(given)
-    if given and isinstance(given[0], int | list | tuple | range):
-        arguments[0] = np.asarray(given[0])
-    # After its operands, a function may take axes, or an array to fill.
-    operands = arguments[: len(given) if called is np.einsum else getattr(called, "nin", 2)]
-    if not any(map(_is_narrow, operands)):
-        return called(*given, **named)
-    result = called(*map(widened, operands), *given[len(operands) :], **named)
-    return result if "dtype" in named or "out" in named else _narrowed(result)
+def operands(values: Sequence[Any]) -> list[Any]:
+    """What to calculate with. A Python integer takes the type of any other number beside it."""
+    values = [*map(_operand, values)]
+    for value in values:
+        if type(value) not in (int, bool) and getattr(value, "dtype", None) != np.bool:
+            return values
+    return [*map(_scalar, values)]
 
 
-def _call_with_wide_dtype(called: Callable[..., Any], /, *given: Any, **named: Any) -> Any:
-    """As a dtype, `int` has 32 bits too."""
-    if called is np.asarray and given and _is_narrow(given[0]):
-        return called(*given, **named)  # It must not be copied.
-    if named.get("dtype") is int:
-        named["dtype"] = np.int64
-    return _narrowed(called(*(np.int64 if each is int else each for each in given), **named))
+def wide_type(asked: Any) -> Any:
+    """What a laptop means by a dtype, such as `int`, "i4" or `[("age", int)]`."""
+    if isinstance(asked, list):
+        return [(f[0], wide_type(f[1]), *f[2:]) if isinstance(f, tuple) else f for f in asked]
+    if isinstance(asked, dict) and "formats" in asked:
+        return asked | {"formats": [*map(wide_type, asked["formats"])]}
+    if isinstance(asked, str | type | np.dtype):
+        with suppress(TypeError):  # NumPy will say so itself.
+            if (dtype := np.dtype(asked)).char in _DEFAULT:
+                has_size = isinstance(asked, str) and asked[-1].isdigit()
+                chosen = np.dtype((_CHOSEN if has_size else _DEFAULT)[dtype.char])
+                return chosen if dtype.isnative else chosen.newbyteorder()
+    return asked
 
 
-def _is_narrow(value: Any) -> bool:
-    return isinstance(value, np.ndarray | np.signedinteger) and value.dtype == np.int32
+def _is_real(value: Any) -> bool:
+    return isinstance(value, float) or (type(value) is np.ndarray and value.dtype.kind == "f")
 
 
-def _fits(value: Any) -> bool:
-    if value.dtype.kind not in "iuf" or not value.size:
-        return True
-    least, most = (value.min(), value.max()) if value.ndim else (value, value)
-    return not (least.item() < -_LIMIT or most.item() >= _LIMIT)
+def _operand(value: Any) -> Any:
+    if type(value) in (list, tuple, range):
+        try:
+            value = np.asarray(value)
+        except ValueError:  # matrices of different shapes
+            return [*map(_operand, value)]
+    return widened(value) if isinstance(value, _NUMERIC) else value
 
 
-def _narrowed(value: Any) -> Any:
-    is_wide = isinstance(value, np.ndarray) and value.dtype == np.int64
-    return value.astype(np.int32) if is_wide and _fits(value) else value
+def _scalar(value: Any) -> Any:
+    return np.int64(value) if type(value) is int and -(2**63) <= value < 2**63 else value
 
 
-_OPERATORS = {
-    "Add": "add",
-    "Sub": "sub",
-    "Mult": "mul",
-    "Pow": "pow",
-    "MatMult": "matmul",
-    "LShift": "lshift",
-}
-# The built-in names through which rewritten code calls this module. No code can spell them.
-HELPERS: dict[str, Callable[..., Any]] = {
-    "<widened>": widened,
-    "<items>": items,
-    "<function>": function,
-    **{f"<{node}>": binary(getattr(operator, name)) for node, name in _OPERATORS.items()},
-    **{f"<{node}=>": in_place(getattr(operator, f"i{name}")) for node, name in _OPERATORS.items()},
-}
+def _total_type(values: Any) -> type | None:
+    if type(values) in (list, tuple, range, int):
+        values = np.asarray(values)
+    if not isinstance(values, _NUMERIC):
+        return None
+    return {"b": np.int64, "i": np.int64, "u": np.uint64}.get(values.dtype.kind)
+
+
+def _returning_wide(function: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(function)
+    def call(*given: Any, **named: Any) -> Any:
+        return _scalar(function(*given, **named))
+
+    return call

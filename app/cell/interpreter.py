@@ -9,11 +9,13 @@ from collections.abc import Callable
 from types import FrameType, ModuleType
 from typing import Any, NoReturn, TypeVar
 
+from boundarylab.cell import ownership
 from boundarylab.cell.output import Output, Stream
 from boundarylab.plots.picture import Picture
 
 FILENAME = "<cell>"
 Result = TypeVar("Result")
+_real_import = builtins.__import__
 
 
 class NoKeyboard(io.TextIOBase):
@@ -23,9 +25,7 @@ class NoKeyboard(io.TextIOBase):
     readline = read
 
 
-def lend_interpreter(
-    work: Callable[[], Result], main: ModuleType, output: Output, extra_builtins: dict[str, Any]
-) -> Result:
+def lend_interpreter(work: Callable[[], Result], main: ModuleType, output: Output) -> Result:
     """This is no context manager, because contextlib calls builtins before they are restored."""
     built_in, system = vars(builtins), vars(sys)
     lent = {
@@ -37,10 +37,12 @@ def lend_interpreter(
     saved_main, depth = sys.modules["__main__"], sys.getrecursionlimit()
     folder, known_modules = os.getcwd(), set(sys.modules)  # noqa: PTH109 (pathlib is slow to load)
     system.update(lent)
-    built_in.update(extra_builtins)
+    ownership.folder = folder
+    if sys.maxsize < 2**32:
+        built_in["__import__"] = _import
     sys.modules["__main__"], Picture.viewer = main, output.show
     with warnings.catch_warnings():  # Each run is warned anew, whatever the last one silenced.
-        warnings.showwarning = _show_warning
+        _show_warnings()
         try:
             return work()
         finally:
@@ -54,18 +56,40 @@ def lend_interpreter(
             output.end_printing()
 
 
-def _show_warning(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
-    """Name the learner's line, and not the library's."""
-    frame: FrameType | None = sys._getframe()
-    while frame and frame.f_code.co_filename != FILENAME:
-        frame = frame.f_back
-    place = f"Line {frame.f_lineno}: " if frame else ""
-    print(f"{place}{category.__name__}: {message}", file=sys.stderr)
+def _import(name: str, *given: Any, **named: Any) -> ModuleType:
+    """Give a learner NumPy with 64-bit integers. Code that needs no NumPy does not wait for it."""
+    module = _real_import(name, *given, **named)
+    if not ownership.is_learners(sys._getframe(1)):
+        return module
+    if "numpy" not in sys.modules and not name.startswith("boundarylab"):
+        return module
+    from boundarylab.cell.stand_ins import stand_in
+
+    return stand_in(module)
+
+
+def _show_warnings() -> None:
+    """Name the learner's line, and not the library's, and warn once for each such line."""
+    shown = set()
+
+    def show(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
+        frame: FrameType | None = sys._getframe()
+        while frame and frame.f_code.co_filename != FILENAME:
+            frame = frame.f_back
+        place = f"Line {frame.f_lineno}: " if frame else ""
+        if (text := f"{place}{category.__name__}: {message}") not in shown:
+            shown.add(text)
+            print(text, file=sys.stderr)
+
+    warnings.showwarning = show
+    warnings.simplefilter("always", append=True)
+    # Python hides these unless the learner made the call, which integers.py does for them.
+    warnings.filterwarnings("always", category=DeprecationWarning, module=r"boundarylab\.cell")
 
 
 def _forget_own_modules(imported: set[str], folder: str) -> None:
     """A module among the cell's files may be replaced before the next run."""
     for name in imported:
-        if getattr(sys.modules[name], "__dict__", {}).get("__file__") == f"{folder}/{name}.py":
+        if ownership.is_attached(getattr(sys.modules[name], "__dict__", {})):
             del sys.modules[name]
     sys.path_importer_cache.pop(folder, None)  # It remembers what the folder held.

@@ -13,7 +13,6 @@ from typing import Any
 from boundarylab.cell.interpreter import FILENAME, lend_interpreter
 from boundarylab.cell.output import Output, Send
 from boundarylab.cell.slips import slips_in
-from boundarylab.cell.widening import widen
 from boundarylab.plots.picture import Picture
 
 
@@ -40,8 +39,6 @@ class _Run:
         self._code, self._check, self._output = code, check, output
         self._main = ModuleType("__main__")
         self.variables = vars(self._main)
-        # Code that cannot meet an array is spared the cost, and the wait for NumPy.
-        self._widens = bool(check) or "numpy" in code or "boundarylab" in code
 
     def report(self) -> None:
         try:
@@ -67,7 +64,7 @@ class _Run:
 
     def _execute(self) -> str:
         """Run the code, and give the text of its last expression, if that is to be shown."""
-        tree = self._parse(self._code, FILENAME)
+        tree = ast.parse(self._code, FILENAME)
         last: ast.expr = ast.Constant(None, lineno=1, col_offset=0)
         if tree.body and isinstance(end := tree.body[-1], ast.Expr) and not self._is_silenced(end):
             last = end.value
@@ -88,7 +85,7 @@ class _Run:
         from boundarylab.cell import checks
 
         def execute() -> None:
-            tree = self._parse(self._check, checks.FILENAME)
+            tree = ast.parse(self._check, checks.FILENAME)
             exec(compile(tree, checks.FILENAME, "exec", optimize=0), self.variables)
 
         self.variables.update(expect=checks.expect, require=checks.require)
@@ -112,14 +109,5 @@ class _Run:
 
             advise(self._output, error, self._code, slips)
 
-    def _parse(self, source: str, filename: str) -> ast.Module:
-        tree = ast.parse(source, filename)
-        return widen(tree) if self._widens else tree
-
     def _lend(self, work: Callable[[], Any]) -> Any:
-        helpers: dict[str, Any] = {}
-        if self._widens:
-            from boundarylab.cell import integers
-
-            helpers = integers.HELPERS
-        return lend_interpreter(work, self._main, self._output, helpers)
+        return lend_interpreter(work, self._main, self._output)

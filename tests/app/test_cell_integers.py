@@ -1,76 +1,68 @@
-"""Here NumPy's integers have 64 bits, so these tests ask for the 32 that a browser's have."""
+"""A cell in Pyodide, where NumPy's default integer has 32 bits, against this Python's 64."""
 
-import numpy as np
+import sys
+
 import pytest
 
-from support.cells import run, text_of
+from support import in_pyodide
+from support.whole_numbers import ATTACHED, WRITTEN, drawn, on_a_laptop
 
-START = "import math, numpy as np\nx = np.array([52000, 2_000_000_000], dtype=np.{})\n"
-
-
-def on_a_laptop(code, dtype="int64"):
-    variables = {}
-    exec(START.format(dtype) + code, variables)
-    return variables["r"]
-
-
-@pytest.mark.filterwarnings("ignore:overflow")
-@pytest.mark.parametrize(
-    "code",
-    [
-        *["r = x ** 2", "r = x * x", "r = x + x", "r = -x - x", "r = x @ x", "r = x << 8"],
-        *["r = 3 * x", "r = x[0] ** 2", "r = pow(x, 2)", "r = x.dot(x)", "r = np.square(x)"],
-        *["r = np.power(x, 2)", "r = np.multiply.outer(x, x)", "r = np.einsum('i,i', x, x)"],
-        *["r = sum(v for v in x.repeat(2))", "r = math.prod(x)", "r = [v * v for v in x]"],
-        "r = np.dot(x.repeat(2) > 0, x.repeat(2))",
-        "r = 0\nfor v in x.repeat(2): r += v",
-        "r = x[0]\nr *= r",
-        "d = {0: 0}\nfor v in x.repeat(2): d[0] += v\nr = d[0]",
-        "class A:\n    def f(self):\n        self.__n = x[0]\n        self.__n **= 2\n"
-        "        return self.__n\nr = A().f()",
-    ],
-)
-def test_arithmetic_gives_what_64_bits_give(code):
-    wanted = np.asarray(on_a_laptop(code)).tolist()
-    assert np.asarray(on_a_laptop(code, "int32")).tolist() != wanted
-    sent = run(f"{START.format('int32')}{code}\nnp.asarray(r).tolist()")
-    assert sent == [("value", repr(wanted), 0)]
+SEED, COUNT = 1, 2000
+LIBRARY = """import numpy as np
+def view(flags):
+    made = np.arange(2), np.zeros(2, int), flags.astype(int), flags * 2, flags.sum(), np.r_[1]
+    return [each.itemsize for each in made], np.intp(0).itemsize, type(np.add).__name__
+"""
+IN_A_BROWSER = {
+    "sys.path.append('/data/site'); import library; library.view(flags)": (
+        """[['4', '4', '4', '4', '4', '4'], '4', "'ufunc'"]\n"""
+    ),
+    "from boundarylab import KFold; sys.modules[KFold.__module__].np.intp(0).itemsize": "4\n",
+    # An array that a library made has 32 bits. It widens if it can, and otherwise refuses.
+    "x = sys.modules['numpy'].array([52000]); [*(x * x).tolist(), int(np.dot(x, x))]": (
+        "['2704000000', '2704000000']\n"
+    ),
+    "x = sys.modules['numpy'].array([52000]); x *= x; x": "OverflowError",
+    "flags > 2**31": "OverflowError",
+    "np.add.reduceat(a, np.array([2**32]))": "OverflowError",
+}
 
 
-@pytest.mark.parametrize("code", ["x *= 2", "x[1:] += x[1]", "x[:] = x * x", "x[:] = x * 1e3"])
-def test_an_array_that_cannot_hold_its_result_says_so_and_is_unchanged(code):
-    sent = run(f"{START.format('int32')}try:\n    {code}\nfinally:\n    print(x[1], end='')")
-    assert text_of(sent, "stdout") == "2000000000"
-    assert "OverflowError" in text_of(sent, "error")
-    assert "dtype=np.int64" in text_of(sent, "advice")
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("files")
+    (folder / "attached.py").write_text(ATTACHED)
+    (folder / "site").mkdir()
+    (folder / "site" / "library.py").write_text(LIBRARY)
+    return folder
 
 
-@pytest.mark.parametrize(
-    "code",
-    [
-        "r = x - 1, x // 2, x * 0.5, np.subtract(x, 1), x.sum(dtype=np.int64), x.astype('f4') * 2",
-        "y = x\ny -= 1\nx[:1] *= 2\nx[[0, 0]] += 1\nr = x, y is x",
-        "np.subtract(x, 1, x)\nnp.square(x[:1] // 100, x[:1])\nr = x",
-        "r = np.sum(np.ones((2, 2)), (0, 1)), np.asarray(x, dtype=int)[0] == 52000",
-        "a = b = [1]\na += [2]\nr = b, 'a' * 2, {1} - {1}, sum([[1]], []), pow(2, 5, 7)",
-        "calls = []\ndef sum(v):\n    calls.append(v.dtype)\n    return v\nr = sum(x), calls",
-        "keys, d = [0, 1], [5, 6]\nd[keys.pop()] += 1\nr = keys, d",
-        "match -1 + 2j:\n    case -1 + 2j: r = 1",
-        "n = 1\nclass A:\n    n += 1\n    m = [k + 1 for k in range(n + 1)]\nr = A.n, A.m, n",
-        "def f():\n    n = 1\n    def g():\n        nonlocal n\n        n += 1\n    g()\n"
-        "    return n\nr = f()",
-    ],
-)
-def test_other_code_is_unchanged(code):
-    sent = run(f"{START.format('int32')}{code}\nr")
-    assert sent == [("value", repr(on_a_laptop(code, "int32")), 0)]
+@pytest.fixture(scope="module")
+def printed(folder):
+    programs = [*WRITTEN, *drawn(SEED, COUNT), *IN_A_BROWSER]
+    (folder / "programs.txt").write_text("\n".join(programs))
+    found = in_pyodide.evaluate(
+        "import os; os.chdir('/data'); sys.path.insert(0, '')\n"
+        "from support.whole_numbers import in_a_cell",
+        "[in_a_cell(line) for line in open('programs.txt').read().splitlines()]",
+        data=folder,
+    )
+    return dict(zip(programs, found, strict=True))
 
 
-def test_a_check_has_the_same_arithmetic():
-    code = START.format("int32") + "squares = x.astype(float) ** 2"
-    assert run(code, "expect('squares', squares, x ** 2)")[0][0] == "passed"
+@pytest.mark.parametrize("program", WRITTEN, ids=range(len(WRITTEN)))
+def test_a_cell_prints_what_a_laptop_prints(program, printed, folder, monkeypatch):
+    monkeypatch.syspath_prepend(folder)
+    assert printed[program] == on_a_laptop(program)
+    sys.modules.pop("attached", None)
 
 
-def test_a_traceback_shows_the_code_as_typed():
-    sent = run(START.format("int32") + "y = 1 + (x * np.ones(3))")
-    assert "y = 1 + (x * np.ones(3))\n             ~~^~~~~~~~~~~~\n" in text_of(sent, "error")
+def test_so_it_does_for_random_programs(printed):
+    wanted = {program: on_a_laptop(program) for program in drawn(SEED, COUNT)}
+    assert sum(text.startswith("('int64'") for text in wanted.values()) > COUNT / 2
+    assert {program: printed[program] for program in wanted} == wanted
+
+
+@pytest.mark.parametrize("program", IN_A_BROWSER, ids=range(len(IN_A_BROWSER)))
+def test_a_library_has_numpy_as_it_is(program, printed):
+    assert printed[program] == IN_A_BROWSER[program]

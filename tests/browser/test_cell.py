@@ -138,9 +138,35 @@ def test_whole_numbers_do_not_wrap_at_32_bits(add):
         "np.array([3e9]).astype(int)": "[3000000000]",
         "np.bincount(2 * np.array([0, 1, 1]) + 1)": "[0 1 0 2]",
         "repr(np.arange(3) * 2)": "array([0, 2, 4])",
+        "np.poly1d([1, 0, 0])(np.array([52000], np.int64) - np.array([1]))": "[2703896001]",
+        "(img := np.full((3000, 3000, 3), 200, np.uint8)).sum() / img.size": "200.0",
+        "np.square(m := np.array([52000]), out=m), m": "[2704000000] [2704000000]",
+        "mine.square(np.array([52000])), mine.SQUARE": "[2704000000] [2704000000]",
+        "np.array([3e9]).astype('int')": "[3000000000]",
+        "np.einsum('ii->i', a := np.full((2, 2), 7)).fill(0) or a.tolist()": "[[0, 7], [7, 0]]",
+        "np.subtract(255, img).dtype": "uint8",
+        "b.SVC().fit([[0], [1]], [0, 52000]).predict([[1]]) ** 2": "[2704000000]",
+        "b.load_iris().target.dtype, np.random.default_rng(0).permutation(3).dtype": "int64 int64",
     }
-    code = "import numpy as np" + "".join(f"\nprint({each})" for each in answers)
-    assert add(code).run().splitlines() == list(answers.values())
+    cell = add(
+        "import numpy as np, boundarylab as b, mine"
+        + "".join(f"\nprint({each})" for each in answers)
+    )
+    cell.attach(
+        "mine.py", b"import numpy\ndef square(m): return m ** 2\nSQUARE = numpy.array([52000]) ** 2"
+    )
+    expect(cell.element).to_contain_text("mine.py")
+    for _ in range(2):
+        assert cell.run().splitlines() == list(answers.values())
+
+
+def test_every_run_shows_a_fits_warning_once(add):
+    cell = add("""from boundarylab import MLPClassifier, make_dataset
+data = make_dataset("moons", 40)
+for _ in range(2):
+    MLPClassifier(max_iter=2, random_state=0).fit(data.X, data.y)""")
+    for _ in range(2):
+        assert re.fullmatch(r"Line 4: ConvergenceWarning: .+", cell.run())
 
 
 def test_printing_behaves_as_in_a_terminal(add):
