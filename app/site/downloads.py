@@ -15,10 +15,18 @@ WHEEL_PINS = STATIC / "wheels.txt"
 PLATFORMS = ("pyemscripten_2026_0_wasm32", "manylinux_2_28_x86_64")
 PYTHON_VERSION = "3.14"
 
-_BAD_HASH = re.compile("EINTEGRITY|DO NOT MATCH THE HASHES")
-_NO_NETWORK = re.compile(
-    "ENOTFOUND|EAI_AGAIN|ECONN|ETIMEDOUT|ENOTCACHED|Connect|from versions: none"
-)
+# What npm and pip say, and its cause. The first that matches counts, since pip also says that it
+# found no version when it could not connect.
+_CAUSES = {
+    "EINTEGRITY|DO NOT MATCH THE HASHES": "a download does not match its pinned hash",
+    "CERT": "the registry's certificate was not accepted",
+    "ENOTFOUND|EAI_AGAIN|ECONN|ETIMEDOUT|ENOTCACHED|Connect|connection broken": (
+        "the registry did not answer. Is there a network connection?"
+    ),
+    "ETARGET|E404|No matching distribution": (
+        "the registry does not offer that version. Is it a mirror that lacks it, or needs a login?"
+    ),
+}
 _UNUSED_IN_WHEELS = re.compile(r"/tests/|linux-gnu\.so$|\.(pyi|map|ts)$|^panel/dist/.*/")
 
 
@@ -73,9 +81,5 @@ def _fetch(command: Sequence[str], failure: str, folder: Path) -> None:
     try:
         run(command, "", cwd=folder)
     except BuildError as error:
-        cause = ""
-        if _BAD_HASH.search(str(error)):
-            cause = ": a download does not match its pinned hash"
-        elif _NO_NETWORK.search(str(error)):
-            cause = ": the registry did not answer. Is there a network connection?"
-        raise BuildError(f"{failure}{cause}{error}") from None
+        causes = (f": {cause}" for signs, cause in _CAUSES.items() if re.search(signs, str(error)))
+        raise BuildError(f"{failure}{next(causes, '')}{error}") from None

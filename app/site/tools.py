@@ -36,7 +36,10 @@ def say(message: str) -> None:
 
 
 def digest(*parts: bytes | str | Path | Iterable[Path]) -> str:
-    """A short fingerprint of some bytes, text and files' contents."""
+    """A short fingerprint of some bytes, text and files' contents.
+
+    A browser checks an asset against this, in scripts/downloads.js.
+    """
     fingerprint = hashlib.sha256()
     for part in parts:
         if isinstance(part, Path):

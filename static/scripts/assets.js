@@ -1,5 +1,6 @@
 // The site's large files. Each has its content's hash in its name, so a kept copy is never stale.
 
+import { assetCacheOf, download, isIntact, keptCopy, leaveRoomForWork } from "./downloads.js";
 import { forbidden } from "./policy.js";
 
 /** What widgets and code cells both run on. */
@@ -20,49 +21,44 @@ export function assetSize(name) {
 
 /**
  * @param {string} name
- * @param {(bytes: number) => void} [onProgress] told the size of each piece that arrives
+ * @param {(bytes: number) => void} [onProgress] told each change in how much has arrived
  * @returns {Promise<ArrayBuffer>}
  */
 export async function fetchAsset(name, onProgress) {
-  const { file, size } = ASSETS[name];
   const address = assetAddress(name);
   const store = await openStore();
-  let response = await store?.match(address);
-  const kept = !!response;
-  const content = new Uint8Array(size);
-  let received = 0;
-  try {
-    response ??= await unlessStalled(fetch(address, { cache: "force-cache" }));
-    // An error that was cached must not outlive a retry.
-    if (!response.ok) response = await fetch(address, { cache: "reload" });
-    if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    const reader = /** @type {ReadableStream} */ (response.body).getReader();
-    for (let piece; (piece = (await unlessStalled(reader.read())).value);) {
-      if (received + piece.length <= size) content.set(piece, received);
-      received += piece.length;
-      onProgress?.(piece.length);
-    }
-  } catch (error) {
+  const kept = store && (await keptCopy(store, address));
+  if (kept) {
+    onProgress?.(kept.bytes.length);
+    return kept.bytes.buffer;
+  }
+  const { response, bytes } = await download(address, onProgress).catch(async (error) => {
     const cause =
       error instanceof TypeError
         ? ((await forbidden(address)) ?? "there is no connection")
-        : /** @type {Error} */ (error).message;
-    const advice = response?.status === 404 ? ` ${IF_UPDATED}` : "";
-    throw new Error(`The file ${file} could not be loaded: ${cause}.${advice}`, { cause: error });
+        : error.message;
+    const advice = error.cause === 404 ? ` ${IF_UPDATED}` : "";
+    const text = `The file ${ASSETS[name].file} could not be loaded: ${cause}.${advice}`;
+    throw new Error(text, { cause: error });
+  });
+  // At once, as a cell and the figures' worker want the same files. The store may be full.
+  store
+    ?.put(address, response)
+    .finally(() => leaveRoomForWork(store))
+    .catch(() => {});
+  return bytes.buffer;
+}
+
+/** For a worker that cannot wait for a promise. @param {string} name @returns {ArrayBuffer | undefined} */
+export function fetchAssetBlocking(name) {
+  const address = assetAddress(name);
+  // The query gets past a bad reply in the browser's cache.
+  for (const query of ["", `?${Date.now()}`]) {
+    const request = Object.assign(new XMLHttpRequest(), { responseType: "arraybuffer" });
+    request.open("GET", address + query, false);
+    request.send();
+    if (isIntact(address, new Uint8Array(request.response))) return request.response;
   }
-  if (received !== size) {
-    await store?.delete(address);
-    await fetch(address, { cache: "reload" });
-    throw new Error(`The file ${file} arrived damaged.`);
-  }
-  if (store && !kept) {
-    const headers = { "content-type": response.headers.get("content-type") ?? "" };
-    // WebKit's Response does not copy its bytes, and the caller may hand these to a worker.
-    const copy = new Response(content.slice(), { headers });
-    // At once, as a cell and the figures' worker want the same files. The store may be full.
-    store.put(address, copy).catch(() => {});
-  }
-  return content.buffer;
 }
 
 /** @type {Map<string, number>} */ const failedImports = new Map();
@@ -71,6 +67,7 @@ export async function fetchAsset(name, onProgress) {
 export async function importAsset(name, purpose) {
   // A browser remembers that an import failed, so a retry needs a new address.
   const failures = failedImports.get(name) ?? 0;
+  if (failures) await fetchAsset(name); // which replaces a bad copy in any cache
   try {
     return await import(assetAddress(name) + (failures ? `#${failures}` : ""));
   } catch (error) {
@@ -84,18 +81,8 @@ export async function importAsset(name, purpose) {
 /** The cache that the service worker also uses. Another origin's storage is not ours to fill. */
 async function openStore() {
   try {
-    return SITE.startsWith(`${origin}/`) ? await caches.open(`boundarylab assets ${SITE}`) : null;
+    return SITE.startsWith(`${origin}/`) ? await caches.open(assetCacheOf(SITE)) : null;
   } catch {
     return null; // a sandbox, a private window or plain http
   }
-}
-
-const STALLED_MS = 45_000;
-
-/** @template T @param {Promise<T>} promise @returns {Promise<T>} */
-function unlessStalled(promise) {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(reject, STALLED_MS, new Error("the download stalled"));
-    promise.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
 }

@@ -11,7 +11,8 @@ declare const RELEASE: {
   main: string;
   pages: string[];
   files: string[];
-  assets: string[];
+  assets: Record<string, number>; // their sizes
+  pagesSize: number;
 };
 
 // What cell/sandbox.js gives to cell/worker.js.

@@ -18,7 +18,7 @@ import pytest
 from boundarylab import cli
 from boundarylab.site import downloads
 from boundarylab.site.builder import built_site
-from boundarylab.site.entrances import FORWARDER
+from boundarylab.site.entrances import FIRST_MAIN, FORWARDER
 from boundarylab.site.publish import MANIFEST, publish
 from boundarylab.site.server import site_server
 from boundarylab.site.tools import (
@@ -26,9 +26,11 @@ from boundarylab.site.tools import (
     VERSIONS_KEPT,
     BuildError,
     cached,
+    digest,
     files_in,
     write_files,
 )
+from support.hosting import hosted
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -197,6 +199,25 @@ def test_a_bad_hash_is_named(last_good_site, monkeypatch, tmp_path):
     with pytest.raises(BuildError, match="does not match its pinned hash"):
         downloads.wasm_packages()
     assert list((tmp_path / "cache" / "wheels").glob("[!.]*")) == []
+
+
+@pytest.mark.parametrize(("is_up", "cause"), [(True, "does not offer"), (False, "network")])
+def test_a_missing_version_is_told_from_no_network(last_good_site, monkeypatch, is_up, cause):
+    with hosted() as registry:
+        registry.down = not is_up
+        for name in ("PIP_EXTRA_INDEX_URL", "PIP_FIND_LINKS", "PIP_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        settings = {"PIP_INDEX_URL": registry.url, "PIP_CONFIG_FILE": os.devnull}
+        for name, value in (settings | {"PIP_RETRIES": "1", "no_proxy": "127.0.0.1"}).items():
+            monkeypatch.setenv(name, value)
+        with pytest.raises(BuildError) as failure:
+            downloads.wasm_packages()
+    assert cause in str(failure.value).splitlines()[0]
+
+
+def test_each_asset_is_named_by_the_hash_that_a_browser_checks(site):
+    assets = {name for name in site if name.startswith("assets/")} - {FIRST_MAIN}
+    assert {name for name in assets if f"-{digest(site[name])}." in name} == assets
 
 
 def test_the_pins_name_no_registry_and_match_the_dependencies():

@@ -1,6 +1,7 @@
 """One visit is enough, and a new release takes the old one's place whole."""
 
 import re
+from base64 import b64encode
 from urllib.parse import quote
 
 import pytest
@@ -13,6 +14,7 @@ from support.browsers import eventually, watched_page
 from support.courses import run_cell, use_soft_margin
 from support.figures import Figure
 from support.hosting import hosted
+from support.playground import blobs_csv, upload
 from support.releases import FIRST_RELEASE, next_release
 
 KEPT = """async () => {
@@ -32,6 +34,27 @@ UPDATE = """async () => {
         await new Promise((resume) => (worker.onstatechange = resume));
     }
     return worker.state;
+}"""
+INSTALL = """async () => {
+    const registration = await navigator.serviceWorker.register("service-worker.js");
+    const worker = registration.installing ?? registration.waiting ?? registration.active;
+    while (worker && !["activated", "redundant"].includes(worker.state)) {
+        await new Promise((resume) => (worker.onstatechange = resume));
+    }
+    return worker?.state ?? "redundant"; // one that fails to install may be gone already
+}"""
+DAMAGE = """async ([name, addresses]) => {
+    const cache = await caches.open(name);
+    for (const address of addresses) {
+        const kept = await cache.match(address);
+        const bytes = new Uint8Array(await kept.arrayBuffer());
+        bytes[bytes.length >> 1] ^= 1;
+        await cache.put(address, new Response(bytes, kept));
+    }
+}"""
+KEPT_BYTES = """async (address) => {
+    const kept = await caches.match(address);
+    return kept ? new Uint8Array(await kept.arrayBuffer()).toBase64() : "";
 }"""
 
 IN_CHARGE = "navigator.serviceWorker.controller?.state === 'activated'"
@@ -59,7 +82,7 @@ def visited(fresh, site_folder):
 def visit_small_site(page, host, files):
     """The real service worker, over one page and some files."""
     named = {"index.html": STUB % b"main"} | files
-    host.pages = named | {"service-worker.js": service_worker("main", named, [])}
+    host.pages = named | {"service-worker.js": service_worker("main", named, {})}
     page.goto(host.url)
     page.wait_for_function(IN_CHARGE)
 
@@ -117,7 +140,7 @@ def test_a_new_release_replaces_the_old_without_mixing(visited, site_folder, tmp
     host.pages["teach.html"] = (site_folder / "teach.html").read_bytes()
     assert page.evaluate(UPDATE) == "redundant"
     host.down = True
-    assert {"2222." in url for url in scripts_of(page, address)} == {False}
+    assert {"-2222-" in url for url in scripts_of(page, address)} == {False}
 
     host.down, host.pages = False, {}
     host.served.clear()
@@ -125,14 +148,68 @@ def test_a_new_release_replaces_the_old_without_mixing(visited, site_folder, tmp
     assert page.evaluate(UPDATE) == "activated"
     assert not any(name.endswith(".wasm") for name, _ in host.served)  # it did not change
     host.down = True
-    assert {"2222." in url for url in scripts_of(page, address)} == {True}
+    assert {"-2222-" in url for url in scripts_of(page, address)} == {True}
 
     host.down, host.folder = False, next_release(site_folder, tmp_path / "third", "3333")
     assert page.evaluate(UPDATE) == "activated"
     kept = page.evaluate(KEPT)
     assert len(kept) == 2  # the assets, and one release's pages
     scripts = [url for url in kept[f"boundarylab assets {host.url}"] if url.endswith(".js")]
-    assert {url[-7:-3] for url in scripts} == {"2222", "3333"}
+    assert {url.split("-")[-2] for url in scripts} == {"2222", "3333"}
+
+
+def test_the_offline_copy_mends_itself(visited, site_folder):
+    page, host = visited
+    whole = {name: set(urls) for name, urls in page.evaluate(KEPT).items()}
+
+    def is_whole(kept):
+        return {name: set(urls) for name, urls in kept.items()} == whole
+
+    page.evaluate(
+        "async () => { for (const name of await caches.keys()) await caches.delete(name) }"
+    )
+    page.goto(f"{host.url}work.html")
+    eventually(lambda: page.evaluate(KEPT), is_whole)
+
+    # One that a worker fetches, one that a page imports, and one that is seldom used.
+    files = [next(site_folder.glob(f"assets/{name}-*")) for name in ("base", "bokeh", "digits")]
+    addresses = [f"{host.url}assets/{file.name}" for file in files]
+    page.evaluate(DAMAGE, [f"boundarylab assets {host.url}", addresses])
+    page.evaluate("sessionStorage.clear()")  # so that the next page starts a Python of its own
+    for host.down in (False, True):
+        page.goto(f"{host.url}embed/playground.html?{host.down}#dataset=digits")
+        assert Figure(page.locator("boundary-lab")).wait().settings["dataset"] == "digits"
+        for file, address in zip(files, addresses, strict=True):
+            right = b64encode(file.read_bytes()).decode()
+            eventually(lambda a=address, right=right: page.evaluate(KEPT_BYTES, a) == right)
+    assert page.faults == []
+
+
+def test_a_release_is_not_kept_until_all_of_it_arrives_whole(fresh, site_folder):
+    page, host = fresh
+    host.folder, host.headers["Cache-Control"] = site_folder, "max-age=600"
+    host.damaged.add("assets/base-")
+    page.goto(f"{host.url}licences.txt")
+    assert page.evaluate(INSTALL) == "redundant"
+    assert "/base-" not in str(page.evaluate(KEPT))
+    host.damaged.clear()
+    assert page.evaluate(INSTALL) == "activated"
+
+
+@pytest.mark.parametrize("megabytes", [15, 22])
+def test_a_small_quota_is_left_for_work(fresh, site_folder, megabytes):
+    page, host = fresh
+    host.folder = site_folder
+    quota = {"origin": host.origin, "quotaSize": megabytes * 10**6}
+    page.context.new_cdp_session(page).send("Storage.overrideQuotaForOrigin", quota)
+    page.goto(f"{host.url}playground.html")
+    figure = Figure(page.locator("boundary-lab")).wait()
+    assert page.evaluate(INSTALL) == "redundant"
+    upload(figure, "large.csv", blobs_csv(60_000))
+    rows = figure.results["n"]
+    page.wait_for_function("history.state?.saved")
+    page.reload()
+    assert figure.wait().results["n"] == rows == 60_000
 
 
 def test_an_embed_page_in_a_tab_of_its_own_works_offline(fresh, site_folder):

@@ -7,7 +7,7 @@ from sklearn.svm import SVC
 
 from boundarylab import make_dataset
 from boundarylab.widgets.catalog import NAMES
-from support.browsers import watched_page
+from support.browsers import another, watched_page
 from support.figures import Figure, bare_page, call_worker, census, colors, mount
 from support.hosting import hosted
 
@@ -204,16 +204,46 @@ def test_no_control_needs_a_module_outside_the_bundle(own_host):
     assert page.faults == []
 
 
-@pytest.mark.parametrize("missing", ["python-", "param-", "panel-", "bokeh-", "figures-worker-"])
-def test_a_missing_file_gives_a_message_and_a_retry(own_host, missing):
+@pytest.mark.parametrize(
+    ("fault", "name"),
+    [
+        *(("missing", name) for name in ("python-", "panel-", "figures-worker-")),
+        *(("damaged", name) for name in ("param-", "bokeh-", "main-")),
+    ],
+)
+def test_a_bad_reply_gives_a_message_and_does_not_outlast_retry(own_host, fault, name):
     host, page = own_host
-    host.missing.add(f"assets/{missing}")
+    host.headers["Cache-Control"] = "max-age=600"
+    getattr(host, fault).add(f"assets/{name}")
     page.goto(host.url + "embed/softmax.html")
     figure = Figure(page.locator("boundary-lab")).wait("failed")
-    expect(figure.notice).to_contain_text("could not be loaded")
-    host.missing.clear()
-    figure.press("Retry")
-    assert sum(figure.wait().results["probabilities"]) == pytest.approx(1)
+    expect(figure.element).to_contain_text("could not be loaded")
+    getattr(host, fault).clear()
+    figure.element.get_by_text("Retry").click()
+    expect(figure.element).to_have_attribute("status", "live")
+    assert sum(figure.results["probabilities"]) == pytest.approx(1)
+
+
+def test_downloads_are_checked_on_plain_http_too(browser, site_folder):
+    by_name = "--host-resolver-rules=MAP lab.test 127.0.0.1"  # unlike localhost, this is not secure
+    with (
+        another(browser, by_name, "--no-proxy-server") as own,
+        hosted(site_folder) as host,
+        watched_page(own, []) as page,
+    ):
+        host.headers["Cache-Control"] = "max-age=600"
+        host.damaged |= {"assets/base-", "assets/digits-"}
+        page.goto(host.url.replace("127.0.0.1", "lab.test") + "embed/playground.html")
+        assert page.evaluate("crypto.subtle") is None
+        figure = Figure(page.locator("boundary-lab")).wait("failed")
+        expect(figure.notice).to_contain_text("arrived damaged")
+        host.damaged.remove("assets/base-")
+        figure.press("Retry")
+        with pytest.raises(Error, match="could not be"):
+            figure.wait().set(dataset="digits")
+        host.damaged.clear()
+        figure.set(dataset="digits")
+        assert figure.results["n"] == 1797
 
 
 def test_closing_a_figure_that_failed_starts_no_python(own_host):

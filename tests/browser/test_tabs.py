@@ -96,7 +96,7 @@ def test_a_new_release_starts_its_own_python(tab, site_folder, tmp_path):
     assert visit(tab, "embed/soft-margin.html").results
     tab.host.folder = site_folder
     assert python_of(tab) != first
-    assert {"2222." in name for name, _ in tab.host.served if name.endswith(".bin")} == {True}
+    assert {"-2222-" in name for name, _ in tab.host.served if name.endswith(".bin")} == {True}
 
 
 def test_a_courses_next_page_gets_the_python_of_its_frames(browser, site_folder):

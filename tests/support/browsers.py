@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
@@ -14,6 +14,17 @@ from support.programs import CHROMIUMS, PACKAGES, first_found, install_from_debi
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 # The optimiser takes a third of a page's start, and a test is over before that pays.
 NO_WASM_OPTIMISER = "--js-flags=--liftoff-only"
+# Playwright turns off the storage that a frame has under each other site, among a list of features.
+# The whole Chromium then gives such a frame none. This takes the place of that list.
+STORAGE_IN_FRAMES = "--disable-features=Translate"
+# What Chromium does to such a frame when it gives it none. The headless shell has no switch for it.
+NO_STORAGE_IN_FRAMES = """if (window !== top) {
+    const refuse = () => { throw new DOMException("Access is denied.", "SecurityError"); };
+    for (const name of ["localStorage", "sessionStorage"])
+        Object.defineProperty(window, name, { get: refuse });
+    IDBFactory.prototype.open = refuse;
+    CacheStorage.prototype.open = LockManager.prototype.query = async () => refuse();
+}"""
 LAPTOP = {"width": 1280, "height": 900}
 # How long any wait may last. It is only ever used up by a failure, so it suits a busy machine.
 PATIENCE_SECONDS = 90
@@ -43,6 +54,12 @@ def install_browsers(packages=PACKAGES):
 
 def launch(playwright, *flags):
     return playwright.chromium.launch(executable_path=chromium_path(), args=[*QUIET, *flags])
+
+
+def another(browser, *flags):
+    """A second Chromium, for a `with`, with flags that the other tests must not have."""
+    args = [*QUIET, NO_WASM_OPTIMISER, *flags]
+    return closing(browser.browser_type.launch(executable_path=chromium_path(), args=args))
 
 
 @contextmanager

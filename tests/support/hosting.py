@@ -25,6 +25,7 @@ class Host(ThreadingHTTPServer):
         self.pages = {}  # extra HTML by path, such as a course page
         self.headers = {}  # sent with every answer
         self.missing = set()  # a path that contains one of these gets a 404
+        self.damaged = set()  # and one with one of these gets the right number of wrong bytes
         self.gate = threading.Event()  # while it is clear, some files are held back
         self.gated = ".wasm"  # those whose paths contain this
         self.gate.set()
@@ -45,7 +46,8 @@ class Host(ThreadingHTTPServer):
         file = self.folder / name if self.folder else None
         if any(part in name for part in self.missing):
             return None
-        return self.pages.get(name) or (file.read_bytes() if file and file.is_file() else None)
+        body = self.pages.get(name) or (file.read_bytes() if file and file.is_file() else None)
+        return body[::-1] if body and any(part in name for part in self.damaged) else body
 
 
 @contextmanager

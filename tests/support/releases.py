@@ -4,10 +4,11 @@ import re
 import shutil
 import sys
 import tempfile
+from functools import cache
 from pathlib import Path
 
 from boundarylab.site.entrances import FIRST_MAIN
-from boundarylab.site.tools import cached, run
+from boundarylab.site.tools import cached, digest, run
 
 ROOT = Path(__file__).resolve().parents[2]
 FIRST_COMMIT = "077b5b8"
@@ -37,16 +38,23 @@ def next_release(old, new, mark):
     changed.remove(Path(FIRST_MAIN).name)
     names = re.compile("|".join(map(re.escape, changed)))
 
-    def rename(text):
-        return names.sub(lambda name: re.sub(r"\w{4}(?=\.)", mark, name[0]), text)
-
-    for file in filter(Path.is_file, old.rglob("*")):
-        target = new / rename(file.relative_to(old).as_posix())
-        target.parent.mkdir(parents=True, exist_ok=True)
+    @cache
+    def content_of(file):
         content = file.read_bytes()
         if file.suffix in (".js", ".html"):
-            content = rename(content.decode()).encode()
+            content = names.sub(lambda name: renamed(name[0]), content.decode()).encode()
         if file.name == "service-worker.js":
             content = content.replace(b'id:"', f'id:"{mark}'.encode())
-        target.write_bytes(content)
+        return content
+
+    @cache
+    def renamed(name):
+        file = old / "assets" / name
+        return f"{name.rpartition('-')[0]}-{mark}-{digest(content_of(file))}{file.suffix}"
+
+    for file in filter(Path.is_file, old.rglob("*")):
+        target = new / file.relative_to(old)
+        target = target.with_name(renamed(file.name)) if file.name in changed else target
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_bytes(content_of(file))
     return new

@@ -4,7 +4,7 @@
 // keeps that worker's name in its own storage, so other tabs have another Python, and cannot be
 // held up or brought down by this one.
 
-import { assetAddress, IF_UPDATED, SITE } from "../assets.js";
+import { assetAddress, fetchAsset, IF_UPDATED, SITE } from "../assets.js";
 import { forbidden } from "../policy.js";
 
 /**
@@ -19,11 +19,14 @@ const NAME_KEY = `boundarylab.python ${SITE}`;
 const IS_OURS = SITE.startsWith(`${origin}/`);
 const IS_FRAME = window !== parent;
 
+let hasFailed = false;
+
 /** @returns {Promise<Line>} */
 export async function findWorker() {
   if (!globalThis.WebAssembly) {
     throw new Error("This browser has no WebAssembly, or has it turned off. Python needs it.");
   }
+  if (hasFailed) await fetchAsset("figures-worker.js"); // which replaces a bad copy in any cache
   // Sharing can cost a page its place in the history cache, so it must gain something.
   const shares = IS_OURS && (IS_FRAME || workersOutlivePages());
   return shares ? tabsWorker().catch(ownWorker) : ownWorker();
@@ -79,6 +82,7 @@ async function ownWorker() {
   }
   const worker = new Worker(address, { type: "module" });
   return greeted(worker, worker).catch(async (error) => {
+    hasFailed = true;
     const policy = await forbidden(address);
     throw policy ? new Error(`Python's worker could not start: ${policy}.`) : error;
   });

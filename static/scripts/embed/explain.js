@@ -52,5 +52,15 @@ function linkFor(offer) {
   link.style.color = "inherit";
   return offer === "tab"
     ? Object.assign(link, { target: "_blank", text: "Open it in a tab of its own." })
-    : Object.assign(link, { text: "Retry", onclick: () => location.reload() });
+    : Object.assign(link, { text: "Retry", onclick: retry });
+}
+
+/** A reload alone would take a bad script from the browser's cache again. @param {Event} event */
+function retry(event) {
+  event.preventDefault();
+  const fetched = performance
+    .getEntriesByType("resource")
+    .filter(({ name }) => /\/assets\/[\w-]+-[\da-f]{12}\.js$/.test(name))
+    .map(({ name }) => fetch(name, { cache: "reload" }).then((answer) => answer.blob()));
+  Promise.allSettled(fetched).then(() => location.reload());
 }

@@ -3,21 +3,32 @@
 // A page names its assets by their hashes, so it can never get those of another release. Pages
 // therefore come from the network when there is one, and assets from the cache when it has them.
 
+import { assetCacheOf, download, hasRoom, keptCopy, leaveRoomForWork } from "../downloads.js";
+
 const worker = /** @type {any} */ (globalThis);
 const SITE = worker.registration.scope;
-const ASSET_CACHE = `boundarylab assets ${SITE}`; // assets.js fills this one too
+const ASSET_CACHE = assetCacheOf(SITE); // assets.js fills this one too
 const PAGE_CACHES = `boundarylab pages ${SITE} `;
 const PAGE_CACHE = PAGE_CACHES + RELEASE.id;
 const ASSET_LIST = `${SITE}asset-list`;
+const ASSET_PATHS = Object.keys(RELEASE.assets);
 const PATIENCE_MS = 4000;
 
 /** Whether something else has taken the site's place on the host. */
 let replaced = false;
+/** @type {Promise<unknown> | null} */ let mending = null;
 
 /** @param {string} path */
 const address = (path) => SITE + path.split("/").map(encodeURIComponent).join("/");
 
-worker.addEventListener("install", (/** @type {any} */ event) => event.waitUntil(keepRelease()));
+worker.addEventListener("install", (/** @type {any} */ event) => event.waitUntil(install()));
+// Any site on this origin can delete our caches, so each page asks for this once it is idle.
+worker.addEventListener("message", (/** @type {any} */ event) => {
+  mending ??= keepWhatIsMissing()
+    .catch(() => {}) // the next page asks again
+    .finally(() => (mending = null));
+  event.waitUntil(mending);
+});
 worker.addEventListener("activate", (/** @type {any} */ event) =>
   event.waitUntil(dropOldReleases()),
 );
@@ -31,22 +42,36 @@ worker.addEventListener("fetch", (/** @type {any} */ event) => {
     (name) => RELEASE.pages.includes(name) || RELEASE.files.includes(name),
   );
   if (path) event.respondWith(page(request, path));
-  else if (asked.startsWith("assets/")) event.respondWith(asset(request));
+  else if (Object.hasOwn(RELEASE.assets, asked)) event.respondWith(asset(request, asked));
+  else if (asked.startsWith("assets/")) event.respondWith(assetOfAnotherRelease(request));
 });
 
-async function keepRelease() {
+async function install() {
   const assets = await caches.open(ASSET_CACHE);
-  for (const path of RELEASE.assets) {
-    if (!(await assets.match(address(path)))) {
-      await assets
-        .add(new Request(address(path), { cache: "force-cache" }))
-        .catch(() => assets.add(new Request(address(path), { cache: "reload" })));
-    }
-  }
-  const pages = await caches.open(PAGE_CACHE);
-  await Promise.all([...RELEASE.pages, ...RELEASE.files].map((path) => keepPage(pages, path)));
-  await pages.put(ASSET_LIST, new Response(JSON.stringify(RELEASE.assets)));
+  for (const path of ASSET_PATHS) await keptCopy(assets, address(path)); // drops a damaged one
+  await keepWhatIsMissing();
   await worker.skipWaiting();
+}
+
+async function keepWhatIsMissing() {
+  const assets = await caches.open(ASSET_CACHE);
+  const kept = new Set((await assets.keys()).map(({ url }) => url));
+  const missing = ASSET_PATHS.filter((path) => !kept.has(address(path)));
+  const hasPages = !!(await caches.match(ASSET_LIST, { cacheName: PAGE_CACHE }));
+  if (hasPages && !missing.length) return;
+  const size = missing.reduce((sum, path) => sum + RELEASE.assets[path], 0);
+  try {
+    if (!(await hasRoom(assets, size + (hasPages ? 0 : RELEASE.pagesSize)))) {
+      throw new Error("This browser has no room for an offline copy.");
+    }
+    for (const url of missing.map(address)) await assets.put(url, (await download(url)).response);
+    if (hasPages) return;
+    const pages = await caches.open(PAGE_CACHE);
+    await Promise.all([...RELEASE.pages, ...RELEASE.files].map((path) => keepPage(pages, path)));
+    await pages.put(ASSET_LIST, new Response(JSON.stringify(ASSET_PATHS)));
+  } finally {
+    await leaveRoomForWork(assets);
+  }
 }
 
 /**
@@ -85,7 +110,7 @@ async function leaveIfReplaced() {
 
 /** The last release's assets stay for one more round, since a page of it may still be open. */
 async function dropOldReleases() {
-  const wanted = new Set(RELEASE.assets.map(address));
+  const wanted = new Set(ASSET_PATHS.map(address));
   for (const name of await caches.keys()) {
     if (!name.startsWith(PAGE_CACHES) || name === PAGE_CACHE) continue;
     const list = await caches.match(ASSET_LIST, { cacheName: name });
@@ -99,8 +124,17 @@ async function dropOldReleases() {
   await worker.clients.claim();
 }
 
+/** @param {Request} request @param {string} path */
+async function asset(request, path) {
+  if (replaced) return fetch(request);
+  const kept = await keptCopy(await caches.open(ASSET_CACHE), address(path));
+  if (kept) return kept.response;
+  // A script or a font has nobody else to check it. What assets.js asks for must come in pieces.
+  return request.destination ? (await download(address(path))).response : fetch(request);
+}
+
 /** @param {Request} request */
-async function asset(request) {
+async function assetOfAnotherRelease(request) {
   const kept = await caches.match(request.url, { cacheName: ASSET_CACHE, ignoreVary: true });
   return kept ?? fetch(request);
 }

@@ -9,8 +9,11 @@ const LOOK_EVERY_MS = 1000;
 const waiting = setInterval(() => {
   if (isWaking()) return;
   clearInterval(waiting);
-  if (origin !== "null")
-    navigator.serviceWorker?.register(`${SITE}service-worker.js`).catch(() => {});
+  if (origin === "null") return;
+  navigator.serviceWorker
+    ?.register(`${SITE}service-worker.js`)
+    .then(({ active }) => active?.postMessage("mend"))
+    .catch(() => {});
 }, LOOK_EVERY_MS);
 
 addEventListener("beforeprint", () => {

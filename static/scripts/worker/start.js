@@ -1,6 +1,6 @@
 // Starts the figures' Python in two parts: enough to answer inputs in SVG, and then Panel.
 
-import { assetAddress, assetSize, fetchAsset, importAsset, SHARED_ARCHIVES } from "../assets.js";
+import { assetSize, fetchAsset, fetchAssetBlocking, importAsset, SHARED_ARCHIVES } from "../assets.js";
 
 /** @typedef {{text: string, progress: number, downloaded?: boolean}} Stage */
 
@@ -14,7 +14,7 @@ const PANEL_STEPS = [
   "boundarylab.runtime.documents",
 ];
 
-/** @type {Map<string, ArrayBuffer>} */ const spares = new Map();
+/** @type {Map<string, ArrayBuffer | undefined>} */ const spares = new Map();
 
 /** @param {(stage: Stage) => void} announce */
 export async function start(announce) {
@@ -88,11 +88,6 @@ function download(announce) {
 
 /** An import cannot wait for a promise, so this blocks. @param {string} archive */
 function spare(archive) {
-  if (!spares.has(archive)) {
-    const request = Object.assign(new XMLHttpRequest(), { responseType: "arraybuffer" });
-    request.open("GET", assetAddress(archive), false);
-    request.send();
-    if (request.status === 200) spares.set(archive, request.response);
-  }
+  if (!spares.get(archive)) spares.set(archive, fetchAssetBlocking(archive));
   return spares.get(archive);
 }
