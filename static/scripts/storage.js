@@ -12,6 +12,15 @@ export function whyNotKept(error) {
     : "This browser gives the page no storage, so your changes will be lost when the page closes.";
 }
 
+/** Some browsers give none to a frame in another site's page. */
+export function hasStorage() {
+  try {
+    return !!localStorage;
+  } catch {
+    return false;
+  }
+}
+
 /** How the browser is known to cut short the life of stored work, or "" if it is not. */
 export function whyTemporary() {
   if (!FOLLOWS_SAFARI) return "";

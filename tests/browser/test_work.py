@@ -2,20 +2,36 @@
 
 import csv
 import json
+import re
+from base64 import b64decode
+from contextlib import contextmanager
 from io import StringIO
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from support.browsers import eventually, watched_page
+from boundarylab.playground.reading_settings import READING
+from support.browsers import (
+    NO_STORAGE_IN_FRAMES,
+    STORAGE_IN_FRAMES,
+    another,
+    eventually,
+    watched_page,
+)
 from support.courses import course_page, run_cell, show
 from support.figures import Figure
 from support.hosting import SUB_PATH
+from support.playground import upload
+from support.workbooks import workbook
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 SAMPLE = json.loads((SAMPLES / "work-v1.json").read_text(encoding="utf-8"))
 LESSON = "lessons/decisions.html"
+ALL_STORED = """(name) => new Promise((done) => (indexedDB.open(name).onsuccess = ({ target }) => {
+    const all = target.result.transaction("playground").objectStore("playground").getAll();
+    all.onsuccess = () => done(all.result);
+}))"""
 
 
 def question(page, name):
@@ -37,8 +53,10 @@ def as_file(content, name="work.json"):
     return {"name": name, "mimeType": "application/json", "buffer": text.encode()}
 
 
-def saved(page, site, name="Student A"):
+def saved(page, site, name="Student A", tables=()):
     page.goto(f"{site}work.html")
+    for table in tables:
+        page.get_by_role("checkbox", name=table).check()
     page.fill("#student", name)
     with page.expect_download() as download:
         page.get_by_role("button", name="Save my work").click()
@@ -240,6 +258,85 @@ def test_code_from_the_first_release_is_saved_restored_and_can_be_deleted(page, 
     assert cell.evaluate("cell => cell.get()")["settings"]["code"] in stored.values()
 
 
+def marks_in(work):
+    """The words that begin with PRIVATE, in plain text or in base 64. Any workbook counts too."""
+    text = json.dumps(work)
+    runs = re.findall(r"[A-Za-z0-9+/]{12,}", text)
+    text += "".join(b64decode(run[: len(run) // 4 * 4]).decode("latin-1") for run in runs)
+    return set(re.findall(r"PRIVATE[a-z]+|xl/worksheets", text))
+
+
+def rows_marked(mark):
+    return [[f"{mark}", "y", "kind"], *([n, n % 5, mark if n < 4 else "b"] for n in range(9))]
+
+
+def test_a_table_is_handed_in_only_if_ticked_and_can_be_deleted_by_name(page, browser, host, site):
+    page.goto(f"{site}playground.html#dataset=blank")
+    figure = Figure(page.locator("boundary-lab")).wait()
+    sheets = {"First": rows_marked("PRIVATEshown"), "PRIVATEtitle": rows_marked("PRIVATEsheet")}
+    upload(figure, "grades.xlsx", workbook(**sheets))
+    figure.set(edits=[[0]])
+    (weights,) = figure.results["coef"]
+    text = "\n".join(",".join(map(str, row)) for row in rows_marked("PRIVATEriding"))
+    upload(figure, "PRIVATEname.csv", text.encode("utf-16"))
+    figure.set(dataset="penguins", C=3)
+    page.get_by_role("button", name="Earlier work").click()
+    expect(page.locator("#works li", has_text="PRIVATEname.csv")).to_contain_text("penguins")
+
+    work = saved(page, site)
+    assert marks_in(work) == set()
+    assert 3 in [piece["value"]["C"] for piece in work["pieces"]]
+    expect(page.locator("#report")).to_contain_text("It leaves out grades.xlsx")
+    expect(page.get_by_role("checkbox", name="PRIVATEname.csv")).to_be_disabled()
+    work = saved(page, site, tables=["grades.xlsx"])
+    assert marks_in(work) == {"PRIVATEshown"}
+    expect(page.locator("#others")).to_contain_text("every row and column: grades.xlsx.")
+    page.set_input_files("#open", as_file(work))
+    expect(page.locator("#report")).to_contain_text("here already")
+    assert marks_in(saved(page, site)) == set()  # a tick lasts for one visit
+
+    with watched_page(browser, [host.origin]) as other:
+        open_file(other, site, work)
+        expect(other.locator("#report")).to_contain_text("Restored")
+        other.goto(f"{site}playground.html")
+        other.get_by_role("button", name="Earlier work").click()
+        other.get_by_role("button", name="Open grades.xlsx").click()
+        expect(other.locator("boundary-lab .readouts")).to_contain_text("Rows8")
+        assert Figure(other.locator("boundary-lab")).wait().results["coef"] == [
+            pytest.approx(weights)
+        ]
+        summary = other.context.new_page()
+        summary.goto(f"{site}work.html")
+        summary.get_by_role("button", name="Delete grades.xlsx").click()
+        summary.get_by_role("button", name="Delete it").click()
+        expect(summary.locator("#report")).to_contain_text("open in another tab")
+
+    for name in ("PRIVATEname.csv", "grades.xlsx"):
+        page.get_by_role("button", name=f"Delete {name}").click()
+        page.get_by_role("button", name="Delete it").click()
+        expect(page.locator("#report")).to_contain_text(f"{name} is deleted")
+    expect(page.locator("#tables")).to_be_hidden()
+    assert marks_in(page.evaluate(ALL_STORED, f"boundarylab {SUB_PATH}")) == set()
+    assert 3 in [piece["value"]["C"] for piece in saved(page, site)["pieces"]]
+
+
+def test_an_older_file_opens_whole_and_what_it_had_set_aside_goes_no_further(page, site):
+    (drawing,) = (piece for piece in SAMPLE["pieces"] if piece["shelf"] == "playground")
+    hidden = dict.fromkeys((*READING, "table", "table_name"), "PRIVATEtable") | {
+        "table_bytes": "UFJJVkFURWJ5dGVz",
+        "drawing": ["PRIVATEdrawing"],
+        "set_aside": {"iris": "PRIVATEaside"},
+    }
+    settings = drawing["value"] | hidden | {"version": 2}
+    step = {"shelf": "step", "page": "lessons/own", "id": "figure", "time": 1}
+    pieces = [drawing | {"value": settings}, step | {"value": hidden | {"dataset": "file"}}]
+    open_file(page, site, SAMPLE | {"pieces": pieces})
+    expect(page.locator("#report")).to_contain_text("Restored 2 pieces")
+    assert len(marks_in(page.evaluate(ALL_STORED, f"boundarylab {SUB_PATH}"))) == 4
+    (piece,) = saved(page, site)["pieces"]
+    assert piece["value"] == {name: settings[name] for name in settings.keys() - hidden.keys()}
+
+
 @pytest.fixture
 def collecting(page, site):
     page.goto(f"{site}teach.html#collect")
@@ -294,17 +391,53 @@ def test_a_students_text_stays_text_on_the_page_and_in_the_csv(collecting):
     assert {row["From scores to decisions, 11: right"] for row in rows} == {"1"}
 
 
-def test_a_framed_cells_code_is_saved_from_a_frame_of_the_same_course(browser, site_folder):
+@contextmanager
+def course_on_another_site(browser, site_folder):
     with course_page(browser, site_folder) as page:
         # By another name the course is another site, so its frames have storage of their own.
         elsewhere = page.course.origin.replace("127.0.0.1", "localhost")
         page.origins.add(elsewhere)
         page.course.url = elsewhere + SUB_PATH
-        show(page, '<iframe src="SITE/embed/cell.html" width="700" height="500"></iframe>')
-        page.frame_locator("iframe").get_by_role("textbox").fill("mine = 42")
-        show(page, '<iframe src="SITE/work.html" width="700" height="700"></iframe>')
-        work = page.frame_locator("iframe")
-        work.locator("#student").fill("Student A")
+        yield page
+        assert page.faults == []
+
+
+def framed_page(page, path):
+    show(page, f'<iframe src="SITE/{path}" width="700" height="700"></iframe>')
+    return page.frame_locator("iframe")
+
+
+def press_save(work):
+    work.locator("#student").fill("Student A")
+    work.get_by_role("button", name="Save my work").click()
+    return work.locator("#report")
+
+
+def test_a_framed_cells_code_is_saved_from_a_frame_of_the_same_course(browser, site_folder):
+    with (
+        another(browser, STORAGE_IN_FRAMES) as own,
+        course_on_another_site(own, site_folder) as page,
+    ):
+        expect(press_save(framed_page(page, "work.html"))).to_contain_text("No file was saved")
+        framed_page(page, "embed/cell.html").get_by_role("textbox").fill("mine = 42")
         with page.expect_download() as download:
-            work.get_by_role("button", name="Save my work").click()
+            press_save(framed_page(page, "work.html"))
         assert "mine = 42" in download.value.path().read_text(encoding="utf-8")
+        page.goto(f"{page.lab.url}work.html")
+        expect(press_save(page)).to_contain_text("No file was saved")
+
+
+def test_a_frame_with_no_storage_saves_no_empty_file_and_says_what_to_do(browser, site_folder):
+    with course_on_another_site(browser, site_folder) as page:
+        page.add_init_script(NO_STORAGE_IN_FRAMES)
+        cell = framed_page(page, "embed/cell.html")
+        cell.get_by_role("textbox").fill("mine = 42")
+        with page.expect_download() as download:
+            cell.get_by_role("button", name="Save as a file").click()
+        assert download.value.path().read_text(encoding="utf-8") == "mine = 42"
+        downloads = []
+        page.on("download", lambda download: downloads.append(download))
+        work = framed_page(page, "work.html")
+        expect(work.locator("#temporary")).to_contain_text("no storage")
+        expect(press_save(work)).to_contain_text(re.compile("No file was saved.*Save as a file"))
+        assert downloads == []

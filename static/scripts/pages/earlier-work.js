@@ -2,7 +2,7 @@
 
 import { whyNotKept, whyTemporary } from "../storage.js";
 import { claimedIds } from "./claims.js";
-import { list } from "./saved-work.js";
+import { list, load } from "./saved-work.js";
 import { isMoreThanDefaults, summary } from "./work-summary.js";
 
 /** @import {Work} from "./saved-work.js" */
@@ -17,6 +17,8 @@ const WHEN = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: 
 /** @param {string} id @returns {any} */
 const byId = (id) => document.getElementById(id);
 const [dialog, opener, forgetAll] = ["earlier-work", "show-earlier", "forget-all"].map(byId);
+/** @param {Work} work */
+const isMade = ({ changed, settings }) => changed && isMoreThanDefaults(settings);
 
 export class EarlierWork {
   #tab;
@@ -24,20 +26,25 @@ export class EarlierWork {
   /** @param {Tab} tab */
   constructor(tab) {
     this.#tab = tab;
-    opener.onclick = () => this.refresh().then(() => dialog.showModal());
+    opener.onclick = () => this.refresh(true).then(() => dialog.showModal());
     addEventListener("focus", () => this.refresh());
   }
 
-  async refresh() {
+  /** @param {boolean} withRows which takes reading every table */
+  async refresh(withRows = dialog.open) {
     try {
       const [all, claimed] = await Promise.all([list(), claimedIds()]);
-      const works = all.filter(({ changed, settings }) => changed && isMoreThanDefaults(settings));
-      const elsewhere = claimed.filter((id) => id !== this.#tab.shownId());
-      const earlier = works.filter(({ id }) => id !== this.#tab.shownId());
+      const made = all.filter(isMade);
+      const earlier = made.filter(({ id }) => id !== this.#tab.shownId());
       byId("earlier-count").textContent = earlier.length ? ` (${earlier.length})` : "";
+      this.offer(earlier.length < made.length ? undefined : earlier[0]);
+      if (!withRows) return;
+      // Whatever holds a table is listed, so that the table can be found and deleted.
+      const whole = await Promise.all(all.map(async (work) => (await load(work.id)) ?? work));
+      const works = whole.filter((work) => isMade(work) || work.settings.table);
+      const elsewhere = claimed.filter((id) => id !== this.#tab.shownId());
       const rows = works.map((work) => this.#row(work, elsewhere.includes(work.id)));
       byId("works").replaceChildren(...rows);
-      this.offer(earlier.length < works.length ? undefined : earlier[0]);
       byId("storage-limit").textContent = whyTemporary();
       forgetAll.hidden = works.every(({ id }) => elsewhere.includes(id));
       forgetAll.onclick = () => this.#forget(all, "all the work that no other tab has open");

@@ -2,7 +2,7 @@
 
 /** @import {Settings} from "./saved-work.js" */
 
-const ONLY_LOOKING = ["selected", "tool", "new_class", "pair"];
+const ONLY_LOOKING = ["selected", "tool", "new_class", "pair", "version"];
 const figure = /** @type {HTMLElement} */ (document.querySelector("boundary-lab"));
 /** @type {Record<string, string>} as JSON */
 const DEFAULTS = JSON.parse(document.getElementById("earlier-work")?.dataset.defaults ?? "{}");
@@ -73,6 +73,7 @@ export function summary(settings) {
         : [settings.inputs?.length > 2 ? `${settings.inputs.length} inputs` : plotted]),
       ...(settings.cross_validate ? ["cross-validated"] : []),
       ...byHand,
+      ...(settings.table && dataset !== "file" ? [`also holds ${table_name}`] : []),
     ].join(" · "),
   };
 }

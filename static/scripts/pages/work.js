@@ -1,12 +1,13 @@
 // My work: what this browser holds, saved as one file and opened on another device.
 
 import { readDocument, saveDocument } from "../documents.js";
-import { byId, counted, make } from "../dom.js";
+import { button, byId, counted, make, sizeInWords } from "../dom.js";
 import { takeFiles } from "../dropping.js";
-import { whyNotKept, whyTemporary } from "../storage.js";
+import { hasStorage, whyNotKept, whyTemporary } from "../storage.js";
 import {
   compared,
   forgetAll,
+  forgetTable,
   nameStudent,
   restore,
   studentHere,
@@ -15,12 +16,20 @@ import {
 } from "../work/file.js";
 import { dated, passage } from "../work/reading.js";
 import { answerOf, itemOf, sheetOf, tallyOf } from "../work/sheet.js";
+import { handedIn, isSameTable, showsTable, tablesIn } from "../work/tables.js";
 
 /** @import {Work} from "../work/file.js" */
 /** @import {Piece} from "../work/shelves.js" */
+/** @import {Table} from "../work/tables.js" */
 
 const [HERE, IN_THE_FILE] = ["Here", "In the file"];
 const [name, question] = ["student", "question"].map(byId);
+const NO_STORAGE =
+  "This browser gives this page no storage, so none of your work is here. " +
+  "Use “Save as a file” in each cell, or work on the site in a tab of its own.";
+
+/** The tables that go into the file. Each visit starts with none. @type {Table[]} */
+let ticked = [];
 
 /** @param {string} text */
 function report(text, isProblem = false) {
@@ -45,19 +54,75 @@ async function show() {
     const summary = make("summary", {}, `${title}: ${counted(given.length, "answer")}`);
     return given.length ? [make("details", { class: "question" }, summary, list)] : [];
   });
-  const drawings = work.pieces.filter(({ shelf }) => shelf === "playground");
-  const files = work.pieces.flatMap(({ shelf, value }) => {
-    if (shelf === "cell") return value.files.map((/** @type {File} */ file) => file.name);
-    return shelf === "playground" && value.table ? [value.table_name] : [];
-  });
+  byId("held").replaceChildren(...folds);
+  listOthers(work.pieces);
+  const tables = tablesIn(work.pieces);
+  byId("tables").hidden = !tables.length;
+  byId("table-list").replaceChildren(...tables.map((table) => tableRow(table, work.pieces)));
+  byId("forget").hidden = !work.pieces.length && !work.student;
+}
+
+/** What the file will hold besides answers. @param {Piece[]} all */
+function listOthers(all) {
+  const pieces = handedIn(all, ticked);
+  const drawings = pieces.filter(({ shelf }) => shelf === "playground");
+  const tables = tablesIn(pieces).map(({ name }) => name);
+  const files = pieces.flatMap(({ shelf, value }) =>
+    shelf === "cell" ? value.files.map((/** @type {File} */ file) => file.name) : [],
+  );
   const others = [
     drawings.length && `${counted(drawings.length, "piece")} of work from the playground.`,
-    files.length && `Your own files, whole: ${[...new Set(files)].join(", ")}.`,
-    !work.pieces.length && "Nothing yet. Answer a question in a lesson, and it will be here.",
+    tables.length && `Your tables, with every row and column: ${tables.join(", ")}.`,
+    files.length && `The files that you attached to cells, whole: ${[...new Set(files)].join(", ")}.`,
+    !pieces.length && whyEmpty(all),
   ];
-  const notes = others.flatMap((text) => (text ? [make("p", {}, text)] : []));
-  byId("held").replaceChildren(...folds, ...notes);
-  byId("forget").hidden = !work.pieces.length && !work.student;
+  byId("others").replaceChildren(...others.flatMap((text) => (text ? [make("p", {}, text)] : [])));
+}
+
+/** @param {Piece[]} all */
+function whyEmpty(all) {
+  if (all.length) return "All your work here is on your own tables, and none is ticked.";
+  if (!hasStorage()) return NO_STORAGE;
+  return window === parent
+    ? "No work is stored here yet. Answer a question in a lesson, and it will be here."
+    : "No work is stored for this course yet. What you did outside it is in the site’s own My work.";
+}
+
+/** @param {Table & {pieces: Piece[]}} table @param {Piece[]} all */
+function tableRow(table, all) {
+  const isThis = (/** @type {Table} */ other) => isSameTable(table, other);
+  const uses = table.pieces.filter(showsTable).length;
+  const box = make("input", { type: "checkbox" });
+  Object.assign(box, { checked: uses && ticked.some(isThis), disabled: !uses });
+  box.onchange = () => {
+    ticked = box.checked ? [...ticked, table] : ticked.filter((other) => !isThis(other));
+    listOthers(all);
+  };
+  const facts = [
+    sizeInWords(new Blob([table.text]).size),
+    dated(Math.max(...table.pieces.map(({ time }) => time))),
+    uses ? `${counted(uses, "piece")} of work` : "no work shows it, so it stays out",
+  ];
+  return make(
+    "li",
+    {},
+    make("label", {}, box, make("b", {}, table.name)),
+    button("Delete", () => deleteTable(table), { "aria-label": `Delete ${table.name}` }),
+    make("p", { class: "none" }, facts.join(" · ")),
+  );
+}
+
+/** @param {Table} table */
+async function deleteTable(table) {
+  const text = `Delete ${table.name} from this browser, with your work on it? Your own file is not touched.`;
+  if ((await ask(text, ["Cancel", "Delete it"])) !== "Delete it") return;
+  const stored = tablesIn((await workHere()).pieces).find((each) => isSameTable(each, table));
+  await forgetTable(stored?.pieces ?? []).then(
+    () => report(`${table.name} is deleted from this browser.`),
+    (error) => report(`${table.name} was not deleted. ${error.message}`, true),
+  );
+  await show();
+  byId("report").focus(); // the button that had the focus is gone
 }
 
 /**
@@ -107,9 +172,9 @@ async function chosenAmong(pairs, work) {
   const passed = new Set(pieces.flatMap(({ value }) => (value?.right ? [value.answer] : [])));
   const rows = pairs.map((pair, index) => difference(pair, index, passed));
   const text = `This browser has newer work than the file in ${counted(pairs.length, "place")}.`;
-  const [ticked, all] = ["Keep what is ticked", "Use all the file’s"];
-  const choice = await ask(text, [ticked, all, "Cancel"], rows);
-  if (choice !== ticked && choice !== all) return null;
+  const [some, all] = ["Keep what is ticked", "Use all the file’s"];
+  const choice = await ask(text, [some, all, "Cancel"], rows);
+  if (choice !== some && choice !== all) return null;
   const isWanted = (/** @type {number} */ index) =>
     choice === all || rows[index].querySelector(`[value="${IN_THE_FILE}"]:checked`);
   return pairs.flatMap(({ theirs }, index) => (isWanted(index) ? [theirs] : []));
@@ -155,14 +220,22 @@ name.addEventListener("input", () => {
 
 byId("save").addEventListener("submit", async (/** @type {Event} */ event) => {
   event.preventDefault();
-  const work = { ...(await workHere()), student: name.value.trim() };
+  const here = await workHere();
+  const work = { ...here, pieces: handedIn(here.pieces, ticked), student: name.value.trim() };
+  if (!work.pieces.length) {
+    return report(`No file was saved, as it would be empty. ${whyEmpty(here.pieces)}`, true);
+  }
   const stem = work.student.replace(/[^\p{L}\p{M}\p{N}]+/gu, "-").replace(/^-|-$/g, "");
   const file = `${stem || "my"}-work-${dated(work.saved).slice(0, 10)}.json`;
   try {
     saveDocument(WORK, work, file);
-    report(`Saved as ${file}. Hand that in, or open it here on another device.`);
+    const left = tablesIn(here.pieces.filter(showsTable))
+      .filter((table) => !ticked.some((each) => isSameTable(each, table)))
+      .map((table) => table.name);
+    const note = left.length ? ` It leaves out ${left.join(", ")} and your work there.` : "";
+    report(`Saved as ${file}. Hand that in, or open it here on another device.${note}`);
   } catch (error) {
-    report(`${/** @type {Error} */ (error).message} Delete a large table or file.`, true);
+    report(`${/** @type {Error} */ (error).message} Leave out a large table or file.`, true);
   }
 });
 
@@ -174,6 +247,6 @@ byId("forget").addEventListener("click", async () => {
   report("Your work is deleted from this browser.");
 });
 
-byId("temporary").textContent = whyTemporary();
+byId("temporary").textContent = hasStorage() ? whyTemporary() : NO_STORAGE;
 addEventListener("storage", show);
 addEventListener("pageshow", show);

@@ -1,8 +1,10 @@
 // A student's work as one file, and the way back into a browser. docs/formats.md has the format.
 
 import { isListOf, isRecord, isText } from "../documents.js";
+import { claimedIds } from "../pages/claims.js";
 import { OUTLINES, storedAt, storedUnder } from "./marks.js";
 import { allPieces, isPiece, pathOf, SHELVES } from "./shelves.js";
+import { carried, showsTable, withoutTable } from "./tables.js";
 
 /** @import {Outline} from "./marks.js" */
 /** @import {Piece} from "./shelves.js" */
@@ -59,7 +61,7 @@ export async function compared({ pieces }) {
   /** @type {{here: Piece, theirs: Piece}[]} */ const older = [];
   for (const theirs of pieces) {
     const own = here.get(nameOf(theirs));
-    if (own && gistOf(own) === gistOf(theirs)) continue;
+    if (own && [own, carried(own)].map(gistOf).includes(gistOf(theirs))) continue;
     // Work from before times were noted may be the newer, for all that is known.
     if (!own || (own.time && own.time < theirs.time)) newer.push(theirs);
     else older.push({ here: own, theirs });
@@ -75,6 +77,21 @@ export async function restore({ student, lessons }, pieces) {
     if (!storedAt(key)) localStorage.setItem(key, JSON.stringify(outline));
   }
   if (!studentHere()) nameStudent(student);
+}
+
+/**
+ * Deletes the work that shows a table, and takes the table out of the rest.
+ * @param {Piece[]} pieces those that hold it
+ */
+export async function forgetTable(pieces) {
+  const open = await claimedIds();
+  if (pieces.some(({ id }) => open.includes(id))) {
+    throw new Error("The playground has it open in another tab. Close that tab first.");
+  }
+  for (const piece of pieces) {
+    await SHELVES[piece.shelf].remove(piece);
+    if (!showsTable(piece)) await SHELVES[piece.shelf].put(withoutTable(piece));
+  }
 }
 
 export async function forgetAll() {

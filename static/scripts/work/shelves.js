@@ -112,12 +112,14 @@ const cells = {
 
 /** @type {Shelf} */
 const drawings = {
+  /** What was only looked at is no work, unless it holds a table, as from a link. */
   async list() {
-    const made = (await playground.list().catch(() => [])).filter(({ changed }) => changed);
-    const pieces = made.map(async ({ id, time }) => {
-      return { page: "playground", id, time, value: (await playground.load(id))?.settings ?? {} };
+    const all = await playground.list().catch(() => []);
+    const pieces = all.map(async ({ id, time, changed }) => {
+      const value = (await playground.load(id))?.settings ?? {};
+      return changed || value.table ? [{ page: "playground", id, time, value }] : [];
     });
-    return Promise.all(pieces);
+    return (await Promise.all(pieces)).flat();
   },
   /** What was here stays, as a piece of its own. */
   async put({ id, time, value }) {

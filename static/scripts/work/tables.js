@@ -1,0 +1,65 @@
+// The reader's own tables, which the playground's settings hold, and what a file may carry of them.
+
+/** @import {Piece} from "./shelves.js" */
+/** @typedef {{name: string, text: string}} Table */
+
+/** Data that is not on show, and the original file, which has a workbook's other sheets. */
+const NEVER_CARRIED = ["table_bytes", "drawing", "set_aside"];
+/** The table, and how it is read, which names its sheet, its columns and some of its values. */
+const OF_THE_TABLE = [
+  ...["table", "table_bytes", "table_name"],
+  ...["header", "footer", "separator", "decimal", "encoding", "missing", "sheet", "types"],
+];
+
+/** A lesson's step may remember the playground's settings too. @param {Piece} piece */
+const hasSettings = ({ shelf }) => shelf === "playground" || shelf === "step";
+
+/** @param {Piece} piece @param {string[]} names @returns {Piece} */
+function without(piece, names) {
+  const rest = Object.entries(piece.value).filter(([name]) => !names.includes(name));
+  return { ...piece, value: Object.fromEntries(rest) };
+}
+
+/** @param {Piece} piece @returns {Table | undefined} */
+export function tableIn(piece) {
+  const { table: text, table_name: name = "Your table" } = piece.value;
+  return hasSettings(piece) && text ? { name, text } : undefined;
+}
+
+/** Two files may have one name. @param {Table} one @param {Table | undefined} other */
+export const isSameTable = (one, other) => one.name === other?.name && one.text === other.text;
+
+/** As against other data, with the table only waiting in the menu. @param {Piece} piece */
+export const showsTable = ({ value }) => (value.dataset ?? "file") === "file";
+
+/** @param {Piece} piece */
+export const withoutTable = (piece) => without(piece, OF_THE_TABLE);
+
+/** What is on show in a piece, and no more. @param {Piece} piece */
+export function carried(piece) {
+  if (!hasSettings(piece)) return piece;
+  return without(showsTable(piece) ? piece : withoutTable(piece), NEVER_CARRIED);
+}
+
+/**
+ * Work on a table has its columns' names and its edited rows, so it goes only where the table does.
+ * @param {Piece[]} pieces @param {Table[]} ticked
+ */
+export function handedIn(pieces, ticked) {
+  return pieces.map(carried).filter((piece) => {
+    const table = tableIn(piece);
+    return !table || ticked.some((each) => isSameTable(each, table));
+  });
+}
+
+/** Each table once, with the pieces that hold it. @param {Piece[]} pieces */
+export function tablesIn(pieces) {
+  /** @type {(Table & {pieces: Piece[]})[]} */ const tables = [];
+  for (const piece of pieces) {
+    const table = tableIn(piece);
+    const known = tables.find((each) => isSameTable(each, table));
+    if (known) known.pieces.push(piece);
+    else if (table) tables.push({ ...table, pieces: [piece] });
+  }
+  return tables;
+}
