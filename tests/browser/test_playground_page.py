@@ -130,6 +130,26 @@ def test_the_first_releases_work_opens_whole_and_no_tab_destroys_anothers(page, 
     assert settings.items() <= fig.settings.items()
 
 
+def test_edits_that_only_change_their_form_stay_one_piece_of_work(page, host):
+    key, work = [entry for entry in RELEASE["records"] if entry[0][0] == "work"][-1]
+    # Version 2 let the label be plotted, and today each of these edits is written otherwise.
+    table = "kind,a,b\n" + "".join(f"{n % 2},{n},{n * n % 7}\n" for n in range(12))
+    edits = [[0, 0, 2.5, 1], [1, 1, 3.5, 0]]
+    columns = {"x": "kind", "y": "a", "label": "kind", "header": None}
+    settings = work["settings"] | columns | {"edits": edits, "added": [], "selected": None}
+    records = [[key, work | {"settings": settings}], [["table", work["id"]], table]]
+    page.goto(host.page(""))
+    page.evaluate(FILL_DATABASE, RELEASE | {"records": records})
+    page.goto(host.url + "playground.html")
+    reopen(page, "trees.csv")
+    until(page, "Rows12")
+    fig = opened(page)
+    assert fig.settings["edits"] == [[0, 2.5, 0, 1], [1, 3.5, 0, 0]]
+    fig.set(x="b")
+    assert fig.settings["edits"] == [[0, {"a": 2.5}, 1], [1, {"a": 3.5}, 0]]
+    expect(earlier_work(page)).to_have_text([re.compile("trees.csv.* b · 2 points changed")])
+
+
 def test_points_outlast_other_data_and_storage_that_fails_offers_a_file(page, host):
     # Before any write, since Chromium remembers for a while how much room it had.
     devtools = page.context.new_cdp_session(page)
@@ -138,7 +158,16 @@ def test_points_outlast_other_data_and_storage_that_fails_offers_a_file(page, ho
     fig = opened(page)
     fig.set(added=DRAWN)
     fig.set(dataset="iris")
+    expect(earlier_work(page)).to_have_text([re.compile("Iris.*4 points set aside in .*[Mm]oons")])
+    page.keyboard.press("Escape")
+    page.reload()
+    opened(page).set(dataset="moons")
+    assert fig.settings["added"] == DRAWN
+    fig.set(dataset="iris")
+    fig.set(dataset="penguins", set_aside={})  # as a project does
     notice(page).get_by_role("button", name="Bring them back").click()
+    until(page, "Rows150")
+    opened(page).set(dataset="moons")
     until(page, "Rows204")
     assert fig.settings["added"] == DRAWN
 

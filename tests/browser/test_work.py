@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from boundarylab.figure.settings import VERSION
 from boundarylab.playground.reading_settings import READING
 from support.browsers import (
     NO_STORAGE_IN_FRAMES,
@@ -279,13 +280,17 @@ def test_a_table_is_handed_in_only_if_ticked_and_can_be_deleted_by_name(page, br
     (weights,) = figure.results["coef"]
     text = "\n".join(",".join(map(str, row)) for row in rows_marked("PRIVATEriding"))
     upload(figure, "PRIVATEname.csv", text.encode("utf-16"))
+    figure.set(edits=[[1, 777.125, 1, 0]], test_fraction=0.25, test_rows=[2, 6])
     figure.set(dataset="penguins", C=3)
+    assert marks_in(figure.settings["set_aside"]) == {"PRIVATEriding"}
     page.get_by_role("button", name="Earlier work").click()
     expect(page.locator("#works li", has_text="PRIVATEname.csv")).to_contain_text("penguins")
 
     work = saved(page, site)
     assert marks_in(work) == set()
-    assert 3 in [piece["value"]["C"] for piece in work["pieces"]]
+    (penguins,) = (piece["value"] for piece in work["pieces"])
+    assert (penguins["C"], penguins["version"], penguins["test_rows"]) == (3, VERSION, None)
+    assert "777.125" not in json.dumps(work)
     expect(page.locator("#report")).to_contain_text("It leaves out grades.xlsx")
     expect(page.get_by_role("checkbox", name="PRIVATEname.csv")).to_be_disabled()
     work = saved(page, site, tables=["grades.xlsx"])

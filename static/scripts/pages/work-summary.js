@@ -2,17 +2,22 @@
 
 /** @import {Settings} from "./saved-work.js" */
 
-const ONLY_LOOKING = ["selected", "tool", "new_class", "pair", "version"];
+const ONLY_LOOKING = ["selected", "tool", "new_class", "pair"];
 const figure = /** @type {HTMLElement} */ (document.querySelector("boundary-lab"));
 /** @type {Record<string, string>} as JSON */
 const DEFAULTS = JSON.parse(document.getElementById("earlier-work")?.dataset.defaults ?? "{}");
 const [DATA_TITLES, MODEL_TITLES] = ["dataset", "model"].map(titlesIn);
 
-/** The names of the settings in `now` that were otherwise. @param {Settings} before @param {Settings} now */
+/**
+ * The names of the settings in `now` that were otherwise. Only stored settings name a version.
+ * @param {Settings} before @param {Settings} now
+ */
 export function differences(before, now) {
   return Object.keys(now).filter(
     (name) =>
-      now[name] !== before[name] && JSON.stringify(now[name]) !== JSON.stringify(before[name]),
+      name !== "version" &&
+      now[name] !== before[name] &&
+      JSON.stringify(now[name]) !== JSON.stringify(before[name]),
   );
 }
 
@@ -28,44 +33,51 @@ export function isMoreThanDefaults(settings) {
 }
 
 /** @param {Settings} settings */
-export function hasOwnPoints({ added, edits }) {
-  return added.length + edits.length > 0;
+export function hasOwnPoints(settings) {
+  return [...ownPoints(settings).values()].some((points) => points.length);
 }
 
 /** @param {Settings} settings */
 export function hasOwnData(settings) {
-  return ownPoints(settings).flat().length > 0 || settings.dataset === "file";
+  return hasOwnPoints(settings) || settings.dataset === "file";
 }
 
 /** Whether other data took the place of the reader's points or file. @param {Settings} before @param {Settings} now */
 export function replacesOwnData(before, now) {
   const [fileBefore, fileNow] = [before, now].map(({ table, table_bytes }) => table_bytes ?? table);
   if (fileBefore && fileBefore !== fileNow) return true;
-  const kept = new Set(ownPoints(now).flat().map(String));
-  // A lone point that has gone from the same data was only moved or removed.
-  const fewest = before.dataset === now.dataset ? 2 : 1;
-  return ownPoints(before).some(
-    (points) => points.length >= fewest && !points.some((point) => kept.has(String(point))),
-  );
+  const pointsNow = ownPoints(now);
+  return [...ownPoints(before)].some(([dataset, points]) => {
+    const kept = new Set(pointsNow.get(dataset));
+    // A lone point that has gone from the data on show was only moved or removed.
+    const fewest = before.dataset === dataset && now.dataset === dataset ? 2 : 1;
+    return points.length >= fewest && !points.some((point) => kept.has(point));
+  });
 }
 
 /** @param {Settings} settings */
 export function summary(settings) {
-  const { dataset, table_name, x, y, model, second_model, added, edits, drawing = [] } = settings;
+  const { dataset, table_name, x, y, model, second_model, added, edits } = settings;
   const models = [model, second_model].filter((name) => name !== "none");
   const plotted = y ? `${x} and ${y}` : x;
   const removed = edits.filter((/** @type {number[]} */ edit) => edit.length === 1).length;
+  /** @param {string} name */
+  const titleOf = (name) => (name === "file" ? table_name : (DATA_TITLES.get(name) ?? name));
+  const aside = [...ownPoints(settings)]
+    .filter(([name]) => name !== dataset)
+    .map(([name, points]) => [`set aside in ${titleOf(name)}`, points.length]);
+  /** @type {[string, number][]} */
   const counts = Object.entries({
     added: added.length,
     changed: edits.length - removed,
     removed,
-    "on the blank page": drawing.length,
+    ...Object.fromEntries(aside),
   });
   const byHand = counts
     .filter(([, count]) => count)
     .map(([verb, count]) => `${count.toLocaleString("en")} point${count > 1 ? "s" : ""} ${verb}`);
   return {
-    title: dataset === "file" ? table_name : (DATA_TITLES.get(dataset) ?? dataset),
+    title: titleOf(dataset),
     details: [
       models.map((name) => MODEL_TITLES.get(name) ?? name).join(" and "),
       ...(x === "x₁"
@@ -78,9 +90,25 @@ export function summary(settings) {
   };
 }
 
-/** Those on show, and those of a blank page that is not. @param {Settings} settings @returns {number[][][]} */
-function ownPoints({ added = [], edits = [], drawing = [] }) {
-  return [[...added, ...edits], drawing];
+/**
+ * The points that the reader added or edited in each data set, whether it is on show or set aside.
+ * @param {Settings} settings @returns {Map<string, string[]>}
+ */
+function ownPoints(settings) {
+  const { dataset, set_aside, drawing } = settings;
+  const setUps = { ...set_aside, blank: { added: drawing }, [dataset]: settings };
+  return new Map(Object.entries(setUps).map(([name, setUp]) => [name, pointNames(setUp)]));
+}
+
+/**
+ * Names that last when the axes change places, or an edit is written in another form.
+ * @param {{added?: number[][], edits?: unknown[][]}} setUp
+ */
+function pointNames({ added = [], edits = [] }) {
+  return [
+    ...added.map(([x, y, label]) => `${[x, y].sort()} in ${label}`),
+    ...edits.map(([row, ...rest]) => `row ${row} in ${rest.at(-1) ?? "none"}`),
+  ];
 }
 
 /** What a menu of the figure's starting picture calls each value. @param {string} setting */

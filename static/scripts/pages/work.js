@@ -71,7 +71,7 @@ function listOthers(all) {
     shelf === "cell" ? value.files.map((/** @type {File} */ file) => file.name) : [],
   );
   const others = [
-    drawings.length && `${counted(drawings.length, "piece")} of work from the playground.`,
+    drawings.length && `${counted(drawings.length, "piece")} of work from the playground, without the points of data that is set aside.`,
     tables.length && `Your tables, with every row and column: ${tables.join(", ")}.`,
     files.length && `The files that you attached to cells, whole: ${[...new Set(files)].join(", ")}.`,
     !pieces.length && whyEmpty(all),

@@ -129,6 +129,8 @@ const drawings = {
   },
   remove: ({ id }) => playground.remove([id]),
   isWhole: () => true,
+  // The files of earlier releases name no version.
+  gist: (value) => Object.entries({ ...value, version: null }).sort(),
 };
 
 /** @type {Record<string, Shelf>} */

@@ -33,7 +33,13 @@ export const isSameTable = (one, other) => one.name === other?.name && one.text 
 export const showsTable = ({ value }) => (value.dataset ?? "file") === "file";
 
 /** @param {Piece} piece */
-export const withoutTable = (piece) => without(piece, OF_THE_TABLE);
+export function withoutTable(piece) {
+  const rest = without(piece, OF_THE_TABLE);
+  // Its set-up has its columns' names and its edited rows.
+  if (rest.value.set_aside) rest.value.set_aside = { ...rest.value.set_aside };
+  delete rest.value.set_aside?.file;
+  return rest;
+}
 
 /** What is on show in a piece, and no more. @param {Piece} piece */
 export function carried(piece) {
