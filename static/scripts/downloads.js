@@ -37,7 +37,12 @@ async function isIntactQuickly(address, bytes) {
 export async function keptCopy(cache, address) {
   const response = await cache.match(address, { ignoreVary: true });
   if (!response) return;
-  const bytes = new Uint8Array(await response.clone().arrayBuffer().catch(() => []));
+  const bytes = new Uint8Array(
+    await response
+      .clone()
+      .arrayBuffer()
+      .catch(() => []),
+  );
   if (await isIntactQuickly(address, bytes)) return { response, bytes };
   await cache.delete(address, { ignoreVary: true });
 }
@@ -93,7 +98,7 @@ export async function leaveRoomForWork(cache) {
 /** @param {ReadableStream<Uint8Array>} body @param {(bytes: number) => void} [onProgress] */
 async function read(body, onProgress) {
   const [reader, pieces] = [body.getReader(), /** @type {Uint8Array[]} */ ([])];
-  for (let piece; (piece = (await unlessStalled(reader.read())).value); ) {
+  for (let piece; (piece = (await unlessStalled(reader.read())).value);) {
     pieces.push(piece);
     onProgress?.(piece.length);
   }

@@ -202,6 +202,9 @@ def test_a_small_quota_is_left_for_work(fresh, site_folder, megabytes):
     host.folder = site_folder
     quota = {"origin": host.origin, "quotaSize": megabytes * 10**6}
     page.context.new_cdp_session(page).send("Storage.overrideQuotaForOrigin", quota)
+    page.goto(f"{host.url}licences.txt")
+    assert page.evaluate(INSTALL) == "redundant"
+    assert not any(page.evaluate(KEPT).values())
     page.goto(f"{host.url}playground.html")
     figure = Figure(page.locator("boundary-lab")).wait()
     assert page.evaluate(INSTALL) == "redundant"

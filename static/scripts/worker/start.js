@@ -1,6 +1,12 @@
 // Starts the figures' Python in two parts: enough to answer inputs in SVG, and then Panel.
 
-import { assetSize, fetchAsset, fetchAssetBlocking, importAsset, SHARED_ARCHIVES } from "../assets.js";
+import {
+  assetSize,
+  fetchAsset,
+  fetchAssetBlocking,
+  importAsset,
+  SHARED_ARCHIVES,
+} from "../assets.js";
 
 /** @typedef {{text: string, progress: number, downloaded?: boolean}} Stage */
 
