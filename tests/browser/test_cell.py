@@ -167,6 +167,8 @@ for _ in range(2):
     MLPClassifier(max_iter=2, random_state=0).fit(data.X, data.y)""")
     for _ in range(2):
         assert re.fullmatch(r"Line 4: ConvergenceWarning: .+", cell.run())
+    cell.element.evaluate("cell => cell.style.width = '340px'")
+    assert cell.log.locator(".printed").evaluate("text => text.scrollWidth <= text.clientWidth")
 
 
 def test_printing_behaves_as_in_a_terminal(add):
