@@ -36,6 +36,10 @@ class Score(NamedTuple):
     def name(self, fit: Fit) -> Markup:
         return text.maths(self.template, *(fit.data.short_names[k] for k in self.classes))
 
+    def plain_name(self, fit: Fit) -> str:
+        template = self.template.replace("*", "").replace("_[", " ").removesuffix("]")
+        return template.format(*(fit.data.short_names[k] for k in self.classes))
+
     def weights_and_bias(self, fit: Fit) -> tuple[Floats, float]:
         """A weight that is only rounding error is 0, and so the same after any history."""
         assert fit.equation is not None
@@ -61,7 +65,7 @@ def _formulas(fit: Fit, pair: list[int], positive: int, tag: str) -> list[str]:
     if equation is None or len(equation.terms) > MOST_TERMS_IN_A_FORMULA:
         return []
     lines: list[str] = []
-    for score in _scores(fit, pair, positive):
+    for score in scores_of(fit, pair, positive):
         weights, bias = score.weights_and_bias(fit)
         right = text.linear(weights, equation.terms, bias, equation.digits_needed(score.row))
         lines.append(text.maths("{}{} = {}", tag, score.name(fit), right))
@@ -72,7 +76,7 @@ def _table(fit: Fit, pair: list[int], positive: int, tag: str) -> list[str]:
     """Of a softmax regression's scores, that of the positive class. It is folded for two inputs."""
     if (equation := fit.equation) is None:
         return []
-    scores = list(_scores(fit, pair, positive))
+    scores = list(scores_of(fit, pair, positive))
     score = next((one for one in scores if one.classes[0] == positive), scores[0])
     weights, bias = score.weights_and_bias(fit)
     values = [*weights.tolist(), bias]
@@ -107,7 +111,7 @@ def _table(fit: Fit, pair: list[int], positive: int, tag: str) -> list[str]:
     ]
 
 
-def _scores(fit: Fit, pair: list[int], positive: int) -> Iterator[Score]:
+def scores_of(fit: Fit, pair: list[int], positive: int) -> Iterator[Score]:
     classes = fit.estimator.classes_.tolist()
     if shown := fit.shown_pair(pair):
         # With more than two classes, coef_ has scikit-learn's reversed sign.

@@ -9,6 +9,8 @@ from boundarylab.core.arrays import Floats, Indices, Mask
 from boundarylab.core.roc import roc_auc_score
 from boundarylab.playground.data import Data
 
+TIE = 1e-9  # scores that are closer differ only by a solver's rounding
+
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
@@ -26,6 +28,20 @@ class Ranking:
         if threshold is None:
             return self._own_choice
         return np.where(self.scores > threshold, self.positive, self._best_other)
+
+    def has_close_call(self, threshold: float | None) -> bool:
+        """Whether a row's two best scores tie, or its score is the threshold."""
+        is_on_threshold = threshold is not None and (abs(self.scores - threshold) < TIE).any()
+        best = self.all_scores.max(axis=1, keepdims=True)
+        return bool(is_on_threshold or (self.all_scores > best - TIE).sum() > len(best))
+
+    def has_tied_ranks(self, places: Floats) -> bool:
+        """Whether rows at different places have the same odds. The scores are probabilities."""
+        rest = np.delete(self.all_scores, self.positive, axis=1).sum(axis=1)
+        with np.errstate(all="ignore"):
+            log_odds = np.log(self.scores / rest)
+            order = log_odds.argsort()
+            return bool(((np.diff(log_odds[order]) < TIE) & (np.diff(places[order]) != 0)).any())
 
     @cached_property
     def _own_choice(self) -> Indices:

@@ -10,10 +10,18 @@ import numpy as np
 from boundarylab.core.arrays import Floats
 from boundarylab.core.convergence import collect_failures
 from boundarylab.core.equation import Equation, linear_equation
-from boundarylab.core.inference import StandardErrors, feature_formulas, standard_errors, terms_in
+from boundarylab.core.inference import (
+    WORST_CONDITION,
+    StandardErrors,
+    feature_formulas,
+    standard_errors,
+    terms_in,
+)
 from boundarylab.core.metrics import log_loss
 from boundarylab.core.models.machine import Machine
 from boundarylab.core.pipeline import Pipeline
+from boundarylab.core.randomness import RandomStream
+from boundarylab.core.scaling import StandardScaler
 from boundarylab.core.scoring import answer_steps
 from boundarylab.core.steps import Steps
 from boundarylab.figure.memo import Memo
@@ -76,6 +84,21 @@ class Fit:
         with np.errstate(over="ignore"):
             errors = standard_errors(self.pipeline, self.data.training.X)
         return errors if errors and np.isfinite(errors.coef + errors.intercept).all() else None
+
+    @cached_property
+    def is_collinear(self) -> bool:
+        """Whether, on the training rows, a feature is constant or a sum of others."""
+        assert self.pipeline is not None
+        features = StandardScaler().fit_transform(self.pipeline.model_input(self.data.training.X))
+        sizes = np.linalg.eigvalsh(features.T @ features)
+        return bool(sizes[0] <= sizes[-1] / WORST_CONDITION)
+
+    @cached_property
+    def places(self) -> Floats:
+        """A number for each row, which only rows with the same inputs share."""
+        inputs = self.data.inputs
+        places: Floats = (inputs * RandomStream(0).uniform(inputs.shape[1])).sum(axis=1)
+        return places
 
     def shown_pair(self, wanted: list[int]) -> tuple[int, int] | None:
         """The pair of classes whose margins are drawn."""

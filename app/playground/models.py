@@ -62,7 +62,6 @@ MODELS = {
         options.LOGISTIC,
         lambda spec: {"C": spec["C"] if spec["penalty"] else math.inf},
         "linear_model",
-        {"solver": "newton-cg", "tol": 1e-10, "max_iter": 1000},
         is_linear=lambda spec: True,
     ),
     "svm": Model(
@@ -71,7 +70,7 @@ MODELS = {
         options.SVM,
         _svm_arguments,
         "svm",
-        {"tol": 1e-6, "max_iter": 10_000_000},
+        {"tol": 1e-6, "break_ties": True},
         is_linear=lambda spec: spec["kernel"] == "linear",
         minds_scale=lambda spec: spec["kernel"] != "linear",
     ),
@@ -104,7 +103,10 @@ MODELS = {
             "random_state": spec["random_state"],
         },
         "neural_network",
-        sklearn_caveat="scikit-learn draws other first weights, so its network ends elsewhere.",
+        sklearn_caveat=(
+            "scikit-learn draws other first weights, so its network ends elsewhere, "
+            "and may not have converged by then."
+        ),
         expects_small_values=True,
         minds_scale=lambda spec: True,
     ),

@@ -40,6 +40,14 @@ class Scored:
         areas = decisions.areas(self.fit.data, self.ranking)
         return {"log_loss": self.fit.log_losses(), "auc": areas}
 
+    def has_ties(self, threshold: float | None) -> bool:
+        """Whether rounding could change a row's class, or its rank by probability."""
+        return self._has_tied_ranks or self.ranking.has_close_call(threshold)
+
+    @cached_property
+    def _has_tied_ranks(self) -> bool:
+        return self.ranking.has_tied_ranks(self.fit.places)
+
 
 @dataclass(frozen=True, eq=False)
 class Panel:
@@ -49,6 +57,7 @@ class Panel:
     plane: Plane
     layers: Layers
     tag: str
+    pair: list[int]
     positive: int
     threshold: float | None
     scored: Scored | None  # None without a fit, and while the scores wait for a drag to rest
@@ -103,7 +112,8 @@ class Painter:
         positive, threshold = settings.positive, settings.threshold_of(spec)
         subject = (fit, settings.pair, positive, tag)
         written = self._written.get(subject, lambda: coefficients.written(*subject))
-        panel = Panel(fit, plane, layers, tag, positive, threshold, self._score(fit), written)
+        scored = self._score(fit)
+        panel = Panel(fit, plane, layers, tag, settings.pair, positive, threshold, scored, written)
         self._finish(panel)
         return panel
 

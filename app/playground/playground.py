@@ -17,7 +17,7 @@ from boundarylab.playground.controls.special import HELD
 from boundarylab.playground.data import Data
 from boundarylab.playground.edits import without_label_as_input
 from boundarylab.playground.exports import cell, picture, script, spreadsheet
-from boundarylab.playground.exports.caveats import caveats
+from boundarylab.playground.exports.caveats import all_caveats
 from boundarylab.playground.fitting import FAILURES
 from boundarylab.playground.following import Change
 from boundarylab.playground.own_file import OwnFile
@@ -59,9 +59,8 @@ class Playground(Settings):
         return self._bench.data()
 
     def controls(self) -> Sequence[Control]:
-        reasons = [why for panel in self._studio.panels for why in caveats(panel.fit)]
-        span = self._studio.charter.span
-        return controls(self, self._bench, self._file, span, list(dict.fromkeys(reasons)))
+        reasons = all_caveats(self._studio.panels, self._studio.curve)
+        return controls(self, self._bench, self._file, self._studio.charter.span, reasons)
 
     def draw(self) -> Drawing:
         return self._studio.draw(self.data(), self._bench.plane(), self._editor.box())

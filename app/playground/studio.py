@@ -35,7 +35,7 @@ class Studio:
         self._painters = (Painter(settings, 0), Painter(settings, 1))
         self._tuning: Memo[Tuning | str] = Memo()
         self._shown_source: Source | None = None
-        self._curve: Tuning | str = ""
+        self.curve: Tuning | str = ""
         self._curve_subject: tuple[object, ...] = ()
         self._finished: Finished | None = None
         self.charter = Charter()
@@ -53,7 +53,7 @@ class Studio:
         # The last curve may stand in until the next is ready, if it is of the same thing.
         subject = (settings.cross_validate, data.source, settings.model, tuned, settings.scoring)
         if subject != self._curve_subject:
-            self._curve_subject, self._curve = subject, ""
+            self._curve_subject, self.curve = subject, ""
         if data.source is not self._shown_source:
             self._shown_source = data.source
             if len(data.y) > MAX_DRAWN and not settings.draft:
@@ -65,8 +65,8 @@ class Studio:
         self.panels = panels
         if settings.cross_validate and not settings.draft:
             yield from self._cross_validate(data, tuned)
-        view = self._compose(self._curve)
-        self._finished = Finished(view, panels, self._curve, settings.settings())
+        view = self._compose(self.curve)
+        self._finished = Finished(view, panels, self.curve, settings.settings())
         return view
 
     def _compose(self, curve: Tuning | str) -> View:
@@ -76,7 +76,7 @@ class Studio:
     def _cross_validate(self, data: Data, name: str) -> Generator[float | View, None, None]:
         settings = self._settings
         if not name:
-            self._curve = "This model has no setting to cross-validate."
+            self.curve = "This model has no setting to cross-validate."
             return
         positive = settings.positive if settings.scoring == "roc_auc" else None
         spec = tuning.others(settings.spec(), name)
@@ -85,10 +85,10 @@ class Studio:
         try:
             next(steps)
         except StopIteration as remembered:
-            self._curve = remembered.value
+            self.curve = remembered.value
             return
-        yield self._compose(self._curve or "Cross-validating…")
-        self._curve = yield from between(steps, FITS_SHARE, 1)
+        yield self._compose(self.curve or "Cross-validating…")
+        self.curve = yield from between(steps, FITS_SHARE, 1)
 
     def _rows_alone(self, data: Data, plane: Plane, box: Box) -> View:
         """What a large table shows while its first fit is under way."""

@@ -215,5 +215,5 @@ def test_a_copied_link_and_a_cell_carry_drawn_points(page, site):
         fig.press("Open in a cell")
     cell = popup.value
     cell.get_by_role("button", name="Run").click()
-    printed = f"train_error: {work['results']['train_error']:.9f}"[:18]
+    printed = f"Training error: {work['results']['train_error']:.1%}"
     expect(cell.get_by_role("log")).to_contain_text(printed)

@@ -48,5 +48,5 @@ def _exports(carried: str, caveats: Sequence[str]) -> list[Control]:
         Row(Button("save_png", "PNG"), Button("save_svg", "SVG"), Button("save_csv", "CSV")),
         Button("open_in_cell", "Open in a cell"),
         Button("save_script", "scikit-learn script"),
-        *(Note(f"The script's numbers may differ. {caveat}") for caveat in caveats),
+        *([Note(" ".join(["The script's numbers may differ.", *caveats]))] if caveats else []),
     ]

@@ -1,26 +1,107 @@
 """Why scikit-learn's numbers may not be those on screen. The page and the script both say so."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from boundarylab.core.models.machine import Machine
+from boundarylab.playground.decisions import TIE
 from boundarylab.playground.fitting import Fit
+from boundarylab.playground.models import is_balanced
+from boundarylab.playground.panels import Panel
+from boundarylab.playground.tuning import Tuning
 
 # LIBSVM keeps its kernel in single precision, so its scores are off by about 1e-7 of Σ α·K.
-LARGEST_SAFE_SUM = 1e4
-STIFF_SVM = (
-    "LIBSVM rounds its kernel to single precision, and stops early if it is slow. Both matter with "
-    "features this large and this C. Standardising them helps."
-)
+LARGEST_SAFE_SUM = 1e3
+LARGEST_SAFE_FEATURE = 1e6  # Newton's method meets its square
 NO_OPTIMUM = "This fit reached no optimum, and each solver stops somewhere else."
+FAILED_CURVE = "Some of the curve's fits reach no optimum, and each solver stops somewhere else."
+HUGE = "scikit-learn's solver can stall on features this large. Standardising them helps."
+COLLINEAR = (
+    "One term is a sum of others, so with no penalty many sets of coefficients fit equally well, "
+    "and each solver picks its own."
+)
+TIES = "Where scores tie, rounding decides the rows' order and class."
+ROUNDED_SVM = (
+    "LIBSVM works in single precision. That can change a last digit, the order and class of rows "
+    "whose scores tie, and whether a row on the margin is a support vector."
+)
+FLAT_SVM = "The best w is 0. LIBSVM only comes near that, so it ranks the rows by its own error."
+LOOSE_SVM = (
+    "No support vector lies on a margin, so a range of intercepts fits equally well. "
+    "The screen has its middle, and LIBSVM may take an end."
+)
+STIFF_SVM = (
+    "With features this large and this C, LIBSVM's single precision shows, and it can take hours. "
+    "Standardising them, or a lower C, helps."
+)
+SVM_CURVE = (
+    "The curve's ends can differ more: at one, a range of intercepts may fit equally well, and at "
+    "the other LIBSVM loses digits and can be very slow."
+)
+# These say in advance all that a solver's own warnings would.
+OF_THE_SOLVER = (NO_OPTIMUM, FAILED_CURVE, HUGE, COLLINEAR)
 
 
-def caveats(fit: Fit) -> list[str]:
+def all_caveats(panels: Sequence[Panel], curve: Tuning | str) -> list[str]:
+    found = [why for panel in panels for why in caveats(panel)]
+    if panels and isinstance(curve, Tuning):
+        found += curve_caveats(curve, panels[0].fit)
+    return list(dict.fromkeys(found))
+
+
+def caveats(panel: Panel) -> list[str]:
+    fit = panel.fit
     if fit.pipeline is None:
         return []
     if fit.model.sklearn_caveat:
         return [fit.model.sklearn_caveat]
     if not fit.estimator.converged_:
         return [NO_OPTIMUM]
-    return [STIFF_SVM] if fit.machines and _largest_sum(fit) > LARGEST_SAFE_SUM else []
+    if fit.machines:
+        machines, is_stiff = fit.machines.values(), _largest_sum(fit) > LARGEST_SAFE_SUM
+        return _those(
+            {
+                STIFF_SVM if is_stiff else ROUNDED_SVM: True,
+                FLAT_SVM: any(machine.flat for machine in machines),
+                # LIBSVM takes the middle too, unless weights leave an α just short of its bound.
+                LOOSE_SVM: is_balanced(fit.spec) and any(map(_has_no_free_vector, machines)),
+            }
+        )
+    return _those(
+        {
+            HUGE: _has_huge_features(fit),
+            COLLINEAR: not fit.spec.get("penalty", True) and fit.is_collinear,
+            TIES: panel.scored is not None and panel.scored.has_ties(panel.threshold),
+        }
+    )
+
+
+def curve_caveats(curve: Tuning, fit: Fit) -> list[str]:
+    """The curve's own fits are gone, so `fit`, which is of the same model, speaks for them."""
+    if fit.model.sklearn_caveat:
+        return [fit.model.sklearn_caveat]
+    found = _those({FAILED_CURVE: not curve.path.converged.all()})
+    if fit.model.gives_margins:
+        return [*found, ROUNDED_SVM, SVM_CURVE]
+    # Scores tie where two places have the same tally of rows.
+    has_repeats = not np.diff(np.sort(fit.places)).all()
+    return found + _those({HUGE: _has_huge_features(fit), TIES: has_repeats})
+
+
+def _those(holds: dict[str, bool]) -> list[str]:
+    return [why for why in holds if holds[why]]
+
+
+def _has_no_free_vector(machine: Machine) -> bool:
+    share = machine.alpha / machine.costs
+    return bool(share.any() and (np.minimum(share, 1 - share) < TIE).all())
+
+
+def _has_huge_features(fit: Fit) -> bool:
+    if fit.pipeline is None:
+        return False
+    return bool(abs(fit.pipeline.model_input(fit.data.ranges.T)).max() > LARGEST_SAFE_FEATURE)
 
 
 def _largest_sum(fit: Fit) -> float:

@@ -11,6 +11,7 @@ from boundarylab.playground import models, troubles
 from boundarylab.playground.data import Data
 from boundarylab.playground.exports import code, spreadsheet
 from boundarylab.playground.panels import Panel
+from boundarylab.playground.reports import PARTS
 from boundarylab.playground.settings import Settings
 from boundarylab.playground.sources import RECIPE_SETTINGS
 
@@ -74,7 +75,7 @@ class Cell:
             f"model = make_pipeline({', '.join(steps)}).fit({training})",
             *_deciding(panel),
             *(
-                f'print("{part}_error:", np.mean(predicted{at} != y{at}))'
+                f'print(f"{panel.tag}{PARTS[part]} error: {{np.mean(predicted{at} != y{at}):.1%}}")'
                 for part, at in rows.items()
             ),
         ]
@@ -104,11 +105,10 @@ class Cell:
         name = re.sub(r"[^\w-]+", "_", PurePosixPath(title).stem)[:LONGEST_FILE_NAME] + ".csv"
         self._files[name] = spreadsheet.as_csv(data, shown=str).encode()
         # The file is clean, so nothing in it is left to a guess.
-        source = data.source
+        source, reading = data.source, {"header": True, "footer": 0, "decimal": ".", "missing": []}
         texts = [column for column in source.input_names if column in source.text_names]
-        texts += [] if source.has_numeric_classes else [source.label]
-        types = dict.fromkeys(texts, "text")
-        self._select(self._call("read_table", name, header=True, footer=0, missing=[], types=types))
+        texts += [] if source.has_numeric_classes and self._by_name else [source.label]
+        self._select(self._call("read_table", name, **reading, types=dict.fromkeys(texts, "text")))
         if len(data.test):
             split = f"table[{spreadsheet.split_column(data.source)!r}]"
             self._lines.append(f'train, test = {split} == "train", {split} == "test"')

@@ -8,18 +8,17 @@ import numpy as np
 
 from boundarylab.core.folds import stratified_folds
 from boundarylab.figure.settings import Rejected
-from boundarylab.playground import models, troubles
+from boundarylab.playground import coefficients, models, troubles
 from boundarylab.playground.data import Data
 from boundarylab.playground.exports import code, script_text
-from boundarylab.playground.exports.caveats import caveats
+from boundarylab.playground.exports.caveats import OF_THE_SOLVER, caveats, curve_caveats
 from boundarylab.playground.feature_maps import FEATURE_MAPS
 from boundarylab.playground.fitting import Fit
 from boundarylab.playground.options import Spec
 from boundarylab.playground.panels import Panel
-from boundarylab.playground.tuning import Tuning
+from boundarylab.playground.tuning import MEASURES, Tuning
 
 NEARLY_HARD_C = 1e8  # scikit-learn's SVC has no hard margin
-DUMMIES = 'OneHotEncoder(drop="first", handle_unknown="ignore", sparse_output=False)'
 
 
 class Script:
@@ -33,51 +32,58 @@ class Script:
 
     def add_model(self, panel: Panel) -> None:
         fit = panel.fit
-        self._body.append("")
+        self._add_heading(panel.tag + fit.model.title)
         if fit.pipeline is None:
             self._body.append(f'print("There is no fit.", {troubles.failure(fit)!r})')
             return
-        self._body += [f'print("The numbers may differ.", {why!r})' for why in caveats(fit)]
-        scores = "margins" if fit.model.gives_margins else "probabilities"
-        self._body += [
-            *self._pipeline(fit.spec),
+        scores = self._scores(fit)
+        fitting = [
+            *self._pipeline("model = ", fit.spec),
             "model.fit(X[~test], y[~test])",
-            "print(model[-1])",
-            f"report({scores}(model, X), y, test, threshold={panel.threshold!r})",
         ]
+        self._add_with_caveats(fitting, caveats(panel), fit)
+        self._body.append(f"report({scores}(model, X), y, test, threshold={panel.threshold!r})")
         self._use("metrics", "confusion_matrix", "precision_score", "recall_score", "roc_auc_score")
-        self._functions += [script_text.REPORT, script_text.SCORES[scores]]
+        self._functions.append(script_text.REPORT)
         if fit.model.gives_margins:
-            self._body.append('print("n_support:", len(model[-1].support_))')
+            self._body.append('print(f"Support vectors: {len(model[-1].support_):,}")')
         else:
             self._use("metrics", "log_loss")
             self._functions.append(script_text.LOG_LOSS)
             self._body.append("report_log_loss(probabilities(model, X), y, test)")
-        self._add_equation(fit)
+        self._add_equation(panel)
 
-    def add_curve(self, curve: Tuning) -> None:
-        trial = curve.trial
-        model = models.MODELS[trial.spec["model"]]
-        scoring = repr(trial.scoring)
-        if trial.scoring == "roc_auc":
-            scores = "margins" if model.gives_margins else "probabilities"
-            self._use("metrics", "roc_auc_score")
-            self._functions.append(script_text.SCORES[scores])
-            scoring = script_text.AUC_SCORER.format(scores=scores)
-        self._use("model_selection", "validation_curve")
+    def add_curve(self, curve: Tuning, fit: Fit) -> None:
+        trial, measure = curve.trial, MEASURES[curve.trial.scoring]
+        self._add_heading(f"{trial.folds}-fold cross-validation")
+        self._use("dummy", "DummyClassifier")
+        metric, judged = script_text.MEASURES[trial.scoring]
+        self._use("metrics", metric)
+        self._functions.append(script_text.CROSS_VALIDATE)
+        argument = curve.option.argument or trial.name
+        self._body += [
+            f"def model_at({argument}):",
+            *(f"    {line}" for line in self._pipeline("return ", trial.spec, tuned=argument)),
+            "",
+            "def measure(model, X, y):",
+            f"    return {judged.format(scores=self._scores(fit))}",
+            "",
+        ]
         lines = script_text.CURVE.format(
             values=list(curve.path.values),
-            name=f"{model.estimator.__name__.lower()}__{curve.option.argument or trial.name}",
             folds=self._folds(trial.folds),
-            scoring=scoring,
+            name=trial.name,
+            measure=measure.name,
+            form=measure.form.strip("{}"),
+            best=measure.best,
+            choose="min" if measure.sign < 0 else "max",
         )
-        self._body += ["", *self._pipeline(trial.spec), *lines.splitlines()]
-        if trial.scoring == "accuracy":
-            self._body.append('print("cv_error:", (1 - scores.mean(axis=1)).tolist())')
+        self._add_with_caveats(lines.splitlines(), curve_caveats(curve, fit), fit)
 
     def text(self) -> str:
         data = self._data
         return script_text.WHOLE.format(
+            standard="import warnings\n\n" if "exceptions" in self._imports else "",
             imports="\n".join(
                 f"from sklearn.{module} import {', '.join(sorted(names))}"
                 for module, names in sorted(self._imports.items())
@@ -94,7 +100,24 @@ class Script:
     def _use(self, module: str, *names: str) -> None:
         self._imports[module].update(names)
 
-    def _pipeline(self, spec: Spec) -> list[str]:
+    def _add_heading(self, title: str) -> None:
+        self._body += ["", f"print({chr(10) + title!r})"]
+
+    def _add_with_caveats(self, fitting: list[str], reasons: list[str], fit: Fit) -> None:
+        self._body += [f'print("The numbers may differ.", {why!r})' for why in reasons]
+        if "epochs" in fit.spec or any(why in OF_THE_SOLVER for why in reasons):
+            self._use("exceptions", "ConvergenceWarning")
+            fitting = [*script_text.FOREWARNED.splitlines(), *(f"    {line}" for line in fitting)]
+        self._body += fitting
+
+    def _scores(self, fit: Fit) -> str:
+        """The name of the function that gives each row's scores."""
+        name = "margins" if fit.model.gives_margins else "probabilities"
+        self._functions.append(script_text.SCORES[name])
+        return name
+
+    def _pipeline(self, start: str, spec: Spec, tuned: str = "") -> list[str]:
+        """The argument `tuned` is left to a variable of that name."""
         model = models.MODELS[spec["model"]]
         if not model.sklearn_module:
             raise Rejected(f"scikit-learn has no model like this one ({model.title}).")
@@ -105,14 +128,16 @@ class Script:
         arguments = {**models.arguments(spec), **model.sklearn_arguments}
         if spec.get("hard_margin"):
             arguments["C"] = NEARLY_HARD_C
-        if "solver" in arguments and np.count_nonzero(self._data.class_sizes) == 2:
-            # Surer on raw units, but before version 1.6 it has no softmax.
-            arguments["solver"] = "newton-cholesky"
+        if tuned:
+            arguments[tuned] = code.Variable(tuned)
         self._use("pipeline", "make_pipeline")
-        self._use(model.sklearn_module, model.estimator.__name__)
-        estimator = code.call(model.estimator.__name__, arguments)
-        lines = (f"    {step}," for step in [*self._encoding(), *steps, estimator])
-        return ["model = make_pipeline(", *lines, ")"]
+        self._use(model.sklearn_module, maker := model.estimator.__name__)
+        if maker == "LogisticRegression":
+            self._functions.append(script_text.LOGISTIC)
+            maker = "logistic_regression"
+        steps = [*self._encoding(), *steps, code.call(maker, arguments)]
+        lines = "".join(f"    {step},\n" for step in steps)
+        return f"{start}make_pipeline(\n{lines})".splitlines()
 
     def _encoding(self) -> list[str]:
         """One step, if there is text. Its 0/1 columns take their text column's place."""
@@ -120,22 +145,33 @@ class Script:
         if not source.categories:
             return []
         self._use("compose", "make_column_transformer")
-        self._use("preprocessing", "OneHotEncoder")
-        runs = [
-            f"            ({DUMMIES if is_text else repr('passthrough')}, {list(columns)}),\n"
-            for is_text, columns in groupby(range(source.n_inputs), source.categories.__contains__)
-        ]
-        return [f"make_column_transformer(\n{''.join(runs)}        )"]
+        self._use("preprocessing", "FunctionTransformer", "OneHotEncoder")
+        self._functions.append(script_text.DUMMIES)
+        parts = []
+        for is_text, run in groupby(range(source.n_inputs), source.categories.__contains__):
+            columns = list(run)
+            encoded = [f"dummies(), [{column}]" for column in columns]
+            parts += encoded if is_text else [f'"passthrough", {columns}']
+        lines = "".join(f"        ({part}),\n" for part in parts)
+        return [f"make_column_transformer(\n{lines}    )"]
 
-    def _add_equation(self, fit: Fit) -> None:
-        if fit.equation and fit.spec["features"] == "none":
-            self._functions.append(script_text.EQUATION)
-            self._body.append(f"report_equation(model, {list(fit.equation.terms)!r})")
+    def _add_equation(self, panel: Panel) -> None:
+        fit = panel.fit
+        if fit.equation is None or fit.spec["features"] != "none":
+            return
+        self._functions.append(script_text.EQUATION)
+        self._body.append(f"terms = {list(fit.equation.terms)!r}")
+        for score in coefficients.scores_of(fit, panel.pair, panel.positive):
+            digits = fit.equation.digits_needed(score.row)
+            where = f"row={score.row}, sign={score.sign}, {digits=}"
+            self._body.append(f"report_equation({score.plain_name(fit)!r}, model, terms, {where})")
 
     def _folds(self, count: int) -> str:
-        """scikit-learn will not make more folds than the largest class has rows, so list them."""
-        if count <= self._data.class_sizes.max():
-            return str(count)
+        """StratifiedKFold objects to a class that has fewer rows than there are folds."""
+        sizes = self._data.class_sizes
+        if count <= sizes[sizes > 0].min():
+            self._use("model_selection", "StratifiedKFold")
+            return f"StratifiedKFold({count})"
         fold_of = np.zeros(len(self._data.train), dtype=int)
         for fold, (_, held_out) in enumerate(stratified_folds(self._data.training.y, count)):
             fold_of[held_out] = fold
@@ -149,7 +185,7 @@ def for_sklearn(panels: Sequence[Panel], curve: Tuning | str) -> str:
     for panel in panels:
         script.add_model(panel)
     if isinstance(curve, Tuning):
-        script.add_curve(curve)
+        script.add_curve(curve, panels[0].fit)
     return script.text()
 
 

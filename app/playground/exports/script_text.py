@@ -3,7 +3,8 @@
 WHOLE = '''\
 """Repeats a fit from the Boundary Lab playground in scikit-learn, on the same rows and split."""
 
-import numpy as np
+{standard}import numpy as np
+import sklearn
 {imports}
 
 FEATURES = {features!r}
@@ -16,7 +17,9 @@ POSITIVE = {positive}
 def main():
     rows = np.loadtxt(ROWS.splitlines(), delimiter=",", ndmin=2)
     X, y, test = rows[:, :-2], rows[:, -2].astype(int), rows[:, -1] == 1
-    print("classes:", CLASSES)
+    print("scikit-learn", sklearn.__version__)
+    print("Classes:", CLASSES)
+    print("Positive class:", CLASSES[POSITIVE])
 {body}
 {functions}
 
@@ -46,6 +49,33 @@ def margins(model, X):
 ''',
 }
 
+LOGISTIC = '''\
+def logistic_regression(C, **arguments):
+    """Solved to the last digit, in the words of whichever scikit-learn this is."""
+    version = tuple(map(int, sklearn.__version__.split(".")[:2]))
+    if version >= (1, 10):
+        arguments["alpha"] = 1 / C
+    elif C == np.inf and version < (1, 8):
+        arguments["penalty"] = None
+    else:
+        arguments["C"] = C
+    solver = "newton-cholesky" if version >= (1, 6) or len(CLASSES) == 2 else "newton-cg"
+    return LogisticRegression(solver=solver, tol=1e-10, max_iter=1000, **arguments)
+'''
+
+DUMMIES = '''\
+def dummies():
+    """A 0/1 column for each value but the first. A value that no training row has is all 0."""
+    encoder = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
+    return make_pipeline(encoder, FunctionTransformer(lambda X: X[:, 1:]))
+'''
+
+FOREWARNED = """\
+with warnings.catch_warnings():  # The solver would only repeat that.
+    warnings.simplefilter("ignore", ConvergenceWarning)
+    warnings.filterwarnings("ignore", ".*(line search|singular|ill-conditioned)")
+"""
+
 REPORT = '''\
 def report(scores, y, test, threshold):
     """The largest score wins. Given a threshold, the positive class wins just when above it."""
@@ -53,54 +83,63 @@ def report(scores, y, test, threshold):
     if threshold is not None:
         scores[:, POSITIVE] = np.where(own > threshold, np.inf, -np.inf)
     predicted = scores.argmax(axis=1)
-    for part, rows in ("train", ~test), ("test", test):
+    for part, rows in ("Training", ~test), ("Test", test):
         if not rows.any():
             continue
-        print(f"{part}_error:", np.mean(predicted[rows] != y[rows]))
+        print(f"{part} error: {np.mean(predicted[rows] != y[rows]):.1%}")
         matrix = confusion_matrix(y[rows], predicted[rows], labels=labels)
-        print(f"{part}_confusion:", matrix.tolist())
+        print(f"{part} confusion matrix:", matrix.tolist())
         truly, called = y[rows] == POSITIVE, predicted[rows] == POSITIVE
         if called.any():
-            print(f"{part}_precision:", precision_score(truly, called))
+            print(f"{part} precision: {precision_score(truly, called):.1%}")
         if truly.any():
-            print(f"{part}_recall:", recall_score(truly, called))
+            print(f"{part} recall: {recall_score(truly, called):.1%}")
         if truly.any() and not truly.all() and POSITIVE in y[~test]:
-            print(f"{part}_auc:", roc_auc_score(truly, own[rows]))
+            print(f"{part} AUC: {roc_auc_score(truly, own[rows]):.3f}")
 '''
 
 LOG_LOSS = """\
 def report_log_loss(shares, y, test):
-    for part, rows in ("train", ~test), ("test", test):
+    for part, rows in ("Training", ~test), ("Test", test):
         if rows.any():
             loss = log_loss(y[rows], shares[rows], labels=np.arange(len(CLASSES)))
-            print(f"{part}_log_loss:", loss)
+            print(f"{part} log loss: {loss:.3f}")
 """
 
 EQUATION = '''\
-def report_equation(model, terms):
-    """In the data's own units, with any standardising undone."""
-    coef, intercept = model[-1].coef_, model[-1].intercept_
+def report_equation(name, model, terms, row, sign, digits):
+    """A row of coef_, with any standardising undone. `sign` turns it to favour the class named."""
+    coef, intercept = model[-1].coef_[row], model[-1].intercept_[row]
     if scaler := model.named_steps.get("standardscaler"):
         coef = coef / scaler.scale_
         intercept = intercept - coef @ scaler.mean_
-    print("terms:", terms)
-    print("coef:", coef.tolist())
-    print("intercept:", intercept.tolist())
+    print(name, "=")
+    for value, term in zip([*coef, intercept], [*terms, ""]):
+        print(f"    {sign * value:+#.{digits}g} {term}".rstrip())
 '''
 
-AUC_SCORER = "lambda model, X, y: roc_auc_score(y == POSITIVE, {scores}(model, X)[:, POSITIVE])"
+# For each scoring: the metric, and how a fold is judged by it.
+MEASURES = {
+    "accuracy": ("zero_one_loss", "zero_one_loss(y, model.predict(X))"),
+    "roc_auc": ("roc_auc_score", "roc_auc_score(y == POSITIVE, {scores}(model, X)[:, POSITIVE])"),
+    "neg_log_loss": ("log_loss", "log_loss(y, {scores}(model, X), labels=range(len(CLASSES)))"),
+}
+
+CROSS_VALIDATE = '''\
+def cross_validate(model, X, y, folds, measure):
+    """The mean over the folds. One that has a single class to learn from answers that class."""
+    found = []
+    for train, held_out in folds.split(X, y):
+        learner = model if len(set(y[train])) > 1 else DummyClassifier()
+        found.append(measure(learner.fit(X[train], y[train]), X[held_out], y[held_out]))
+    return np.mean(found)
+'''
 
 CURVE = """\
-values = {values!r}
-_, scores = validation_curve(
-    model,
-    X[~test],
-    y[~test],
-    param_name={name!r},
-    param_range=values,
-    cv={folds},
-    scoring={scoring},
-)
-print("cv_values:", values)
-print("cv_score:", scores.mean(axis=1).tolist())
+folds, curve = {folds}, {{}}
+for value in {values!r}:
+    curve[value] = cross_validate(model_at(value), X[~test], y[~test], folds, measure)
+    print(f"{measure} at {name} = {{value:g}}: {{curve[value]{form}}}", flush=True)
+best = {choose}(curve, key=lambda value: round(curve[value], 12))  # the first of equals
+print(f"Cross-validation's {best} {measure} is {{curve[best]{form}}}, at {name} = {{best:g}}.")
 """
