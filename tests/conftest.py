@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis.internal.conjecture import providers
 
+from support.scikit_learns import oldest_scikit_learn
+
 REFERENCE_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
@@ -35,10 +37,5 @@ def reference():
 @pytest.fixture(scope="session")
 def old_sklearn():
     """The environment in which a new process of this Python imports scikit-learn 1.5."""
-    folder = os.environ.get("BOUNDARYLAB_OLD_SKLEARN")
-    if not folder:
-        stop = pytest.fail if os.environ.get("BOUNDARYLAB_REQUIRE_DATA") else pytest.skip
-        stop("BOUNDARYLAB_OLD_SKLEARN names no folder; `build.py test` makes one")
-    assert list(Path(folder).glob("scikit_learn-1.5.*")), f"{folder} has no scikit-learn 1.5"
-    paths = [folder, *filter(None, [os.environ.get("PYTHONPATH")])]
-    return os.environ | {"PYTHONPATH": os.pathsep.join(paths)}
+    _, environment = oldest_scikit_learn()
+    return environment

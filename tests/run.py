@@ -11,35 +11,24 @@ from pathlib import Path
 
 from boundarylab.site import downloads
 from boundarylab.site.builder import built_site
-from boundarylab.site.tools import BuildError, cached, digest, program, run
+from boundarylab.site.tools import BuildError, program
 from support.browsers import install_browsers
+from support.scikit_learns import oldest_scikit_learn
 
 ROOT = Path(__file__).resolve().parents[1]
-OLD_SKLEARN = "scikit-learn==1.5.2"
 NOT_SOURCE = shutil.ignore_patterns("node_modules", "__pycache__")
 
 
 def test(*arguments):
     # One waits for the network while another computes.
     with ThreadPoolExecutor() as pool:
-        steps = (install_browsers, downloads.dev_node_modules, built_site, old_scikit_learn)
-        *_, old_sklearn = pool.map(operator.call, steps)
+        steps = (install_browsers, downloads.dev_node_modules, built_site, oldest_scikit_learn)
+        list(pool.map(operator.call, steps))
     # Tests of one file share a page, so a file stays on one worker. conftest.py orders the files.
     parallel = ["--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder", "--durations=10"]
-    environment = {"OPENBLAS_NUM_THREADS": "1", "BOUNDARYLAB_OLD_SKLEARN": str(old_sklearn)}
+    environment = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
     command = [sys.executable, "-m", "pytest", *(arguments or parallel)]
     return subprocess.call(command, env=os.environ | environment)
-
-
-def old_scikit_learn():
-    """A folder with the oldest scikit-learn that we support. It runs on this Python's NumPy."""
-
-    def make(folder):
-        install = [sys.executable, "-m", "pip", "install", "--no-deps", f"--target={folder}"]
-        run([*install, OLD_SKLEARN], f"pip could not install {OLD_SKLEARN}.")
-
-    key = digest(OLD_SKLEARN, sys.version)
-    return cached("old-sklearn", key, f"Installing {OLD_SKLEARN}", make)
 
 
 def bench(*names):

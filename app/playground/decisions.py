@@ -18,6 +18,7 @@ class Ranking:
 
     all_scores: Floats  # (rows, classes); the model's own rule takes the largest
     positive: int
+    of_margins: bool = False
 
     @cached_property
     def scores(self) -> Floats:
@@ -116,7 +117,13 @@ def against_the_rest(data: Data, ranking: Ranking, part: str) -> tuple[Mask, Flo
     is_positive = data.y[rows] == ranking.positive
     if not data.class_sizes[ranking.positive] or is_positive.all() or not is_positive.any():
         return None
-    return is_positive, ranking.scores[rows]
+    scores = ranking.scores[rows]
+    return is_positive, tied_on_margins(scores) if ranking.of_margins else scores
+
+
+def tied_on_margins(scores: Floats) -> Floats:
+    """Rows on an SVM's margin have one score, and rounding error must not rank them."""
+    return scores.round(10)
 
 
 def areas(data: Data, ranking: Ranking) -> dict[str, float]:

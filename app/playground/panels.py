@@ -148,7 +148,8 @@ class Painter:
         scores, positive = fit.scores, self._settings.positive
         if scores is None:
             return None
-        return self._scored.get((fit, positive), lambda: Scored(fit, Ranking(scores, positive)))
+        ranking = Ranking(scores, positive, fit.model.gives_margins)
+        return self._scored.get((fit, positive), lambda: Scored(fit, ranking))
 
     def _finish(self, panel: Panel) -> None:
         settings, layers, data = self._settings, panel.layers, panel.fit.data

@@ -14,6 +14,7 @@ from boundarylab.core.steps import Steps
 from boundarylab.figure import text
 from boundarylab.playground import models, troubles
 from boundarylab.playground.data import Data
+from boundarylab.playground.decisions import tied_on_margins
 from boundarylab.playground.fitting import FAILURES
 from boundarylab.playground.options import Option, Spec
 from boundarylab.plots import curves, look
@@ -196,6 +197,7 @@ def _scorer(trial: Trial) -> Scoring:
 
     def area(y: Labels, scores: Floats, labels: Labels) -> float:
         """Of two classes, `scores` is the second's alone."""
+        scores = tied_on_margins(scores) if model.gives_margins else scores
         if scores.ndim == 1:
             return float(roc_auc_score(y == positive, scores if positive == labels[1] else -scores))
         return float(roc_auc_score(y == positive, scores[:, labels.searchsorted(positive)]))

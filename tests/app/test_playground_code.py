@@ -1,12 +1,9 @@
 """The playground's exported code: a script for scikit-learn, and a cell."""
 
-import ast
-import json
-import subprocess
+import re
 import sys
 import zlib
 from base64 import urlsafe_b64decode
-from functools import cache
 from html import unescape
 from urllib.parse import parse_qsl
 
@@ -15,18 +12,30 @@ import pytest
 
 from support.drive import Driver
 from support.playground import MODELS, NASTY_NAMES, PENGUIN_INPUTS, exported, nasty_csv, rare_csv
+from support.printouts import (
+    assert_scripts_agree,
+    case_of,
+    compare,
+    measures_on_screen,
+    random_case,
+    run_scripts,
+)
 
 SPLIT = {"dataset": "moons", "noise": 2, "test_fraction": 0.3, "added": [[0.1, 0.2, 1]]}
 MANY = {"inputs": PENGUIN_INPUTS, "standardize": True, "test_fraction": 0.3}
+DECIDE = {"decide": True}
 CURVE = {"cross_validate": True, "folds": 4}
 FOUR_A_CLASS = [[x, (x * x) % 3, int(x in (2, 4, 6, 7))] for x in range(8)]
-WARNING = "numbers may differ"
+SEEDS = range(40, 100)
 AGREEING = {
     "the first screen": {},
     "edits": {"test_fraction": 0.25, "edits": [[0], [1, 50, 15, 2]]},
     "standardised": {"standardize": True, "y": "body_mass_g", "C": 0.1},
     "raw units": {"x": "flipper_length_mm", "y": "body_mass_g"},
     "one feature": {"y": ""},
+    "text axes": {"x": "island", "y": "sex", "edits": [[0], [1, 2]], "test_fraction": 0.3},
+    "the first class is positive": SPLIT | DECIDE | {"positive": 0},
+    "a pair of three classes": {"model": "svm", "standardize": True, "pair": [1, 2], "positive": 1},
     "no penalty": SPLIT | {"penalty": False},
     **{name: SPLIT | {"features": name} for name in ("squares", "products", "sum_of_squares")},
     "cubic": SPLIT | {"features": "cubic", "standardize": True},
@@ -48,47 +57,20 @@ AGREEING_WITHOUT_TIES = {
     "neighbours": SPLIT | {"model": "knn", "k": 9, "weights": "distance"},
     "tree": SPLIT | {"model": "tree", "max_depth": 2},
 }
-CASES = AGREEING | AGREEING_WITHOUT_TIES
-RUN_ALL = """
-import json, sys
-for script in json.load(sys.stdin):
-    exec(script, {"__name__": "__main__"})
-    print("\\f")
-"""
 
 
-@cache
-def fitted(case):
-    return Driver("playground", **CASES[case])
+def errors_in(output):
+    return dict(re.findall(r"^(.* error): (.*)%$", output, re.MULTILINE))
 
 
-def values_in(output):
-    """Each "name: value" that exported code printed, in order."""
-    found = {}
-    for name, _, value in (line.partition(": ") for line in output.splitlines()):
-        if value and name.isidentifier():
-            found.setdefault(name, []).append(ast.literal_eval(value))
-    return found
+def errors_on_screen(driver):
+    shown = measures_on_screen(driver.state["markup"])
+    return errors_in("\n".join(f"{name}: {text}" for name, text in shown.items()))
 
 
 def output_of(code, capsys):
     exec(code, {"__name__": "__main__"})
     return capsys.readouterr().out
-
-
-def assert_agrees(output, case):
-    ours, theirs = fitted(case).results, values_in(output)
-    ours = ours | {f"cv_{name}": v for name, v in ours.get("cross_validation", {}).items()}
-    assert {"train_error", "train_confusion", "train_recall", "train_auc"} <= set(theirs)
-    assert ("test_error" in theirs) == ("test_fraction" in CASES[case])
-    assert ("cv_score" in theirs) == ("cross_validate" in CASES[case])
-    for name, (value,) in theirs.items():
-        if name in ("coef", "intercept") or name.endswith("log_loss"):
-            assert np.allclose(value, ours[name], rtol=1e-3, atol=1e-6), (case, name)
-        elif name in ("terms", "classes") or name.endswith("confusion"):
-            assert value == ours[name], (case, name)
-        else:
-            assert value == pytest.approx(ours[name]), (case, name)
 
 
 @pytest.fixture
@@ -108,22 +90,56 @@ def cell_of(tmp_path, monkeypatch):
     return code
 
 
-@pytest.mark.parametrize("case", CASES)
-def test_the_script_reproduces_the_numbers(case, capsys):
-    output = output_of(exported(fitted(case), "save_script"), capsys)
-    assert_agrees(output, case)
-    for words in (output, fitted(case).state["markup"]):
-        assert (WARNING in words) == (case in AGREEING_WITHOUT_TIES)
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", AGREEING)
+def test_the_script_prints_what_the_screen_shows(name, capsys):
+    case = case_of(AGREEING[name])
+    output = output_of(case.script, capsys)
+    count, differences = compare(case, output)
+    assert (count >= 3, differences) == (True, [])
+    assert ("may differ" in output) == (case.settings.get("model") == "svm")
 
 
-def test_the_scripts_reproduce_the_numbers_under_scikit_learn_1_5(old_sklearn):
-    scripts = json.dumps([exported(fitted(case), "save_script") for case in CASES])
-    command = [sys.executable, "-c", RUN_ALL]
-    run = subprocess.run(
-        command, input=scripts, env=old_sklearn, stdout=subprocess.PIPE, text=True, check=True
-    )
-    for output, case in zip(run.stdout.split("\f")[:-1], CASES, strict=True):
-        assert_agrees(output, case)
+@pytest.mark.parametrize("name", AGREEING_WITHOUT_TIES)
+def test_without_ties_a_trees_and_neighbours_numbers_are_the_screens_too(name, capsys):
+    case = case_of(AGREEING_WITHOUT_TIES[name])
+    lines = output_of(case.script, capsys).splitlines()
+    shown = measures_on_screen(case.driver.state["markup"])
+    assert len(shown) == 6
+    assert {f"{name}: {text}" for name, text in shown.items()} <= set(lines)
+
+
+def test_scripts_of_random_tables_print_what_the_screen_shows_with_no_warning():
+    cases = [random_case(seed) for seed in SEEDS]
+    assert_scripts_agree(cases, run_scripts(cases, sys.executable))
+
+
+def test_a_wrong_sign_or_digit_would_be_noticed(capsys):
+    case = case_of(SPLIT | {"positive": 0})
+    assert compare(case, output_of(case.script, capsys))[1] == []
+    for right, wrong in ("sign=-1", "sign=1"), ("C=1.0", "C=1.01"):
+        assert compare(case, output_of(case.script.replace(right, wrong), capsys))[1]
+
+
+def test_libsvm_is_left_to_finish_a_slow_fit(capsys):
+    """It takes over ten million steps. Stopped short of that, its AUC is another."""
+    y = np.arange(400) < 14
+    X = (np.random.default_rng(0).normal(size=(400, 2)) + 1.2 * y[:, None]) * [30, 2] + [100, 5]
+    table = "\n".join(["a,b,ill", *map("{},{},{}".format, *X.T, y)])
+    case = case_of({"table": table, "model": "svm", "C": 32, "class_weight": "balanced"} | DECIDE)
+    shown = measures_on_screen(case.driver.state["markup"])["Training AUC"]
+    assert f"Training AUC: {shown}\n" in output_of(case.script, capsys)
+
+
+@pytest.mark.filterwarnings("ignore::boundarylab.ConvergenceWarning")
+def test_random_cells_print_the_errors_on_screen(capsys, cell_of):
+    for seed in SEEDS:
+        driver = random_case(seed).driver
+        assert errors_in(output_of(cell_of(driver), capsys)) == errors_on_screen(driver), seed
+
+
+def copied_column_csv():
+    return "\n".join(["a,b,twice,y", *(f"{i % 7},{i % 5},{i % 7 * 2},{i % 2}" for i in range(40))])
 
 
 def salaries_csv():
@@ -137,11 +153,17 @@ def salaries_csv():
     ("settings", "reason"),
     [
         ({"model": "svm", "table": salaries_csv()}, "single precision"),
-        ({"model": "svm", "x": "flipper_length_mm", "y": "body_mass_g", "C": 100}, "stops early"),
+        ({"model": "svm", "x": "flipper_length_mm", "y": "body_mass_g", "C": 100}, "take hours"),
+        ({"model": "svm", "table": rare_csv(), "C": 0.1}, "ranks the rows by its own error"),
+        (
+            {"table": copied_column_csv(), "inputs": ["a", "b", "twice"], "penalty": False},
+            "a sum of",
+        ),
+        ({"dataset": "blank", "added": [[0, 0, 0], [1, 1, 0], [0, 1, 1], [1, 0, 1]]}, "scores tie"),
         ({"dataset": "blobs", "penalty": False}, "no optimum"),
         ({"second_model": "mlp"}, "other first weights"),
     ],
-    ids=["salaries", "grams", "separable", "network"],
+    ids=["salaries", "grams", "flat", "collinear", "tied", "separable", "network"],
 )
 def test_where_scikit_learn_may_differ_the_page_and_the_script_say_why_first(settings, reason):
     driver = Driver("playground", **settings)
@@ -162,9 +184,9 @@ def test_where_scikit_learn_may_differ_the_page_and_the_script_say_why_first(set
 )
 def test_where_scikit_learn_chooses_otherwise_errors_agree_to_three_points(settings, capsys):
     driver = Driver("playground", **settings)
-    theirs = values_in(output_of(exported(driver, "save_script"), capsys))
-    for name in ("train_error", "test_error"):
-        assert theirs[name][0] == pytest.approx(driver.results[name], abs=0.03)
+    theirs = errors_in(output_of(exported(driver, "save_script"), capsys))
+    for name in ("Training error", "Test error"):
+        assert float(theirs[name]) == pytest.approx(float(errors_on_screen(driver)[name]), abs=3)
 
 
 def test_a_hard_margin_that_does_not_exist_is_not_fitted(capsys, cell_of):
@@ -172,9 +194,8 @@ def test_a_hard_margin_that_does_not_exist_is_not_fitted(capsys, cell_of):
     for code in (exported(driver, "save_script"), cell_of(driver)):
         output = output_of(code, capsys)
         assert "There is no fit. No hard margin parts Adelie and Chinstrap" in output
-        assert values_in(output)["train_error"] == pytest.approx(
-            [driver.results["second"]["train_error"]], abs=0.01
-        )
+        (error,) = map(float, errors_in(output).values())
+        assert error == pytest.approx(100 * driver.results["second"]["train_error"], abs=1)
 
 
 @pytest.mark.parametrize(
@@ -187,6 +208,8 @@ def test_a_hard_margin_that_does_not_exist_is_not_fitted(capsys, cell_of):
         {"y": "", "test_fraction": 0.5, "edits": [[4]]},
         MANY | {"C": 0.01, "threshold": 0.2},
         MANY | {"C": 0.01, "edits": [[0, 2]]},
+        {"x": "island", "y": "sex", "test_fraction": 0.3},
+        {"x": "island", "y": "bill_depth_mm", "test_fraction": 0.3, "edits": [[0, 2], [5]]},
         {"table": rare_csv(), "class_weight": "balanced", "test_fraction": 0.3},
     ],
     ids=lambda settings: str(settings)[:80],
@@ -194,11 +217,10 @@ def test_a_hard_margin_that_does_not_exist_is_not_fitted(capsys, cell_of):
 def test_the_cell_reproduces_the_errors_in_a_dozen_lines_or_so(settings, capsys, cell_of):
     driver = Driver("playground", **settings)
     code = cell_of(driver)
-    theirs = values_in(output_of(code, capsys))
     assert "sklearn" not in code
     assert len(list(filter(None, code.splitlines()))) <= (13 if "threshold" in settings else 11)
-    for name in ("train_error", "test_error"):
-        assert theirs[name][0] == pytest.approx(driver.results[name])
+    theirs = errors_in(output_of(code, capsys))
+    assert (len(theirs), theirs) == (2, errors_on_screen(driver))
 
 
 def test_a_class_added_by_hand_keeps_its_place_in_a_cell(cell_of):
@@ -213,8 +235,9 @@ def test_a_class_added_by_hand_keeps_its_place_in_a_cell(cell_of):
 
 def test_names_stay_text_in_code(capsys, cell_of):
     driver = Driver("playground", table=nasty_csv().decode(), table_name="../'x\".csv")
-    theirs = values_in(output_of(exported(driver, "save_script"), capsys))
-    assert (theirs["terms"], theirs["classes"]) == ([NASTY_NAMES[:2]], [sorted(NASTY_NAMES[2:])])
+    output = output_of(exported(driver, "save_script"), capsys)
+    assert f"Classes: {sorted(NASTY_NAMES[2:])}" in output
+    assert all(f" {name}\n" in output for name in NASTY_NAMES[:2])
     variables = {}
     exec(cell_of(driver), variables)
     assert set(variables["y"]) == set(NASTY_NAMES[2:])

@@ -198,3 +198,16 @@ def test_a_rare_class_that_leaves_no_boundary_brings_advice_to_balance():
     driver = Driver("playground", table=rare_csv(), model="svm")
     assert "the best w is 0" in driver.view.message
     assert "balanced class weights" in driver.view.message
+
+
+def test_rows_that_tie_on_an_svms_margin_are_not_ranked_by_rounding_error():
+    random = np.random.default_rng(5)
+    codes = random.integers(4, size=(120, 2))
+    y = random.random(120) < 0.15 + 0.2 * codes[:, 0]
+    rows = [f"{i},a{a},b{b},{k}" for i, ((a, b), k) in enumerate(zip(codes, y, strict=True))]
+    settings = {"model": "svm", "standardize": True, "x": "a", "y": "b", "label": "k"}
+    areas = [
+        Driver("playground", table="\n".join(["i,a,b,k", *order]), **settings).results["train_auc"]
+        for order in (rows, rows[::-1], rows[1::2] + rows[::2])
+    ]
+    assert areas == pytest.approx([0.7096909] * 3)

@@ -61,6 +61,8 @@ def random_settings(seed):
         values = {"soil": ["clay", "loam", "sand", "peat"], "kids": ["0", "1", "2", "3+"]}[name]
         shares = [0.4, 0.3, 0.27, 0.03]
         columns[name] = np.take(values, (random.choice(4, n, p=shares) + (y == 1) * pick(0, 1)) % 4)
+    if "u" not in columns:
+        columns["flag"] = random.integers(2, size=n)
     names = pick(["ok", "fraud", "late", "NA"], ["10", "2", "1.5", "0"], ["a", "b", "c", "d"])
     rows = zip(*columns.values(), np.take(names, y), strict=True)
     kinds = {"kids": "text"} if "kids" in columns else {}
@@ -93,7 +95,8 @@ def random_settings(seed):
     }
     if pick(0, 1):
         settings["edits"] = [[n - 1], [n - 2, 0]]
-    if not pick(0, 1, 2) and (model == "logistic" or settings["kernel"] == "rbf"):
+    is_quick = model == "logistic" or settings["kernel"] == "rbf" or (n == 30 and not rare)
+    if is_quick and not pick(0, 1, 2):
         scoring = pick("accuracy", "roc_auc", "neg_log_loss")
         settings |= {"cross_validate": True, "scoring": scoring, "folds": pick(2, 3, 5)}
     return settings
@@ -153,9 +156,9 @@ def equations_on_screen(markup):
 
 
 def scores_tie(driver):
-    """Whether an error of 0.001 in an SVM's scores, or of far less in others', could matter."""
+    """Whether an error of 1e-5 in an SVM's scores, or of far less in others', could matter."""
     panel = driver.widget._studio.panels[0]
-    fit, near = panel.fit, 1e-3 if panel.fit.machines else 1e-8
+    fit, near = panel.fit, 1e-5 if panel.fit.machines else 1e-8
     features, rival = fit.pipeline.model_input(fit.data.inputs), np.sort(fit.scores)[:, -2:]
     gaps = [np.diff(rival), *(machine.scores(features) for machine in fit.machines.values())]
     own, is_positive = panel.scored.ranking.scores, fit.data.y == panel.positive
@@ -186,6 +189,15 @@ def compare(case, output):
     return len(pairs), [pair[:3] for pair in pairs if not pair[3]]
 
 
+def assert_scripts_agree(cases, printouts):
+    n_compared = 0
+    for index, (case, (output, warnings)) in enumerate(zip(cases, printouts, strict=True)):
+        count, differences = compare(case, output)
+        assert (differences, warnings) == ([], []), f"case {index}"
+        n_compared += count > 0
+    assert n_compared >= len(cases) / 2, "notes excuse too much"
+
+
 def _notes(section):
     return set(re.findall(f"^{DIFFER}(.*)", section, re.MULTILINE))
 
@@ -209,16 +221,15 @@ def _of_model(case, section):
     for name, numbers in equations_on_screen(markup):
         for shown, line in zip(numbers, equations[name].splitlines(), strict=True):
             value = line.split()[0]
-            noise = abs(number(shown) - number(value)) < (1e-4 if is_svm else 1e-9)
+            noise = abs(number(shown) - number(value)) < (1e-5 if is_svm else 1e-9)
             # Half a digit is what rounding the longer text to the shorter can take away.
             is_same = last_digits_apart(shown, value) <= (1 if is_svm else 0.5)
             yield name, shown, value, is_same or noise
 
 
 def _has_idle_row_on_a_margin(driver):
-    """Or one that another row could stand in for."""
     for machine in driver.widget._studio.panels[0].fit.machines.values():
-        on_margin = abs(machine.margins - 1) < 1e-3
+        on_margin = abs(machine.margins - 1) < 1e-5
         if (machine.alpha[on_margin] < 1e-3 * machine.costs[on_margin]).any():
             return True
     return False

@@ -12,7 +12,7 @@ from boundarylab.playground.panels import Panel
 from boundarylab.playground.tuning import Tuning
 
 # LIBSVM keeps its kernel in single precision, so its scores are off by about 1e-7 of Σ α·K.
-LARGEST_SAFE_SUM = 1e3
+LARGEST_SAFE_SUM = 1e4
 LARGEST_SAFE_FEATURE = 1e6  # Newton's method meets its square
 NO_OPTIMUM = "This fit reached no optimum, and each solver stops somewhere else."
 FAILED_CURVE = "Some of the curve's fits reach no optimum, and each solver stops somewhere else."

@@ -83,7 +83,6 @@ class Script:
     def text(self) -> str:
         data = self._data
         return script_text.WHOLE.format(
-            standard="import warnings\n\n" if "exceptions" in self._imports else "",
             imports="\n".join(
                 f"from sklearn.{module} import {', '.join(sorted(names))}"
                 for module, names in sorted(self._imports.items())

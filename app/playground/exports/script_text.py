@@ -3,7 +3,9 @@
 WHOLE = '''\
 """Repeats a fit from the Boundary Lab playground in scikit-learn, on the same rows and split."""
 
-{standard}import numpy as np
+import warnings
+
+import numpy as np
 import sklearn
 {imports}
 
@@ -53,14 +55,14 @@ LOGISTIC = '''\
 def logistic_regression(C, **arguments):
     """Solved to the last digit, in the words of whichever scikit-learn this is."""
     version = tuple(map(int, sklearn.__version__.split(".")[:2]))
-    if version >= (1, 10):
-        arguments["alpha"] = 1 / C
-    elif C == np.inf and version < (1, 8):
-        arguments["penalty"] = None
-    else:
-        arguments["C"] = C
-    solver = "newton-cholesky" if version >= (1, 6) or len(CLASSES) == 2 else "newton-cg"
-    return LogisticRegression(solver=solver, tol=1e-10, max_iter=1000, **arguments)
+    arguments.update({"alpha": 1 / C} if version >= (1, 10) else {"C": C})
+    solver = "newton-cholesky"
+    if version == (1, 8):  # It mistakes C=inf, which it recommends, for a slip.
+        warnings.filterwarnings("ignore", "Setting penalty=None")
+    if version < (1, 6) and len(CLASSES) > 2:
+        solver = "newton-cg"  # Its search for a step ends where only rounding error is left.
+        warnings.filterwarnings("ignore", ".*line search")
+    return LogisticRegression(solver=solver, tol=1e-8, max_iter=1000, **arguments)
 '''
 
 DUMMIES = '''\
@@ -73,7 +75,7 @@ def dummies():
 FOREWARNED = """\
 with warnings.catch_warnings():  # The solver would only repeat that.
     warnings.simplefilter("ignore", ConvergenceWarning)
-    warnings.filterwarnings("ignore", ".*(line search|singular|ill-conditioned)")
+    warnings.filterwarnings("ignore", ".*(line search|singular|ill-conditioned|L-BFGS)")
 """
 
 REPORT = '''\
