@@ -5,6 +5,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from boundarylab.core.selection import TIE_DECIMALS
 from boundarylab.figure import text
 from boundarylab.figure.view import Readout
 from boundarylab.playground.data import Data
@@ -146,7 +147,8 @@ def _measures(panel: Panel, is_deciding: bool) -> dict[str, str]:
     elif fit.model.gives_margins:
         scope = ", all pairs" if len(data.class_names) > 2 else ""
         rows.append((f"Support vectors{scope}", "n_support", "{:,}"))
+    # An AUC of 0.7125 must not show the rounding error of its sum, as 0.712 or else 0.713.
     return {
-        label: missing if found.get(name) is None else form.format(found[name])
+        label: missing if found.get(name) is None else form.format(round(found[name], TIE_DECIMALS))
         for label, name, form in rows
     }

@@ -9,7 +9,7 @@ from boundarylab.core.convergence import collect_failures
 from boundarylab.core.models.svc import NotSeparableError
 from boundarylab.core.roc import roc_auc_score
 from boundarylab.core.scoring import Scoring, make_scorer
-from boundarylab.core.selection import ValidationPath, validation_path_steps
+from boundarylab.core.selection import TIE_DECIMALS, ValidationPath, validation_path_steps
 from boundarylab.core.steps import Steps
 from boundarylab.figure import text
 from boundarylab.playground import models, troubles
@@ -83,7 +83,8 @@ class Tuning:
 
     def story(self) -> str:
         path, measure = self.path, MEASURES[self.trial.scoring]
-        best = measure.form.format(measure.of(path.mean_score)[path.best_index])
+        mean = float(measure.of(path.mean_score)[path.best_index])
+        best = measure.form.format(round(mean, TIE_DECIMALS))
         story = (
             f"Cross-validation's {measure.best} {measure.name} is {best}, "
             f"at {self.trial.name} = {text.short(path.best_value)}."

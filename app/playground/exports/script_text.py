@@ -97,7 +97,7 @@ def report(scores, y, test, threshold):
         if truly.any():
             print(f"{part} recall: {recall_score(truly, called):.1%}")
         if truly.any() and not truly.all() and POSITIVE in y[~test]:
-            print(f"{part} AUC: {roc_auc_score(truly, own[rows]):.3f}")
+            print(f"{part} AUC: {round(float(roc_auc_score(truly, own[rows])), 12):.3f}")
 '''
 
 LOG_LOSS = """\
@@ -134,7 +134,7 @@ def cross_validate(model, X, y, folds, measure):
     for train, held_out in folds.split(X, y):
         learner = model if len(set(y[train])) > 1 else DummyClassifier()
         found.append(measure(learner.fit(X[train], y[train]), X[held_out], y[held_out]))
-    return np.mean(found)
+    return round(float(np.mean(found)), 12)  # so that equals are equal
 '''
 
 CURVE = """\
@@ -142,6 +142,6 @@ folds, curve = {folds}, {{}}
 for value in {values!r}:
     curve[value] = cross_validate(model_at(value), X[~test], y[~test], folds, measure)
     print(f"{measure} at {name} = {{value:g}}: {{curve[value]{form}}}", flush=True)
-best = {choose}(curve, key=lambda value: round(curve[value], 12))  # the first of equals
+best = {choose}(curve, key=curve.get)
 print(f"Cross-validation's {best} {measure} is {{curve[best]{form}}}, at {name} = {{best:g}}.")
 """
