@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
@@ -196,6 +197,13 @@ class Column:
             types = {words: {**(asked.types or {}), self.name: kind} for words, kind in in_order}
             question = f"Column “{self.name}” has “{odd[:40]}” among numbers. What does it hold?"
             found.append(Doubt("types", question, types))
+        if not (self.stated_type or self.like) and (twins := self._two_spellings()):
+            question = (
+                f"Column “{self.name}” has both “{twins[0][:40]}” and “{twins[1][:40]}”. "
+                "Are they different values? If not, mend the file."
+            )
+            as_written = {**(asked.types or {}), self.name: "text"}
+            found.append(Doubt("types", question, {"Yes": as_written}))
         return found
 
     def doubt_about(self, mark: str) -> Doubt:
@@ -231,6 +239,17 @@ class Column:
             return False
         values = {cell.strip() for cell in set(self.cells) if not self.is_gap(cell)}
         return len(values) <= MOST_LEVELS and all(map(str.isdecimal, values - {*self._words}))
+
+    def _two_spellings(self) -> tuple[str, str] | None:
+        """Categories that differ only in case, in the width of letters or by a full stop."""
+        if self.is_numeric or not self.can_be_feature:
+            return None
+        seen: dict[str, str] = {}
+        for value in sorted(set(self.classes.values())):
+            plain = unicodedata.normalize("NFKC", value).casefold().removesuffix(".")
+            if seen.setdefault(plain, value) != value:
+                return seen[plain], value
+        return None
 
     def _cells_in(self, rows: Indices) -> list[str]:
         cells = list(self.cells)

@@ -85,7 +85,8 @@ def exact_fit(X, y, alpha, degree):
 
 
 def test_raw_penguins_are_fitted_for_as_long_as_the_digits_last():
-    X, names = bl.load_table("penguins").xy(["flipper_length_mm", "body_mass_g"], "species")
+    with pytest.warns(bl.TableWarning):
+        X, names = bl.load_table("penguins").xy(["flipper_length_mm", "body_mass_g"], "species")
     X, y = X[names != "Gentoo"], (names[names != "Gentoo"] == "Chinstrap").astype(int)
     model = bl.SVC(kernel="poly", degree=7, gamma=1, coef0=1).fit(X, y)
     assert model.converged_
@@ -99,7 +100,8 @@ def test_raw_penguins_are_fitted_for_as_long_as_the_digits_last():
 
 @pytest.mark.parametrize(("degree", "converges"), [(7, True), (10, False)])
 def test_three_kinds_of_raw_penguin_get_a_fit_and_the_truth_about_it(degree, converges):
-    X, y = bl.load_table("penguins").xy(["flipper_length_mm", "body_mass_g"], "species")
+    with pytest.warns(bl.TableWarning):
+        X, y = bl.load_table("penguins").xy(["flipper_length_mm", "body_mass_g"], "species")
     model = bl.SVC(kernel="poly", degree=degree, gamma=1, coef0=1).fit(X, y)
     assert model.score(X, y) > 0.8
     assert model.converged_ == converges

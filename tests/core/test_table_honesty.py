@@ -128,6 +128,14 @@ def test_labels_that_no_number_could_stand_for_stay_as_written(names):
     assert labels(read("x,k\n" + "".join(f"{n},{names[n % 2]}\n" for n in range(4)))) == names * 2
 
 
+@pytest.mark.parametrize("slip", ["Oak", "oak.", "ｏａｋ"])
+def test_two_spellings_of_a_value_are_a_question(slip):
+    text = f"x,k\n1,oak\n2,{slip}\n3,elm\n4,oak"
+    with pytest.warns(TableWarning, match="Are they different values"):
+        assert labels(read(text)) == ["oak", slip, "elm", "oak"]
+    assert labels(read(text, types={"k": "text"})) == ["oak", slip, "elm", "oak"]
+
+
 def test_a_cell_cannot_name_the_encoding():
     assert labels(read("x,k\n1,encoding=cp1252\n2,é")) == ["encoding=cp1252", "é"]
 
