@@ -120,7 +120,7 @@ def _from_version_1(text: str, settings: dict[str, Any]) -> dict[str, Any]:
     header = _header(_FirstLayout(rows), lines)
     table = table_in(text, Reading(header, 0, separator), strict=False)
     columns = list(map(table.column, table))
-    names = {name: settings[name] for name in ("x", "y", "label") if name in settings}
+    names = {name: value for name, value in settings.items() if name in ("x", "y", "label")}
     names = names if len(names) == 3 else _completed(names, columns)
     features = [table.column(str(names[axis])) for axis in ("x", "y") if names[axis]]
     unread = {cell.strip() for column in features for cell in column.cells if is_accounting(cell)}

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from boundarylab.core.table.errors import TableError
@@ -60,7 +60,7 @@ class Reading:
         """This reading, with whatever it leaves open taken from the other."""
         given = {name: value for name, value in vars(self).items() if value is not None}
         types = {**(other.types or {}), **(self.types or {})}
-        return Reading(**vars(other) | given | {"types": types or None})
+        return replace(replace(other, **given), types=types or None)
 
     @property
     def marks(self) -> tuple[str, ...]:
