@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Collection
 from functools import cache
 from numbers import Integral, Real
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -42,7 +42,7 @@ def not_fitted(message: str) -> NotFittedError:
 def also_scikit_learns(ours: type[Raised]) -> type[Raised]:
     """An error or a warning that, in a program that uses scikit-learn, is its namesake too."""
     theirs = sys.modules.get("sklearn.exceptions")
-    return ours if theirs is None else _joined(ours, getattr(theirs, ours.__name__))
+    return ours if theirs is None else _joined(cast(Any, ours), getattr(theirs, ours.__name__))
 
 
 @cache

@@ -41,11 +41,12 @@ class Score(NamedTuple):
         return template.format(*(fit.data.short_names[k] for k in self.classes))
 
     def weights_and_bias(self, fit: Fit) -> tuple[Floats, float]:
-        """A weight that is only rounding error is 0, and so the same after any history."""
+        """A number that is only rounding error is 0, and so the same after any history."""
         assert fit.equation is not None
         weights, bias = fit.equation.coef[self.row], float(fit.equation.intercept[self.row])
         is_noise = np.maximum(abs(weights), abs(weights) * fit.term_spreads) < _ROUNDING_ERROR
-        return np.where(is_noise, 0, self.sign * weights), self.sign * bias
+        bias = 0.0 if abs(bias) < _ROUNDING_ERROR else self.sign * bias
+        return np.where(is_noise, 0, self.sign * weights), bias
 
 
 class Written(NamedTuple):
