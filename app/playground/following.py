@@ -112,7 +112,7 @@ class Change:
         if set_up:
             with suppress(Rejected, TableError):
                 given = {name: checked(Settings.parameter(name), set_up[name]) for name in set_up}
-                start = vars(self._before) | {"set_aside": {}, "drawing": []}
+                start: dict[str, Any] = vars(self._before) | {"set_aside": {}, "drawing": []}
                 return Change(start, given | {"dataset": self.after.dataset}, self._sources).after
         return None
 

@@ -325,21 +325,21 @@ def test_a_table_is_handed_in_only_if_ticked_and_can_be_deleted_by_name(page, br
     assert 3 in [piece["value"]["C"] for piece in saved(page, site)["pieces"]]
 
 
-def test_an_older_file_opens_whole_and_what_it_had_set_aside_goes_no_further(page, site):
+def test_an_older_file_opens_whole_and_of_what_it_set_aside_only_points_travel(page, site):
     (drawing,) = (piece for piece in SAMPLE["pieces"] if piece["shelf"] == "playground")
     hidden = dict.fromkeys((*READING, "table", "table_name"), "PRIVATEtable") | {
         "table_bytes": "UFJJVkFURWJ5dGVz",
-        "drawing": ["PRIVATEdrawing"],
-        "set_aside": {"iris": "PRIVATEaside"},
+        "set_aside": {"file": {"label": "PRIVATEaside"}, "moons": {"added": [[0, 1, 0]]}},
     }
-    settings = drawing["value"] | hidden | {"version": 2}
+    settings = drawing["value"] | hidden | {"version": 2, "drawing": [[1, 2, 0]]}
     step = {"shelf": "step", "page": "lessons/own", "id": "figure", "time": 1}
     pieces = [drawing | {"value": settings}, step | {"value": hidden | {"dataset": "file"}}]
     open_file(page, site, SAMPLE | {"pieces": pieces})
     expect(page.locator("#report")).to_contain_text("Restored 2 pieces")
-    assert len(marks_in(page.evaluate(ALL_STORED, f"boundarylab {SUB_PATH}"))) == 4
+    assert len(marks_in(page.evaluate(ALL_STORED, f"boundarylab {SUB_PATH}"))) == 3
     (piece,) = saved(page, site)["pieces"]
-    assert piece["value"] == {name: settings[name] for name in settings.keys() - hidden.keys()}
+    carried = {name: settings[name] for name in settings.keys() - hidden.keys()}
+    assert piece["value"] == carried | {"set_aside": {"moons": {"added": [[0, 1, 0]]}}}
 
 
 @pytest.fixture

@@ -162,7 +162,10 @@ export class BoundaryLab extends HTMLElement {
 
   async #presentInNewTab() {
     const options = { hide: optionOf(this, "hide"), theme: optionOf(this, "theme") };
-    const fields = await packedFields((await this.share()).settings, { ...options, present: "true" });
+    const fields = await packedFields((await this.share()).settings, {
+      ...options,
+      present: "true",
+    });
     const content = `embed/${widgetOf(this)}.html#${fields}`;
     this.#display.notify(await perform({ kind: "open", content, name: "" }, SITE));
   }

@@ -71,8 +71,7 @@ function listOthers(all) {
     shelf === "cell" ? value.files.map((/** @type {File} */ file) => file.name) : [],
   );
   const others = [
-    drawings.length &&
-      `${counted(drawings.length, "piece")} of work from the playground, without the points of data that is set aside.`,
+    drawings.length && `${counted(drawings.length, "piece")} of work from the playground.`,
     tables.length && `Your tables, with every row and column: ${tables.join(", ")}.`,
     files.length &&
       `The files that you attached to cells, whole: ${[...new Set(files)].join(", ")}.`,

@@ -7,7 +7,15 @@ import { button, byId, counted, make } from "../dom.js";
 import { takeFiles } from "../dropping.js";
 import { ifLong } from "../figure/long-links.js";
 import { say } from "../pages/notice.js";
-import { fragmentFor, keep, kept, MOST_SLIDES, SEQUENCE, slidesIn, versioned } from "../slides/sequence.js";
+import {
+  fragmentFor,
+  keep,
+  kept,
+  MOST_SLIDES,
+  SEQUENCE,
+  slidesIn,
+  versioned,
+} from "../slides/sequence.js";
 import { whyNotKept } from "../storage.js";
 
 /** @import {SavedSlide} from "../slides/sequence.js" */
@@ -147,7 +155,11 @@ function row(slide, index) {
   caption.oninput = () => change(edited({ caption: caption.value }), false);
   const title = [...arranger.choice.options].find(({ value }) => value === widget)?.text ?? widget;
   const tools = [
-    tool("Show", "Show it above", () => (arranger.open(versioned(slide)), byId("summary").scrollIntoView())),
+    tool(
+      "Show",
+      "Show it above",
+      () => (arranger.open(versioned(slide)), byId("summary").scrollIntoView()),
+    ),
     tool("Replace", "Replace it with the figure above", async () => {
       const news = await onStage();
       const message = `Slide ${index + 1} is now the figure above.`;

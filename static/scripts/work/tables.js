@@ -3,8 +3,6 @@
 /** @import {Piece} from "./shelves.js" */
 /** @typedef {{name: string, text: string}} Table */
 
-/** Data that is not on show, and the original file, which has a workbook's other sheets. */
-const NEVER_CARRIED = ["table_bytes", "drawing", "set_aside"];
 /** The table, and how it is read, which names its sheet, its columns and some of its values. */
 const OF_THE_TABLE = [
   ...["table", "table_bytes", "table_name"],
@@ -41,10 +39,13 @@ export function withoutTable(piece) {
   return rest;
 }
 
-/** What is on show in a piece, and no more. @param {Piece} piece */
+/**
+ * Never a table that is not on show, nor the original file, which has a workbook's other sheets.
+ * @param {Piece} piece
+ */
 export function carried(piece) {
   if (!hasSettings(piece)) return piece;
-  return without(showsTable(piece) ? piece : withoutTable(piece), NEVER_CARRIED);
+  return without(showsTable(piece) ? piece : withoutTable(piece), ["table_bytes"]);
 }
 
 /**
