@@ -44,7 +44,7 @@ class Carrier:
         kept = {}
         for was, (values, label) in read_edits(entries, old.plotted).items():
             if (row := self.row(was)) is None:
-                why = "the rows are others" if not self._are_same_rows else "the row is left out"
+                why = "the rows have changed" if not self._are_same_rows else "the row is left out"
                 losses["edit", why] += 1
             elif label is None:
                 kept[row] = REMOVAL
@@ -52,7 +52,7 @@ class Carrier:
                 own = int(new.source.y[row])
                 carried = own if label == old.source.y[was] else self.label(label)
                 if carried is None:
-                    losses["relabelling", "the classes are others"] += 1
+                    losses["relabelling", "the classes have changed"] += 1
                 moved = {name: values[name] for name in values if new.source.holds_numbers(name)}
                 if len(moved) < len(values):
                     losses["move", "a column no longer holds numbers"] += 1
@@ -67,9 +67,9 @@ class Carrier:
         kept = []
         for *place, was in points:
             if new.source.table and not self._are_same_rows:
-                losses["added point", "the rows are others"] += 1
+                losses["added point", "the rows have changed"] += 1
             elif (label := self.label(int(was))) is None:
-                losses["added point", "the classes are others"] += 1
+                losses["added point", "the classes have changed"] += 1
             elif not new.can_place or not {*new.plotted} <= {*old.plotted}:
                 losses["added point", "a value for every input is needed"] += 1
             else:

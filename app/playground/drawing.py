@@ -18,7 +18,7 @@ from boundarylab.playground.data import Data
 from boundarylab.playground.fitting import Fit, class_scores
 from boundarylab.playground.planes import Plane
 from boundarylab.plots import legend, look
-from boundarylab.plots.axis import Axis
+from boundarylab.plots.axis import LONGEST_TICK, Axis
 from boundarylab.plots.box import Box
 from boundarylab.plots.legend import Key
 from boundarylab.plots.names import clipped, told_apart
@@ -28,7 +28,8 @@ from boundarylab.plots.shading import contour
 HELD_OUT = Key("hollow: test row", "hollow", look.MUTED, look.TRIANGLE)
 AT_THRESHOLD = legend.BOUNDARY._replace(label="boundary at the threshold")
 OWN_BOUNDARY = Key("the model's own", "line", look.MUTED)
-MOST_WORDS_ON_AN_AXIS, LETTERS_BELOW, LETTERS_BESIDE = 12, 48, 12
+MOST_WORDS_ON_AN_AXIS = 9
+LETTERS_ALONG = (48, 36)  # each axis, on a phone
 STRIPS = 8  # of a grid, whose places may each stand for many inputs
 
 
@@ -49,17 +50,19 @@ class Layers:
 
 def empty(plane: Plane, box: Box) -> Layers:
     across, *up = (
-        Axis(clipped(title), _ticks(plane.words[axis], axis) if axis in plane.words else None)
-        for axis, title in enumerate(plane.titles)
+        _axis_of_words(title, plane.words[axis], axis) if axis in plane.words else Axis(title)
+        for axis, title in enumerate(map(clipped, plane.titles))
     )
     return Layers(Scene(box, across, up[0] if up else None), [])
 
 
-def _ticks(words: Sequence[str], axis: int) -> dict[float, str]:
+def _axis_of_words(title: str, words: Sequence[str], axis: int) -> Axis:
     """As many of the values of a column of text as there is room for, and as much of each."""
     places = range(0, len(words), math.ceil(len(words) / MOST_WORDS_ON_AN_AXIS))
-    longest = LETTERS_BESIDE if axis else LETTERS_BELOW // len(places)
-    return dict(zip(places, told_apart([words[at] for at in places], longest), strict=True))
+    longest = max(LONGEST_TICK, LETTERS_ALONG[axis] // len(places))
+    ticks = told_apart([words[at] for at in places], longest)
+    turned = max(map(len, ticks)) > LONGEST_TICK
+    return Axis(title, dict(zip(places, ticks, strict=True)), turned)
 
 
 def backdrop(fit: Fit, plane: Plane, box: Box, pair: list[int], draft: bool) -> Steps[Layers]:

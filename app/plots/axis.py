@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 _MOST_TICKS = 7
-_LONGEST_TICK = 5
+LONGEST_TICK = 5
 _UNITS = {1: "", 1e3: " in thousands", 1e6: " in millions"}
 
 
@@ -15,6 +15,7 @@ class Axis:
 
     title: str = ""
     ticks: Mapping[float, str] | None = None
+    turned: bool = False  # for the upright axis: whether its ticks read upwards, as its title does
 
     def between(self, low: float, high: float) -> tuple[str, dict[float, str]]:
         """The title and ticks for this range. Long numbers move their common part to the title."""
@@ -33,7 +34,7 @@ class Axis:
             return {at: _minus(f"{(at - offset) / unit:z.{decimals}f}") for at in places}
 
         def fit(ticks: dict[float, str]) -> bool:
-            return all(len(text) <= _LONGEST_TICK for text in ticks.values())
+            return all(len(text) <= LONGEST_TICK for text in ticks.values())
 
         if fit(ticks := labels(0, 1)):
             return self.title, ticks

@@ -61,11 +61,13 @@ class Pen:
         if scene.y:
             title, ticks = scene.y.between(box.bottom, box.top)
             for y, text in ticks.items():
-                at = self._at(0, (y - box.bottom) / box.height)
-                parts.append(self.text(at, text, look.MUTED, "end", dx=-5))
-            reach = 15 + max(map(text_width, ticks.values()), default=0)
-            turned = f'<g transform="rotate(-90)">{self._title("", title, -reach)}</g>'
-            parts.append(self._moved(0, 0.5, turned))
+                up = (y - box.bottom) / box.height
+                if scene.y.turned:
+                    parts.append(self._turned(up, self.text("", text, look.MUTED, dy=-12)))
+                else:
+                    parts.append(self.text(self._at(0, up), text, look.MUTED, "end", dx=-5))
+            width = 15 if scene.y.turned else max(map(text_width, ticks.values()), default=0)
+            parts.append(self._turned(0.5, self._title("", title, -15 - width)))
         return "".join(parts)
 
     def swatch(self, key: Key) -> str:
@@ -122,6 +124,9 @@ class Pen:
         if self.size or len(title) <= _ROOMY_TITLE:
             return text
         return f'<g style="font-size:min(12px,{120 / len(title):.2f}cqw)">{text}</g>'
+
+    def _turned(self, up: float, text: str) -> str:
+        return self._moved(0, up, f'<g transform="rotate(-90)">{text}</g>')
 
     def _at(self, x: float, y: float) -> str:
         if self.size:

@@ -100,8 +100,8 @@ def test_choosing_the_other_axiss_column_swaps_them_and_the_added_points():
     [
         ({"inputs": ["age", "dose", "ward"]}, "Dropped: 1 added point, as a value for every input"),
         ({"x": "score"}, "1 edit, as the row is left out; 1 added point"),
-        ({"label": "ward"}, "1 relabelling, as the classes are others; 1 added point"),
-        ({"table": TABLE + "1,2,a,3,0\n"}, "2 edits, as the rows are others"),
+        ({"label": "ward"}, "1 relabelling, as the classes have changed; 1 added point"),
+        ({"table": TABLE + "1,2,a,3,0\n"}, "2 edits, as the rows have changed"),
     ],
 )
 def test_what_cannot_be_kept_is_named_and_undo_brings_it_back(change, words):
@@ -123,7 +123,7 @@ def test_a_mended_file_with_the_same_columns_keeps_the_set_up():
 def test_made_up_points_keep_their_edits_under_more_noise_but_not_in_a_new_sample():
     driver = Driver("playground", dataset="moons", edits=[[3]], added=[[0, 0, 1]])
     assert (said(driver, noise=2), driver.widget.edits) == ("", [[3]])
-    assert "1 edit, as the rows are others" in said(driver, seed=1)
+    assert "1 edit, as the rows have changed" in said(driver, seed=1)
     assert (driver.widget.edits, driver.widget.added) == ([], [[0, 0, 1]])
 
 
