@@ -29,7 +29,7 @@ HELD_OUT = Key("hollow: test row", "hollow", look.MUTED, look.TRIANGLE)
 AT_THRESHOLD = legend.BOUNDARY._replace(label="boundary at the threshold")
 OWN_BOUNDARY = Key("the model's own", "line", look.MUTED)
 MOST_WORDS_ON_AN_AXIS = 9
-LETTERS_ALONG = (48, 36)  # each axis, on a phone
+LETTERS_ALONG = (48, 33)  # each axis, on a phone
 STRIPS = 8  # of a grid, whose places may each stand for many inputs
 
 
