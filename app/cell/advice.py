@@ -119,7 +119,7 @@ def _about_a_name(error: BaseException) -> str:
 def _undefined(name: str) -> str:
     if name == "np":
         return f"{_FRESH} Add `import numpy as np`."
-    if name in boundarylab.MODULE_BY_NAME:
+    if name in boundarylab.__all__:
         return f"{_FRESH} Add `from boundarylab import {name}`."
     if package := _ABBREVIATIONS.get(name):
         return f"A cell has no `{package}`. {PACKAGES[package]}"

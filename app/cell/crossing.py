@@ -6,7 +6,7 @@ Nothing poses as those packages. The learner is shown the lines to write, and ma
 import ast
 from itertools import accumulate
 
-from boundarylab import MODULE_BY_NAME
+import boundarylab
 from boundarylab.cell.equivalents import PACKAGES, instead_of, lacking
 
 _SKLEARN_MODULES = {
@@ -85,7 +85,7 @@ class Crossing:
         ours, kept, modules = [], [], []
         for alias in aliases:
             name, bound = alias.name, alias.asname or alias.name
-            if is_sklearn(module) and (name in MODULE_BY_NAME or name == "*"):
+            if is_sklearn(module) and (name in boundarylab.__all__ or name == "*"):
                 ours.append(ast.unparse(alias))
             elif bound not in self._used and name != "*":
                 continue
@@ -106,7 +106,7 @@ class Crossing:
         stores = (node for node in self._nodes if isinstance(node, ast.Name) and node.id == bound)
         end = min((at.lineno for at in stores if isinstance(at.ctx, ast.Store)), default=None)
         names = [use.attr for use in self._uses(bound) if end is None or use.lineno <= end]
-        self._lacking += [name for name in names if name not in MODULE_BY_NAME]
+        self._lacking += [name for name in names if name not in boundarylab.__all__]
         return f"import boundarylab as {bound}"
 
     def _uses(self, bound: str) -> list[ast.Attribute]:

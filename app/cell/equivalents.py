@@ -1,6 +1,6 @@
 """What does here the job of a name from scikit-learn, Matplotlib or pandas."""
 
-from boundarylab import MODULE_BY_NAME
+import boundarylab
 
 AVAILABLE = "A cell has NumPy, boundarylab and the standard library, and cannot install more."
 
@@ -111,7 +111,7 @@ def _key_of(name: str, table: dict[str, str]) -> str:
 def _spelt_like(name: str) -> str:
     from difflib import get_close_matches  # here, so that it stays out of the first download
 
-    ours = {each.lower(): each for each in MODULE_BY_NAME}
+    ours = {each.lower(): each for each in boundarylab.__all__}
     return "".join(ours[match] for match in get_close_matches(name.lower(), ours, n=1))
 
 

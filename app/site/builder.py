@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from boundarylab.site import bundle, downloads
 from boundarylab.site.assets import Assets, classic_script, styles
 from boundarylab.site.bokeh_script import private_bokeh
-from boundarylab.site.entrances import entrances
+from boundarylab.site.entrances import entry_points
 from boundarylab.site.notices import notices
 from boundarylab.site.offline import service_worker
 from boundarylab.site.tools import (
@@ -63,7 +63,7 @@ class Base(NamedTuple):
         except OSError as error:
             raise BuildError(f"{error.filename} cannot be read: {error.strerror}.") from None
         named |= pages(self.assets, self.course, series.lessons if series else [])
-        return named | entrances(self.assets.path("main.js")) | {"licences.txt": self.licences}
+        return named | entry_points(self.assets.path("main.js")) | {"licences.txt": self.licences}
 
     def whole_site(self, named: Files) -> Files:
         offline = service_worker(self.assets.path("main.js"), named, self.assets.files)

@@ -31,7 +31,7 @@ from boundarylab.site.tools import (
     write_files,
 )
 
-SHARED_WITH_CELLS = ("numpy", "contourpy")
+SHARED_WITH_CELLS = ("lazy_loader", "numpy", "contourpy")
 BEFORE_PANEL = ("param/", "markupsafe/")
 # Archives of their own, and how the paths of their files begin.
 ON_DEMAND = {
@@ -59,7 +59,7 @@ def own_files() -> Files:
         f"{package}/{path.relative_to(folder).as_posix()}": path.read_bytes()
         for package, folder in (("boundarylab", APP), ("boundarylab/core", CORE))
         for path in sorted(folder.rglob("*"))
-        if path.suffix in (".py", ".csv") and not any(map(path.is_relative_to, build_time))
+        if path.suffix in (".py", ".pyi", ".csv") and not any(map(path.is_relative_to, build_time))
     }
 
 

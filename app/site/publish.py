@@ -5,7 +5,6 @@ import secrets
 import shutil
 from pathlib import Path
 
-from boundarylab.site.entrances import forwarders
 from boundarylab.site.tools import BuildError, Files, write_files
 
 MANIFEST = ".boundarylab-files.json"
@@ -22,7 +21,6 @@ def publish(files: Files, out: Path) -> None:
 
 def _publish(files: Files, out: Path) -> None:
     earlier = _written_earlier(out)
-    files = forwarders(out, earlier) | files
     changed = {
         name: content
         for name, content in files.items()

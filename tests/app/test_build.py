@@ -18,7 +18,6 @@ import pytest
 from boundarylab import cli
 from boundarylab.site import downloads
 from boundarylab.site.builder import built_site
-from boundarylab.site.entrances import FIRST_MAIN, FORWARDER
 from boundarylab.site.publish import MANIFEST, publish
 from boundarylab.site.server import site_server
 from boundarylab.site.tools import (
@@ -99,13 +98,6 @@ def test_a_rebuild_deletes_only_what_a_build_wrote(tmp_path):
     (tmp_path / "assets" / "mine.txt").write_text("mine")
     publish({"index.html": b"2"}, tmp_path)
     assert set(files_in(tmp_path)) == {"index.html", "assets/mine.txt", MANIFEST}
-
-
-def test_the_script_that_an_old_embed_js_names_outlasts_every_rebuild(tmp_path):
-    publish({"embed.js": b'import("assets/main-1.js")', "assets/main-1.js": b"1"}, tmp_path)
-    for release in (2, 3):
-        publish({"embed.js": b"names none", f"assets/main-{release}.js": b"new"}, tmp_path)
-    assert files_in(tmp_path / "assets") == {"main-1.js": FORWARDER, "main-3.js": b"new"}
 
 
 def test_the_cache_drops_an_old_build_but_none_that_may_be_in_use(tmp_path, monkeypatch):
@@ -216,7 +208,7 @@ def test_a_missing_version_is_told_from_no_network(last_good_site, monkeypatch, 
 
 
 def test_each_asset_is_named_by_the_hash_that_a_browser_checks(site):
-    assets = {name for name in site if name.startswith("assets/")} - {FIRST_MAIN}
+    assets = {name for name in site if name.startswith("assets/")}
     assert {name for name in assets if f"-{digest(site[name])}." in name} == assets
 
 

@@ -7,7 +7,6 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import Error, expect
 
-from boundarylab.site.entrances import FIRST_MAIN
 from boundarylab.site.offline import service_worker
 from boundarylab.widgets.catalog import NAMES
 from support.browsers import eventually, watched_page
@@ -268,10 +267,11 @@ def test_the_first_releases_service_worker_gives_way(fresh, site_folder):
     page, host = fresh
     script = (FIRST_RELEASE / "service-worker.js").read_bytes()
     old_files = re.findall(r'"([\w/-]+\.\w+)"', script.decode())
+    old_main = next(name for name in old_files if name.startswith("assets/main-"))
     # An asset whose name is still in use has the same content. The rest are stand-ins.
-    unchanged = {f"assets/{file.name}" for file in site_folder.glob("assets/*")} - {FIRST_MAIN}
+    unchanged = {f"assets/{file.name}" for file in site_folder.glob("assets/*")}
     host.folder = site_folder
-    host.pages = dict.fromkeys(set(old_files) - unchanged, STUB % FIRST_MAIN.encode())
+    host.pages = dict.fromkeys(set(old_files) - unchanged, STUB % old_main.encode())
     host.pages["service-worker.js"] = script
     page.goto(host.url)
     page.wait_for_function(IN_CHARGE)

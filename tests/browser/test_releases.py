@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from support.courses import course_page, framed, run_cell, show
+from support.courses import course_page, framed, show
 from support.figures import Figure
-from support.releases import FIRST_RELEASE, next_release
+from support.releases import next_release
 
 ELEMENTS = '<boundary-lab widget="margin"></boundary-lab><boundary-cell>6 * 7</boundary-cell>'
 
@@ -17,26 +17,11 @@ def course(browser, site_folder):
         yield page
 
 
-def use_elements(page):
-    assert Figure(page.locator("boundary-lab")).wait().results
-    expect(run_cell(page.locator("boundary-cell"))).to_have_text("42")
-
-
 def asked_for(host, name):
     return [path for path, _ in host.served].count(name)
 
 
-def test_the_first_releases_script_runs_this_release(course):
-    course.lab.pages["embed.js"] = (FIRST_RELEASE / "embed.js").read_bytes()
-    show(course, f'<script src="SITE/embed.js"></script>{ELEMENTS}')
-    use_elements(course)
-    assert course.faults == []
-
-
-@pytest.mark.parametrize("script", [FIRST_RELEASE / "embed.js", None], ids=["first", "this"])
-def test_a_cached_script_runs_the_next_release(course, site_folder, tmp_path, script):
-    if script:
-        course.lab.pages["embed.js"] = script.read_bytes()
+def test_a_cached_script_runs_the_next_release(course, site_folder, tmp_path):
     # The main script is cached too, and Python is not.
     show(course, '<script type="module" src="SITE/embed.js"></script>')
     course.wait_for_function("!!customElements.get('boundary-lab')")

@@ -16,19 +16,18 @@ import boundarylab
 from support.lessons import LESSONS, body
 
 IMPORT_PATHS = {
+    "cell.link": ["fragment_for"],
+    "core.activations": ["softmax"],
+    "core.estimator": ["Classifier", "ProbabilisticClassifier"],
     "core.selection": ["cross_val_score_steps", "cross_val_proba_steps", "validation_path_steps"],
+    "core.solvers.smo": ["smo"],
+    "core.validation": ["check_training_data"],
+    "figure.controls": ["Control", "Slider"],
+    "figure.events": ["Pointer"],
+    "figure.view": ["Readout", "View"],
+    "figure.widget": ["Widget"],
     "plots.box": ["Box"],
     "plots.scene": ["Scene"],
-    "widgets.catalog": ["NAMES"],
-    "widgets.parts.cell_link": ["fragment_for"],
-    "widgets.parts.controls": ["Control", "Slider"],
-    "widgets.parts.events": ["Pointer"],
-    "widgets.parts.margins": ["straight_margins", "curved_margins", "support_rings"],
-    "widgets.parts.points": ["EditablePoints"],
-    "widgets.parts.regions": ["shade", "shade_linear"],
-    "widgets.parts.view": ["Readout", "View"],
-    "widgets.parts.widget": ["Widget"],
-    "widgets.playground.models": ["MODELS"],
 }
 TABLE = "len;wid;note;kind\n1,5;2,25;x;é\n2,5;1,75;y;é\nNA;1;x;b\n3,5;0,5;x;b\n4,25;3,5;y;b\n"
 PLAYGROUND_STATES = [
@@ -37,6 +36,7 @@ PLAYGROUND_STATES = [
     {"dataset": "blank", "added": [[-1, 0, 0], [1, 0.5, 2], [0, 2, 1]], "features": "squares"},
     {"dataset": "iris", "y": "", "cross_validate": True},
     {"dataset": "file", "table": TABLE, "edits": [[2, 3, 1, 1]], "added": [[2, 2, 2]]},
+    {"inputs": ["island", "bill_length_mm", "body_mass_g"], "edits": [[7, 2]], "threshold": 0.4},
 ]
 
 
@@ -61,7 +61,7 @@ def callables():
 def fitted_attributes():
     data, found = boundarylab.make_dataset("moons", 30), {}
     for name, kind in callables().items():
-        if hasattr(kind, "fit") and name != "Pipeline":
+        if hasattr(kind, "fit") and name not in ("Pipeline", "GridSearchCV"):
             model = kind().fit(data.X, data.y)
             learned = (own for own in dir(model) if own.endswith("_") and own[0] != "_")
             found[name] = [own for own in learned if hasattr(model, own)]

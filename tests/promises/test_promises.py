@@ -1,7 +1,6 @@
 """What each release offered still works. `record.py` wrote down its surface, with its own code."""
 
 import json
-import runpy
 from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
@@ -88,15 +87,6 @@ def test_a_link_and_a_project_open_with_their_results(name, then):
     assert opened.upload("open_file", "work.json", then["project"].encode()) == {}
     for driver in (linked, opened):
         assert_still_gives(driver.results, then["results"])
-
-
-def test_a_widget_written_to_the_manual_of_077b5b8_still_runs():
-    driver = Driver(runpy.run_path(HERE / "077b5b8" / "own_widget.py")["OwnMargin"], C=5)
-    assert driver.results["n_support"] == Driver("soft-margin", C=5).results["n_support"]
-    driver.drag("point", 3, (0.5, 0.5))
-    assert (driver.widget.points[3][:2], driver.widget.last_picked) == ([0.5, 0.5], 3)
-    driver.press("resample")
-    assert (driver.widget.seed, driver.widget.points) == (1, None)
 
 
 @pytest.mark.parametrize(("lesson", "anchors"), recorded("anchors"))

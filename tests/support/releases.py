@@ -7,7 +7,6 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from boundarylab.site.entrances import FIRST_MAIN
 from boundarylab.site.tools import cached, digest, run
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -35,7 +34,6 @@ def next_release(old, new, mark):
     changed = [
         file.name for file in (old / "assets").iterdir() if file.suffix in (".js", ".zip", ".bin")
     ]
-    changed.remove(Path(FIRST_MAIN).name)
     names = re.compile("|".join(map(re.escape, changed)))
 
     @cache
