@@ -9,9 +9,11 @@ from functools import partial
 from pathlib import Path
 
 from boundarylab.site.builder import Base, built_site
+from boundarylab.site.edition import edition, require_lessons
+from boundarylab.site.preview import Preview, PreviewHandler
 from boundarylab.site.publish import publish
 from boundarylab.site.server import DEFAULT_PORT, SiteServer, site_server
-from boundarylab.site.tools import BuildError, files_in, say
+from boundarylab.toolchain.tools import BuildError, files_in, say
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -56,9 +58,6 @@ def _build(lessons: Path | None, out: Path, solutions: bool) -> None:
     if lessons is None:
         publish(files_in(built_site(solutions=solutions)), out)
     else:
-        # It imports Panel, which a build with nothing to do should not wait for.
-        from boundarylab.site.edition import edition, require_lessons
-
         require_lessons(lessons, out)
         base = Base.kept(solutions=solutions)
         built = edition(base, lessons, solutions=solutions)
@@ -75,9 +74,6 @@ def _serve(options: argparse.Namespace) -> None:
             _announce(server, open_browser=not options.no_browser)
             server.serve_forever()
         return
-    from boundarylab.site.edition import require_lessons
-    from boundarylab.site.preview import Preview, PreviewHandler
-
     require_lessons(options.lessons)
     base = Base.kept(solutions=options.solutions)
     preview = Preview(base, options.lessons, solutions=options.solutions)

@@ -1,8 +1,8 @@
 """What every model shares: scikit-learn's conventions, without scikit-learn.
 
-A constructor only stores its arguments, under their own names. `fit_steps` checks them, and
-writes what it learned, under names that end in "_", only after its last `yield`: a fit that is
-cancelled or fails leaves the model as it was.
+A constructor only stores its arguments, under their own names. `fit` checks them, and writes what
+it learned under names that end in "_". A slow model gives `fit_steps` in its place, which writes
+only after its last `yield`: a fit that is cancelled or fails leaves the model as it was.
 """
 
 from abc import ABC, abstractmethod
@@ -14,11 +14,11 @@ from numpy.typing import ArrayLike
 
 from boundarylab.core.arguments import check_unlisted, explains_arguments, parameters_of
 from boundarylab.core.arrays import Floats, Labels
-from boundarylab.core.chunks import in_chunks
 from boundarylab.core.coding import check_coding, coding_of
-from boundarylab.core.grid import check_axes, grid_points
-from boundarylab.core.metrics import accuracy_score
-from boundarylab.core.polynomials import Polynomial, feature_names
+from boundarylab.core.metrics.classification import accuracy_score
+from boundarylab.core.numerics.batches import in_chunks
+from boundarylab.core.numerics.grid import check_axes, grid_points
+from boundarylab.core.numerics.polynomials import Polynomial, feature_names
 from boundarylab.core.steps import Steps, finish
 from boundarylab.core.validation import check_features, check_labels, column_names, not_fitted
 
@@ -149,18 +149,23 @@ class Classifier(Estimator, ABC):
     """
 
     # The most that it says of a row. With "logits", its probabilities are the softmax of its
-    # `decision_function`. With "margins", it is an `SVC`.
+    # `decision_function`. Any other model that has that function gives "margins".
     gives: ClassVar[Answers] = "classes"
     borders_follow_axes: ClassVar[bool] = False
     can_start_warm: ClassVar[bool] = False  # whether it has the argument `warm_start`
     _estimator_type = "classifier"  # what scikit-learn reads before 1.6, in place of the tags
 
     classes_: Labels
-    converged_: bool
+    converged_ = True
     failure_ = ""  # why it did not converge, as given to `report_failure`
     # Two reasons for which a fit may not converge.
     diverged_ = False
     separable_ = False
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if cls.gives == "classes" and hasattr(cls, "decision_function"):
+            cls.gives = "margins"
 
     @property
     def warm_start_changes_result(self) -> bool:
@@ -173,16 +178,20 @@ class Classifier(Estimator, ABC):
         return METHODS[self.gives]
 
     @abstractmethod
-    def fit_steps(self, X: ArrayLike, y: ArrayLike) -> Steps[Self]:
-        """Fit in short pieces, so that the work can pause or be cancelled."""
-
-    @abstractmethod
     def predict(self, X: ArrayLike) -> Labels:
         """The class of each row."""
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from the rows of X and their labels y."""
+        if type(self).fit_steps is Classifier.fit_steps:
+            raise NotImplementedError(f"{type(self).__name__} needs a method fit, or fit_steps.")
         return finish(self.fit_steps(X, y))
+
+    def fit_steps(self, X: ArrayLike, y: ArrayLike) -> Steps[Self]:
+        """Fit in short pieces, so that the work can pause or be cancelled."""
+        yield 0.0
+        self.fit(X, y)
+        return self
 
     def predict_steps(self, X: ArrayLike) -> Steps[Labels]:
         """`predict` in short pieces."""

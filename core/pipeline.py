@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from boundarylab.core.arguments import explains_arguments
 from boundarylab.core.arrays import Floats, Labels
 from boundarylab.core.estimator import Classifier, Estimator, Transformer, clone
-from boundarylab.core.grid import check_axes, grid_points
-from boundarylab.core.scaling import StandardScaler
+from boundarylab.core.numerics.grid import check_axes, grid_points
+from boundarylab.core.preprocessing.scaling import StandardScaler
 from boundarylab.core.steps import Steps
 from boundarylab.core.validation import check_features
 

@@ -9,9 +9,9 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from boundarylab.site import downloads
 from boundarylab.site.builder import built_site
-from boundarylab.site.tools import BuildError, program
+from boundarylab.toolchain import downloads
+from boundarylab.toolchain.tools import BuildError, program
 from support.browsers import install_browsers
 from support.scikit_learns import oldest_scikit_learn
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices
-from boundarylab.core.grid import grid_points
+from boundarylab.core.numerics.grid import grid_points
 from boundarylab.core.steps import Steps, finish
 from boundarylab.drawing import borders, margins
 from boundarylab.drawing.regions import FLAT_DEPTH

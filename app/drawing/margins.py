@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from boundarylab.core.arrays import Floats, Indices
-from boundarylab.core.geometry import convex_hull
+from boundarylab.core.numerics.geometry import convex_hull
 from boundarylab.plots import look
 from boundarylab.plots.legend import Key
 from boundarylab.plots.scene import Scene, joined, point_size

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from boundarylab.core.arrays import Floats, Indices, Mask
 from boundarylab.core.estimator import Classifier
-from boundarylab.core.grid import grid_points
+from boundarylab.core.numerics.grid import grid_points
 from boundarylab.core.pipeline import Pipeline, final_model
 from boundarylab.core.steps import Steps, between
 from boundarylab.drawing import borders
@@ -41,14 +41,14 @@ def shade(
     xs, ys = scene.box.grid(columns(draft))
     colors = np.asarray(model.classes_ if looks is None else looks, dtype=np.intp)
     last: Any = final_model(model)
-    if last.gives == "margins":
+    if hasattr(last, "pair_scores"):
         scores = yield from pair_scores(model, xs, ys)
         yield from shade_votes(scene, model, scores, colors, draft=draft)
         return legend.SCORE
-    if last.gives == "logits":
+    if last.gives in ("logits", "margins"):
         logits = yield from _on_grid(model, last.decision_function, None, xs, ys)
         shade_logits(scene, logits, colors)
-        return legend.PROBABILITY
+        return legend.PROBABILITY if last.gives == "logits" else legend.SCORE
     if last.gives == "probabilities":
         shares = yield from _on_grid(model, last.predict_proba, last.predict_proba_grid, xs, ys)
         winner, best, second = borders.top_two(np.moveaxis(shares, -1, 0))

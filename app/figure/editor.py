@@ -8,7 +8,7 @@ import numpy as np
 import param
 
 from boundarylab.core.arrays import Floats, Indices
-from boundarylab.core.randomness import RandomStream
+from boundarylab.core.numerics.randomness import RandomStream
 from boundarylab.figure.base import Part
 from boundarylab.figure.events import Pointer
 from boundarylab.figure.sample import LARGEST_COORDINATE, Sample

@@ -5,18 +5,17 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from boundarylab.core.encoding import DummyEncoder
 from boundarylab.core.estimator import Classifier, ProbabilisticClassifier, Transformer, clone
 from boundarylab.core.models.logistic import LogisticRegression
-from boundarylab.core.models.neighbors import KNeighborsClassifier
-from boundarylab.core.models.network import MLPClassifier
-from boundarylab.core.models.svc import SVC
+from boundarylab.core.models.neighbors.classifier import KNeighborsClassifier
+from boundarylab.core.models.network.classifier import MLPClassifier
+from boundarylab.core.models.svm.svc import SVC
 from boundarylab.core.models.tree import DecisionTreeClassifier
 from boundarylab.core.pipeline import Pipeline, make_pipeline
-from boundarylab.core.scaling import StandardScaler
+from boundarylab.core.preprocessing.encoding import DummyEncoder
+from boundarylab.core.preprocessing.scaling import StandardScaler
 from boundarylab.playground import options
-from boundarylab.playground.feature_maps import FEATURE_MAPS
-from boundarylab.playground.options import Option, Spec
+from boundarylab.playground.options import FEATURE_MAPS, Option, Spec
 
 MAX_NONLINEAR_ROWS = 20_000
 
@@ -44,6 +43,15 @@ class Model:
     @property
     def gives_margins(self) -> bool:
         return self.estimator.gives == "margins"
+
+    @property
+    def is_svm(self) -> bool:
+        return issubclass(self.estimator, SVC)
+
+    @property
+    def scale(self) -> str:
+        """What a threshold is set on. A model that gives only classes has none, and no AUC."""
+        return "probability" if self.gives_probabilities else "score" if self.gives_margins else ""
 
 
 def _svm_arguments(spec: Spec) -> dict[str, Any]:

@@ -3,16 +3,48 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import param
 
+from boundarylab.core.estimator import Transformer
+from boundarylab.core.preprocessing.features import FeatureMap, PolynomialFeatures
 from boundarylab.figure.controls import Segments, Select, Setting, Slider, Toggle
-from boundarylab.playground.feature_maps import FEATURE_MAPS
 
 Spec: TypeAlias = Mapping[str, Any]  # one model's settings, by name
 
 LogSlider = partial(Slider, log=True)
+
+
+class Map(NamedTuple):
+    title: str
+    transformer: Transformer | None = None
+    in_sklearn: str = ""
+
+
+def _appended(columns: str) -> str:
+    return f"FunctionTransformer(lambda X: np.column_stack([X, {columns}]))"
+
+
+def _up_to(title: str, degree: int) -> Map:
+    transformer = PolynomialFeatures(degree, include_bias=False)
+    return Map(title, transformer, f"PolynomialFeatures({degree}, include_bias=False)")
+
+
+FEATURE_MAPS = {
+    "none": Map("None"),
+    "squares": Map("Squares", FeatureMap("squares"), _appended("X**2")),
+    "products": Map(
+        "Product",
+        FeatureMap("products"),
+        "PolynomialFeatures(2, interaction_only=True, include_bias=False)",
+    ),
+    "sum_of_squares": Map(
+        "Sum of squares", FeatureMap("sum_of_squares"), _appended("(X**2).sum(axis=1)")
+    ),
+    "quadratic": _up_to("All terms to degree 2", 2),
+    "cubic": _up_to("All terms to degree 3", 3),
+}
 
 
 @dataclass(frozen=True)

@@ -11,23 +11,24 @@ from boundarylab.figure.events import Effect, Pointer, Shared, Upload
 from boundarylab.figure.settings import Rejected, checked
 from boundarylab.figure.view import Drawing
 from boundarylab.figure.widget import action
-from boundarylab.playground import files, old_tables, planes, remarks, sharing
+from boundarylab.playground import migrations
 from boundarylab.playground.controls.arrangement import controls
 from boundarylab.playground.controls.special import HELD
-from boundarylab.playground.data import Data
-from boundarylab.playground.edits import without_label_as_input
-from boundarylab.playground.exports import cell, picture, script, spreadsheet
+from boundarylab.playground.data import planes, projects
+from boundarylab.playground.data.changes import Change
+from boundarylab.playground.data.edits import without_label_as_input
+from boundarylab.playground.data.own_file import OwnFile
+from boundarylab.playground.data.rows import Data
+from boundarylab.playground.data.sources import COLUMNS, RECIPE_SETTINGS, Sources
+from boundarylab.playground.data.state import DataState
+from boundarylab.playground.exports import cell, picture, script, sharing, spreadsheet
 from boundarylab.playground.exports.caveats import all_caveats
-from boundarylab.playground.fitting import FAILURES
-from boundarylab.playground.following import Change
-from boundarylab.playground.own_file import OwnFile
-from boundarylab.playground.panels import Panel
-from boundarylab.playground.reading_settings import READING
-from boundarylab.playground.settings import Settings
-from boundarylab.playground.sources import COLUMNS, RECIPE_SETTINGS, Sources
-from boundarylab.playground.studio import Studio
-from boundarylab.playground.tuning import Tuning
-from boundarylab.playground.workbench import Workbench
+from boundarylab.playground.fitting.fit import FAILURES
+from boundarylab.playground.fitting.tuning import Tuning
+from boundarylab.playground.settings import READING, Settings
+from boundarylab.playground.view import tooltips
+from boundarylab.playground.view.model_view import ModelView
+from boundarylab.playground.view.renderer import Renderer
 
 FILE_NAME = "boundary-lab"
 THRESHOLD_DECIMALS = 3
@@ -46,24 +47,26 @@ class Playground(Settings):
 
     @classmethod
     def migrated(cls, settings: dict[str, Any], version: int) -> dict[str, Any]:
-        return without_label_as_input(old_tables.migrated(settings, version))
+        return without_label_as_input(migrations.migrated(settings, version))
 
     def prepare(self) -> None:
         self._file = OwnFile(self)
         self._sources = Sources()
-        self._bench = Workbench(self, self._sources)
-        self._editor = editor.PointEditor(self, store=self._bench)
-        self._studio = Studio(self)
+        self._state = DataState(self, self._sources)
+        self._editor = editor.PointEditor(self, store=self._state)
+        self._renderer = Renderer(self)
 
     def data(self) -> Data:
-        return self._bench.data()
+        return self._state.data()
 
     def controls(self) -> Sequence[Control]:
-        reasons = all_caveats(self._studio.panels, self._studio.curve)
-        return controls(self, self._bench, self._file, self._studio.charter.span, reasons)
+        reasons = all_caveats(self._renderer.model_views, self._renderer.curve)
+        return controls(
+            self, self._state, self._file, self._renderer.threshold_charts.span, reasons
+        )
 
     def draw(self) -> Drawing:
-        return self._studio.draw(self.data(), self._bench.plane(), self._editor.box())
+        return self._renderer.draw(self.data(), self._state.plane(), self._editor.box())
 
     def set(self, /, **settings: Any) -> None:
         """A control of the slice sends one entry of `held`."""
@@ -91,14 +94,14 @@ class Playground(Settings):
         if event.plot < histogram:
             super().pointer(event)
         elif event.plot == histogram and self.is_deciding and event.phase != "erase":
-            low, high = self._studio.charter.span
+            low, high = self._renderer.threshold_charts.span
             self.set(threshold=round(min(max(event.x, low), high), THRESHOLD_DECIMALS))
 
     def hover(self, plot: int, x: float, y: float) -> str:
-        if plot >= len(self._studio.panels):
+        if plot >= len(self._renderer.model_views):
             return ""
         try:
-            return remarks.prediction(self._studio.panels[plot], x, y, self.pair)
+            return tooltips.prediction(self._renderer.model_views[plot], x, y, self.pair)
         except FAILURES:
             return ""
 
@@ -111,8 +114,8 @@ class Playground(Settings):
     @action
     def open_file(self, upload: Upload) -> None:
         """Open a table or a project."""
-        if files.is_project(upload):
-            self.set(**self.defaults() | self.up_to_date(files.settings_in_project(upload)))
+        if projects.is_project(upload):
+            self.set(**self.defaults() | self.up_to_date(projects.settings_in_project(upload)))
             return
         table, by_hand = self.table, self.dataset == "file" and (self.edits or self.added)
         self._file.open(upload, Reading())
@@ -165,19 +168,19 @@ class Playground(Settings):
     @action
     def use_best(self) -> None:
         """Give the tuned setting the value that cross-validation found best."""
-        if not isinstance(curve := self._studio.finished().curve, Tuning):
+        if not isinstance(curve := self._renderer.finished().curve, Tuning):
             raise Rejected("There is no cross-validation curve to choose from.")
         self.set(**curve.best_settings())
 
     @action
     def copy_link(self) -> Effect:
         """Copy an address that restores what is on show."""
-        return Effect("copy-link", files.link(self.shared().settings))
+        return Effect("copy-link", projects.link(self.shared().settings))
 
     @action
     def save_project(self) -> Effect:
         """Save a file that restores everything."""
-        content = files.project(self._without_what_is_not_shown())
+        content = projects.project(self._without_what_is_not_shown())
         return Effect("download", content, f"{FILE_NAME}.json")
 
     @action
@@ -198,7 +201,7 @@ class Playground(Settings):
     @action
     def save_script(self) -> Effect:
         """Save a scikit-learn script that carries the rows and the split."""
-        text = script.for_sklearn(self._fitted(), self._studio.finished().curve)
+        text = script.for_sklearn(self._fitted(), self._renderer.finished().curve)
         return Effect("download", text, "boundary_lab_fit.py")
 
     @action
@@ -214,16 +217,16 @@ class Playground(Settings):
             idle += ["table", "table_name", *READING]
         return settings | {name: self.parameter(name).default for name in idle}
 
-    def _fitted(self) -> list[Panel]:
+    def _fitted(self) -> list[ModelView]:
         if advice := self.data().training.advice():
             raise Rejected(f"There is nothing to fit yet. {advice}")
-        return self._studio.finished().panels
+        return self._renderer.finished().model_views
 
     def _named(self, values: dict[int, float]) -> dict[str, float | str]:
         source = self.data().source
         return {source.names[at]: source.decoded(at, value) for at, value in values.items()}
 
     def _picture(self) -> str:
-        finished = self._studio.finished()
-        held = planes.held_values(self.data(), self._bench.layout().axes, self.held)
-        return picture.as_svg(finished.view, finished.panels, self._named(held))
+        finished = self._renderer.finished()
+        held = planes.held_values(self.data(), self._state.layout().axes, self.held)
+        return picture.as_svg(finished.view, finished.model_views, self._named(held))

@@ -1,20 +1,23 @@
 """The playground's whole state."""
 
 from copy import copy
+from dataclasses import fields
 from types import SimpleNamespace
 from typing import Any, TypeAlias
 
 import param
 
 from boundarylab.core.datasets import RECIPES, TABLES
-from boundarylab.core.table import MAX_ROWS
+from boundarylab.core.table import MAX_ROWS, Reading
 from boundarylab.figure import editor, seeds
 from boundarylab.figure.widget import Widget
 from boundarylab.playground.models import MODELS, options_of
 from boundarylab.playground.options import Spec
-from boundarylab.playground.reading_settings import ReadingSettings
 from boundarylab.plots.look import MAX_CLASSES
 
+READING = tuple(field.name for field in fields(Reading))
+DECODING = ("encoding", "sheet")  # these make `table` of the file's bytes
+PARSING = tuple(name for name in READING if name not in DECODING)  # and these make rows of it
 SECOND = "second_"  # begins the name of each of the second model's settings
 
 _BUILT_IN = {entry.title: name for name, entry in TABLES.items()} | {
@@ -22,6 +25,24 @@ _BUILT_IN = {entry.title: name for name, entry in TABLES.items()} | {
 }
 _MODEL_NAMES = {model.title: name for name, model in MODELS.items()}
 _OPTIONS = {name: option for model in MODELS for name, option in options_of(model).items()}
+
+
+def _setting(label: str, doc: str) -> Any:
+    return param.Parameter(None, label=label, doc=f"Your file: {doc} With null it is worked out.")
+
+
+class ReadingSettings(param.Parameterized):
+    header = _setting("Header", "the line of the columns' names from 1, or true or false.")
+    footer = _setting("Leave out at the end", "how many rows at the end to leave out.")
+    separator = _setting("Separator", "one character, or “tabs” or “whitespace” for runs of them.")
+    decimal = _setting("Decimal mark", "“.” or “,”.")
+    encoding = _setting("Encoding", "an encoding's name, such as “cp1251”.")
+    missing = _setting("Marks for a missing value", "a list of the marks for a missing value.")
+    sheet = _setting("Sheet", "a workbook's sheet, by name or by position from 0.")
+    types = _setting("Types", "“text” or “number” for each column that it names.")
+
+    def reading(self) -> Reading:
+        return Reading(**{name: getattr(self, name) for name in READING})
 
 
 class Settings(Widget, ReadingSettings):
@@ -164,12 +185,12 @@ class Settings(Widget, ReadingSettings):
 
     @property
     def is_deciding(self) -> bool:
-        return self.decide or self.threshold is not None
+        return bool(MODELS[self.model].scale) and (self.decide or self.threshold is not None)
 
     def threshold_of(self, spec: Spec) -> float | None:
         """It is on the first model's scale, so a second with another keeps its own rule."""
-        alike = MODELS[spec["model"]].gives_margins == MODELS[self.model].gives_margins
-        return self.threshold if alike else None
+        alike = MODELS[spec["model"]].scale == MODELS[self.model].scale
+        return self.threshold if alike and self.is_deciding else None
 
     def spec(self, prefix: str = "") -> Spec:
         """The settings of the first model, or with `SECOND` of the second."""

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from boundarylab.core.arrays import Floats, Indices
-from boundarylab.core.geometry import clip_hyperplane
+from boundarylab.core.numerics.geometry import clip_hyperplane
 from boundarylab.plots import look
 from boundarylab.plots.scene import Align, Scene
 

@@ -10,7 +10,7 @@ from typing import Any
 
 
 class Imports:
-    """A module's pending imports, as attributes. See `boundarylab.site.lazy_imports`."""
+    """A module's pending imports, as attributes. See `boundarylab.site.python.lazy_imports`."""
 
     def __init__(
         self, namespace: dict[str, Any], sources: dict[str, tuple[str, str | None]]

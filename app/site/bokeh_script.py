@@ -7,8 +7,8 @@ them would take most of a second in each page and frame.
 import json
 import re
 
-from boundarylab.site import downloads
-from boundarylab.site.tools import BuildError
+from boundarylab.toolchain import downloads
+from boundarylab.toolchain.tools import BuildError
 
 BUNDLES = (
     "bokeh/server/static/js/bokeh.min.js",

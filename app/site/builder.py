@@ -5,15 +5,22 @@ import pickle
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
-from boundarylab.site import bundle, downloads
-from boundarylab.site.assets import Assets, classic_script, styles
+from boundarylab.figure.page.standalone import STYLESHEETS
+from boundarylab.figure.settings import VERSION
+from boundarylab.lessons import COURSE, Lesson, posters, read_lesson
+from boundarylab.lessons.series import Series
 from boundarylab.site.bokeh_script import private_bokeh
-from boundarylab.site.entrances import entry_points
+from boundarylab.site.entry_points import entry_points
 from boundarylab.site.notices import notices
 from boundarylab.site.offline import service_worker
-from boundarylab.site.tools import (
+from boundarylab.site.pages import PAGE_SCRIPTS, pages
+from boundarylab.site.python import bundle
+from boundarylab.site.typeface import typeface
+from boundarylab.toolchain import downloads
+from boundarylab.toolchain.assets import Assets, classic_script, styles
+from boundarylab.toolchain.tools import (
     APP,
     CORE,
     STATIC,
@@ -24,13 +31,7 @@ from boundarylab.site.tools import (
     program,
     write_files,
 )
-from boundarylab.site.typeface import typeface
-
-# Lessons and pages import Panel, which a build with nothing to do should not wait for. So they
-# are imported where they are used.
-if TYPE_CHECKING:
-    from boundarylab.site.lessons import Lesson
-    from boundarylab.site.lessons.series import Series
+from boundarylab.widgets import catalog
 
 Part = TypeVar("Part")
 
@@ -39,7 +40,7 @@ class Base(NamedTuple):
     """The slow parts of the site, which a teacher's lessons do not change."""
 
     assets: Assets
-    course: list["Lesson"]
+    course: list[Lesson]
     licences: bytes
 
     @classmethod
@@ -51,10 +52,8 @@ class Base(NamedTuple):
         course = _kept(name, key, "Reading the site's own lessons", lambda: _course(solutions))
         return cls(assets, course, licences)
 
-    def named_files(self, series: "Series | None" = None) -> Files:
+    def named_files(self, series: Series | None = None) -> Files:
         """Those with no hash in their names."""
-        from boundarylab.site.pages import pages
-
         own = STATIC / "lessons"
         beside = {name: own / name for lesson in self.course for name in lesson.files}
         beside |= series.files if series else {}
@@ -102,19 +101,11 @@ def _kept(name: str, key: str, doing: str, make: Callable[[], Part]) -> Part:
     return part
 
 
-def _course(solutions: bool) -> list["Lesson"]:
-    from boundarylab.site.lessons import COURSE, read_lesson
-
+def _course(solutions: bool) -> list[Lesson]:
     return [read_lesson(STATIC / "lessons" / f"{name}.md", solutions=solutions) for name in COURSE]
 
 
 def _assets_and_licences() -> tuple[Assets, bytes]:
-    from boundarylab.figure.page.standalone import STYLESHEETS
-    from boundarylab.figure.settings import VERSION
-    from boundarylab.site import posters
-    from boundarylab.site.pages import PAGE_SCRIPTS
-    from boundarylab.widgets import catalog
-
     assets = Assets()
     assets.add(
         "python.wasm", (downloads.node_modules() / "pyodide" / "pyodide.asm.wasm").read_bytes()
@@ -136,9 +127,8 @@ def _assets_and_licences() -> tuple[Assets, bytes]:
         }
         for name in catalog.NAMES
     }
-    entries = {"main": "main.js"} | {name: f"pages/{name}.js" for name in PAGE_SCRIPTS}
     assets.add_scripts(
-        entries,
+        {"main": "main.js"} | PAGE_SCRIPTS,
         splitting=True,
         WIDGETS=widgets,
         SETTINGS_VERSION=VERSION,

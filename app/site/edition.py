@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from boundarylab.lessons.folder import is_lesson, names_in
+from boundarylab.lessons.report import in_order, stop_at_mistakes
+from boundarylab.lessons.series import Series
 from boundarylab.site.builder import Base
-from boundarylab.site.lessons.folder import is_lesson, names_in
-from boundarylab.site.lessons.report import in_order, stop_at_mistakes
-from boundarylab.site.lessons.series import Series
-from boundarylab.site.tools import BuildError, Files
+from boundarylab.site.exercises.checking import check_exercises
+from boundarylab.toolchain.tools import BuildError, Files
 
 
 class Edition(NamedTuple):
@@ -30,6 +31,7 @@ def require_lessons(folder: Path, out: Path | None = None) -> None:
 def edition(base: Base, folder: Path, *, solutions: bool = True, drafts: bool = False) -> Edition:
     """Raises BuildError with every mistake in every lesson."""
     series = Series.read(folder, solutions=solutions, drafts=drafts)
+    check_exercises(series)
     named = base.named_files(series)
     remarks = series.remarks(base.assets.files | named)
     stop_at_mistakes(remarks)

@@ -7,8 +7,8 @@ from importlib.metadata import distributions
 from pathlib import Path
 
 from boundarylab.core.datasets import TABLES
-from boundarylab.site import downloads
-from boundarylab.site.tools import STATIC
+from boundarylab.toolchain import downloads
+from boundarylab.toolchain.tools import STATIC
 
 _LICENCE_FILE = re.compile(r"(?i)licen[cs]e|copying|notice")
 _CC_BY = "The terms of CC BY 4.0 are at https://creativecommons.org/licenses/by/4.0/."

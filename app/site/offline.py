@@ -1,7 +1,7 @@
 """The service worker, which is told what makes up its release."""
 
-from boundarylab.site.assets import classic_script
-from boundarylab.site.tools import Files, digest
+from boundarylab.toolchain.assets import classic_script
+from boundarylab.toolchain.tools import Files, digest
 
 
 def service_worker(main: str, named: Files, assets: Files) -> bytes:

@@ -8,16 +8,23 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from boundarylab.site import posters
-from boundarylab.site.assets import Assets, classic_script, styles
-from boundarylab.site.entrances import loader
-from boundarylab.site.lessons import Lesson
+from boundarylab.lessons import Lesson, posters
+from boundarylab.site.entry_points import loader
 from boundarylab.site.reference import widget_entry
-from boundarylab.site.templates import templates
-from boundarylab.site.tools import CORE, Files
+from boundarylab.toolchain.assets import Assets, classic_script, styles
+from boundarylab.toolchain.templates import templates
+from boundarylab.toolchain.tools import CORE, Files
 from boundarylab.widgets import catalog
 
-PAGE_SCRIPTS = ("early", "site", "lesson", "playground", "teach", "present", "work")
+PAGE_SCRIPTS = {
+    "early": "lesson/early.js",
+    "site": "site.js",
+    "lesson": "lesson/page.js",
+    "playground": "playground/page.js",
+    "teach": "teach/page.js",
+    "present": "slides/page.js",
+    "work": "coursework/page.js",
+}
 
 
 def pages(assets: Assets, course: Sequence[Lesson], extra: Sequence[Lesson]) -> Files:
@@ -31,9 +38,7 @@ def pages(assets: Assets, course: Sequence[Lesson], extra: Sequence[Lesson]) -> 
         thumbnail=posters.thumbnail,
         loader=Markup(loader()),
         embedded=Markup(
-            classic_script(
-                "pages/embedded.js", any_browser=True, SITE_SCRIPT=assets.path("site.js")
-            )
+            classic_script("embed/frame.js", any_browser=True, SITE_SCRIPT=assets.path("site.js"))
         ),
         course=course,
         extra=extra,

@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 from urllib.parse import unquote, urlsplit
 
-from boundarylab.site.assets import classic_script
+from boundarylab.lessons.folder import names_in
 from boundarylab.site.builder import Base
 from boundarylab.site.edition import edition
-from boundarylab.site.lessons.folder import names_in
 from boundarylab.site.server import SiteHandler
-from boundarylab.site.tools import BuildError, Files, say
+from boundarylab.toolchain.assets import classic_script
+from boundarylab.toolchain.tools import BuildError, Files, say
 
 # Looking at a few files' dates costs little, and works on any disk and with any editor.
 SECONDS_BETWEEN_LOOKS = 0.2

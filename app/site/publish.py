@@ -5,9 +5,7 @@ import secrets
 import shutil
 from pathlib import Path
 
-from boundarylab.site.tools import BuildError, Files, write_files
-
-MANIFEST = ".boundarylab-files.json"
+from boundarylab.toolchain.tools import MANIFEST, BuildError, Files, write_files
 
 
 def publish(files: Files, out: Path) -> None:

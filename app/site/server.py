@@ -7,7 +7,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
-from boundarylab.site.tools import BuildError
+from boundarylab.toolchain.tools import BuildError
 
 DEFAULT_PORT = 8000
 

@@ -3,8 +3,8 @@
 import json
 from pathlib import Path
 
-from boundarylab.site import downloads
-from boundarylab.site.tools import STATIC, Files, cached, digest, files_in, program, run
+from boundarylab.toolchain import downloads
+from boundarylab.toolchain.tools import STATIC, Files, cached, digest, files_in, program, run
 
 SCRIPT = STATIC / "scripts" / "build" / "subset.js"
 

@@ -10,8 +10,8 @@ from boundarylab.core.convergence import collect_failures
 from boundarylab.core.datasets import RECIPES, Dataset, make_dataset
 from boundarylab.core.estimator import Classifier
 from boundarylab.core.models.logistic import LogisticRegression
-from boundarylab.core.models.neighbors import KNeighborsClassifier
-from boundarylab.core.models.network import MLPClassifier
+from boundarylab.core.models.neighbors.classifier import KNeighborsClassifier
+from boundarylab.core.models.network.classifier import MLPClassifier
 from boundarylab.core.models.tree import DecisionTreeClassifier
 from boundarylab.core.steps import Steps, as_part
 from boundarylab.drawing import regions
@@ -32,7 +32,7 @@ TITLES = {"logistic": "Logistic regression", "knn": "Neighbours", "tree": "Tree"
 
 
 @dataclass(frozen=True)
-class Fit:
+class ComparedModel:
     """One model's shaded regions and errors. An error of None is not measured yet."""
 
     inputs: tuple[object, ...]
@@ -76,7 +76,7 @@ class Compare(EditablePoints):
     def prepare(self) -> None:
         super().prepare()
         self._test: Memo[Dataset] = Memo()
-        self._fits: dict[str, Fit] = {}
+        self._fits: dict[str, ComparedModel] = {}
 
     def make_source(self) -> Dataset:
         return make_dataset(self.dataset, self.n, noise=self.noise, seed=self.seed)
@@ -111,7 +111,7 @@ class Compare(EditablePoints):
             if name == "mlp":
                 # Training is too slow for a drag, so the other three are shown first.
                 same_box = last and last.backdrop.box == self.box()
-                self._fits[name] = Fit(
+                self._fits[name] = ComparedModel(
                     (), last.backdrop if last and same_box else self._blank(name)
                 )
                 if self.draft:
@@ -142,7 +142,9 @@ class Compare(EditablePoints):
     def _blank(self, name: str) -> Scene:
         return Scene(self.box(), None, None, TITLES[name])
 
-    def _fit(self, name: str, model: Classifier, inputs: tuple[object, ...]) -> Steps[Fit]:
+    def _fit(
+        self, name: str, model: Classifier, inputs: tuple[object, ...]
+    ) -> Steps[ComparedModel]:
         def error(X: Floats, y: Indices) -> float:
             return float(np.mean(model.predict(X) != y))
 
@@ -154,7 +156,7 @@ class Compare(EditablePoints):
             scene.title += ", stopped early"
         yield from as_part(regions.shade(scene, model, draft=self.draft), 1, 2)
         test_error = None if self.draft else error(test.X, test.y)
-        return Fit(inputs, scene, error(sample.X, sample.y), test_error)
+        return ComparedModel(inputs, scene, error(sample.X, sample.y), test_error)
 
     def _with_points(self, backdrop: Scene) -> Scene:
         scene, sample = replace(backdrop, marks=[], handles=[]), self.sample()

@@ -8,9 +8,9 @@ import param
 from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.convergence import collect_failures, report_failure
 from boundarylab.core.datasets import make_dataset
-from boundarylab.core.folds import Split, stratified_folds
-from boundarylab.core.models.svc import SVC
-from boundarylab.core.selection import ValidationPath, validation_path_steps
+from boundarylab.core.models.svm.svc import SVC
+from boundarylab.core.selection.cross_validation import ValidationPath, validation_path_steps
+from boundarylab.core.selection.folds import Split, stratified_folds
 from boundarylab.core.steps import Steps, as_part, between
 from boundarylab.drawing import regions
 from boundarylab.figure import seeds

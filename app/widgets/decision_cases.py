@@ -8,8 +8,8 @@ import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.datasets import load_table
+from boundarylab.core.metrics.roc import roc_auc_score, roc_curve
 from boundarylab.core.models.logistic import LogisticRegression
-from boundarylab.core.roc import roc_auc_score, roc_curve
 
 CLASSES = ("benign", "malignant")
 FEATURES = ("mean radius", "mean texture")

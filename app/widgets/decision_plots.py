@@ -10,7 +10,7 @@ import numpy as np
 
 from boundarylab.core.arrays import Floats
 from boundarylab.drawing import regions
-from boundarylab.plots import look, scores
+from boundarylab.plots import look, roc_curves
 from boundarylab.plots.axis import Axis
 from boundarylab.plots.box import Box
 from boundarylab.plots.scene import Scene
@@ -65,7 +65,9 @@ def histograms(shift: float, cut: float) -> Scene:
 @lru_cache(maxsize=1)
 def _histograms(shift: float) -> Scene:
     malignant, benign = (cases().scores[cases().y == k] + shift for k in (1, 0))
-    scene = scores.histograms(malignant, benign, SPAN, title="Their probabilities", aspect=ASPECT)
+    scene = roc_curves.histograms(
+        malignant, benign, SPAN, title="Their probabilities", aspect=ASPECT
+    )
     scene.x, scene.y = Axis("probability of malignant", PROBABILITIES), Axis("", {})
     scene.text(scene.box.from_unit((1, 0)), CLASSES[0], 0, align="right", offset=(-6, 12))
     scene.text(scene.box.from_unit((0, 1)), CLASSES[1], 1, align="left", offset=(6, -11))
@@ -93,7 +95,7 @@ def roc(here: tuple[Floats, Floats], *, shaded: bool) -> Scene:
 @lru_cache(maxsize=1)
 def _roc_curve(shaded: bool) -> Scene:
     curve = cases().false_positive_rates, cases().recalls
-    scene = scores.roc([curve], title="ROC curve")
+    scene = roc_curves.roc([curve], title="ROC curve")
     scene.x, scene.y = (
         Axis("false positive rate", {0: "0", 1: "1"}),
         Axis("recall", {0: "0", 1: "1"}),
@@ -119,7 +121,7 @@ def precision_recall(prevalence: float, recall: float, precision: float) -> Scen
 @lru_cache(maxsize=1)
 def _precision_curve(prevalence: float) -> Scene:
     curve = cases().recalls[::-1], precisions(prevalence)[::-1]
-    scene = scores.precision_recall([curve], prevalence, title="Precision–recall")
+    scene = roc_curves.precision_recall([curve], prevalence, title="Precision–recall")
     scene.x, scene.y = Axis("recall", {0: "0", 1: "1"}), Axis("precision", {0: "0", 1: "1"})
     scene.text((0, prevalence), "guessing", look.MUTED, align="left", offset=(0, 10))
     return scene

@@ -9,7 +9,7 @@ import param
 from boundarylab.core.activations import sigmoid
 from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.datasets import make_dataset
-from boundarylab.core.grid import grid_points
+from boundarylab.core.numerics.grid import grid_points
 from boundarylab.drawing import regions
 from boundarylab.figure import seeds
 from boundarylab.figure.controls import Button, Control, Row, Slider

@@ -6,9 +6,9 @@ import numpy as np
 import param
 
 from boundarylab.core.arrays import Floats, Indices
-from boundarylab.core.geometry import project
 from boundarylab.core.models.logistic import LogisticRegression
-from boundarylab.core.randomness import RandomStream
+from boundarylab.core.numerics.geometry import project
+from boundarylab.core.numerics.randomness import RandomStream
 from boundarylab.drawing import regions
 from boundarylab.figure import seeds
 from boundarylab.figure.camera import Camera, camera_settings

@@ -8,9 +8,9 @@ import param
 
 from boundarylab.core.arrays import Floats
 from boundarylab.core.datasets import Dataset, make_dataset
-from boundarylab.core.kernels import Polynomial
-from boundarylab.core.models.machine import Machine
-from boundarylab.core.models.svc import SVC
+from boundarylab.core.models.svm.binary import BinarySVM
+from boundarylab.core.models.svm.svc import SVC
+from boundarylab.core.numerics.kernels import Polynomial
 from boundarylab.core.steps import Steps, as_part
 from boundarylab.drawing import margins, regions
 from boundarylab.figure.controls import Button, Control, Segments, Select, Slider, Toggle
@@ -173,7 +173,7 @@ class Kernel(EditablePoints):
             message=message,
         )  # fmt: skip
 
-    def _draw_votes(self, scene: Scene, machine: Machine, votes: Floats) -> None:
+    def _draw_votes(self, scene: Scene, machine: BinarySVM, votes: Floats) -> None:
         strength = abs(votes) / (abs(votes).max() or 1)
         for index in strength.argsort()[-MOST_VOTES:]:
             ends = [self.new_point.place, machine.support_vectors[index]]
@@ -192,7 +192,7 @@ class Kernel(EditablePoints):
         return 1 - model.score(fresh.X, fresh.y)
 
     def _kernel_formulas(
-        self, machine: Machine, x: Floats, other: Floats, features: int | None
+        self, machine: BinarySVM, x: Floats, other: Floats, features: int | None
     ) -> list[str]:
         """K for the new point and its nearest support vector, the short way and the long."""
         squared, kernel = float(np.square(x - other).sum()), machine.kernel

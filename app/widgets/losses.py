@@ -11,7 +11,7 @@ import param
 from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.datasets import Dataset, make_dataset
 from boundarylab.core.models.logistic import LogisticRegression
-from boundarylab.core.models.svc import SVC
+from boundarylab.core.models.svm.svc import SVC
 from boundarylab.core.steps import as_part
 from boundarylab.figure import seeds
 from boundarylab.figure.controls import Button, Control, Slider
@@ -47,7 +47,7 @@ METHODS = {
 }
 
 
-class Fit(NamedTuple):
+class Optimum(NamedTuple):
     w: Floats
     b: float
     lead: float  # y f(x) at the stray point
@@ -101,7 +101,7 @@ class Losses(Widget):
         ):
             lead = -(stray @ w + b)
             wrong = (data.X[POINTS:] @ w + b > 0) != data.y[POINTS:]
-            fits[name] = Fit(w, b, float(lead), float(METHODS[name].loss(lead)), wrong.mean())
+            fits[name] = Optimum(w, b, float(lead), float(METHODS[name].loss(lead)), wrong.mean())
 
         shown = {name: fit for name, fit in fits.items() if self.draws(name)}
         readouts = [Readout(f"Stray's {name} loss", fixed(fit.loss)) for name, fit in shown.items()]
@@ -120,7 +120,7 @@ class Losses(Widget):
         )
 
 
-def _plane(X: Floats, y: Indices, fits: dict[str, Fit]) -> Scene:
+def _plane(X: Floats, y: Indices, fits: dict[str, Optimum]) -> Scene:
     scene = Scene(PLANE, title="The points")
     for name, fit in fits.items():
         title, _, color = METHODS[name]
@@ -142,7 +142,7 @@ def _plane(X: Floats, y: Indices, fits: dict[str, Fit]) -> Scene:
     return scene
 
 
-def _curves(fits: dict[str, Fit]) -> Scene:
+def _curves(fits: dict[str, Optimum]) -> Scene:
     scene = Scene(CURVES, Axis("y f(x)"), Axis("loss"), "What a point is charged")
     scene.fill([(CURVES.left, -1), (0, -1), (0, 6), (CURVES.left, 6)], look.MUTED, 0.08)
     scene.text((0, CURVES.top), "wrong", look.MUTED, align="right", offset=(-5, -10))

@@ -8,8 +8,8 @@ import param
 
 from boundarylab.core.arrays import Floats
 from boundarylab.core.datasets import Dataset, make_dataset
-from boundarylab.core.models.machine import Machine
-from boundarylab.core.models.svc import SVC, NotSeparableError
+from boundarylab.core.models.svm.binary import BinarySVM
+from boundarylab.core.models.svm.svc import SVC, NotSeparableError
 from boundarylab.core.steps import Steps, between
 from boundarylab.drawing import margins, regions
 from boundarylab.figure.controls import Button, Control, Select, Slider, Toggle
@@ -125,7 +125,7 @@ class Margin(EditablePoints):
             return self._revealed(scene, sample, best)
         return self._tried(scene, sample, best)
 
-    def _tried(self, scene: Scene, sample: Sample, best: Machine) -> View:
+    def _tried(self, scene: Scene, sample: Sample, best: BinarySVM) -> View:
         line = TrialLine(self.box(), self.angle, self.shift)
         beta, beta0, leads = line.measure(sample)
         margin = float(leads.min())
@@ -147,7 +147,7 @@ class Margin(EditablePoints):
             message = "That is about as wide as a band can be. Reveal the widest to compare."
         return self._view(scene, Rule(beta / margin, beta0 / margin), best, [YOUR_BAND], message)
 
-    def _revealed(self, scene: Scene, sample: Sample, best: Machine) -> View:
+    def _revealed(self, scene: Scene, sample: Sample, best: BinarySVM) -> View:
         rule = Rule(np.asarray(best.w), best.b)
         if self.draws("scores"):
             regions.shade_linear(scene, *rule, draft=self.draft)
@@ -189,7 +189,7 @@ class Margin(EditablePoints):
         name_line(scene, w, b, "new units", look.ACCENT, low=True)
 
     def _view(
-        self, scene: Scene, rule: Rule | None, best: Machine | None, keys: list[Key], message: str
+        self, scene: Scene, rule: Rule | None, best: BinarySVM | None, keys: list[Key], message: str
     ) -> View:
         """`rule` is the line on show, if it parts the classes."""
         sample = self.sample()

@@ -8,8 +8,8 @@ import param
 from boundarylab.core.activations import softmax
 from boundarylab.core.arrays import Floats
 from boundarylab.core.datasets import Dataset, make_dataset
-from boundarylab.core.geometry import clip_hyperplane, clip_polygon
 from boundarylab.core.models.logistic import LogisticRegression
+from boundarylab.core.numerics.geometry import clip_hyperplane, clip_polygon
 from boundarylab.core.steps import Steps
 from boundarylab.drawing import regions
 from boundarylab.figure.controls import Button, Control, Segments, Select, Toggle

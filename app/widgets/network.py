@@ -5,10 +5,10 @@ import param
 
 from boundarylab.core.activations import sigmoid
 from boundarylab.core.arrays import Floats
-from boundarylab.core.grid import grid_points
-from boundarylab.core.models.layers import Layers
-from boundarylab.core.models.network_training import Training
-from boundarylab.core.randomness import RandomStream
+from boundarylab.core.models.network.layers import Layers
+from boundarylab.core.models.network.training import Training
+from boundarylab.core.numerics.grid import grid_points
+from boundarylab.core.numerics.randomness import RandomStream
 from boundarylab.core.steps import Steps, as_part
 from boundarylab.drawing import regions
 from boundarylab.figure.controls import Button, Control, Row, Select, Slider

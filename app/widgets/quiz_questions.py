@@ -9,8 +9,8 @@ import numpy as np
 from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.datasets import make_dataset
 from boundarylab.core.datasets.clouds import on_circle
-from boundarylab.core.models.svc import SVC, NotSeparableError
-from boundarylab.core.randomness import RandomStream
+from boundarylab.core.models.svm.svc import SVC, NotSeparableError
+from boundarylab.core.numerics.randomness import RandomStream
 from boundarylab.core.steps import Steps, as_part, between
 
 TRAINING_POINTS, HELD_OUT_POINTS = 60, 1000

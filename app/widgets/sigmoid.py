@@ -11,7 +11,7 @@ from boundarylab.core.activations import sigmoid
 from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.datasets import load_table
 from boundarylab.core.models.logistic import LogisticRegression
-from boundarylab.core.randomness import RandomStream
+from boundarylab.core.numerics.randomness import RandomStream
 from boundarylab.figure.controls import Button, Control, Segments, Slider
 from boundarylab.figure.events import Pointer
 from boundarylab.figure.new_point import mark_new_point

@@ -3,8 +3,8 @@
 import numpy as np
 import param
 
-from boundarylab.core.models.machine import Machine
-from boundarylab.core.models.svc import SVC
+from boundarylab.core.models.svm.binary import BinarySVM
+from boundarylab.core.models.svm.svc import SVC
 from boundarylab.drawing import margins, regions
 from boundarylab.figure.controls import Button, Control, Select, Slider
 from boundarylab.figure.points import EditablePoints, dataset_choice
@@ -106,7 +106,7 @@ class SoftMargin(EditablePoints):
             message=self._message(machine),
         )
 
-    def _draw_machine(self, scene: Scene, sample: Sample, machine: Machine) -> None:
+    def _draw_machine(self, scene: Scene, sample: Sample, machine: BinarySVM) -> None:
         w = np.asarray(machine.w)
         if self.draws("scores"):
             regions.shade_linear(scene, w, machine.b, draft=self.draft)
@@ -125,7 +125,7 @@ class SoftMargin(EditablePoints):
         if self.draws("support"):
             margins.support_rings(scene, machine.support_vectors, len(sample.y))
 
-    def _formulas(self, machine: Machine) -> list[str]:
+    def _formulas(self, machine: BinarySVM) -> list[str]:
         terms = number(machine.margin_term), short(self.C), number(machine.slack.sum())
         lines = [maths("½‖*w*‖² + *C* Σ*ξ* = {} + {} × {} = {}", *terms, number(machine.objective))]
         if self.selected is not None:
@@ -134,7 +134,7 @@ class SoftMargin(EditablePoints):
             lines.append(maths("*ξ* = max(0, {}) = {}", shortfall, fixed(slack)))
         return list(lines)
 
-    def _message(self, machine: Machine) -> str:
+    def _message(self, machine: BinarySVM) -> str:
         if machine.flat:
             return margins.NO_BOUNDARY
         if self.selected is None:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import param
 
-from boundarylab.core.models.machine import Machine
-from boundarylab.core.models.svc import SVC, NotSeparableError
+from boundarylab.core.models.svm.binary import BinarySVM
+from boundarylab.core.models.svm.svc import SVC, NotSeparableError
 from boundarylab.drawing import margins, regions
 from boundarylab.figure.controls import Control, Segments, Slider, Toggle
 from boundarylab.figure.editor import POINT
@@ -115,7 +115,7 @@ class Threshold(Widget):
         return self._view(scene, sample, machine, account)
 
     def _view(
-        self, scene: Scene, sample: Sample, machine: Machine | None, account: Account
+        self, scene: Scene, sample: Sample, machine: BinarySVM | None, account: Account
     ) -> View:
         at = margin = wrong = None
         if machine:
@@ -153,7 +153,7 @@ class Threshold(Widget):
         parts = not sample.advice() and ((leads > 0).all() or (leads < 0).all())
         return float(abs(leads).min()) if parts else None
 
-    def _draw_fit(self, scene: Scene, sample: Sample, machine: Machine) -> Account:
+    def _draw_fit(self, scene: Scene, sample: Sample, machine: BinarySVM) -> Account:
         w = (float(np.asarray(machine.w)[0]), 0.0)
         if self.draws("best"):
             regions.shade_linear(scene, w, machine.b, draft=self.draft)
@@ -226,5 +226,5 @@ class Threshold(Widget):
         )
 
 
-def _threshold(machine: Machine) -> float:
+def _threshold(machine: BinarySVM) -> float:
     return -machine.b / float(np.asarray(machine.w)[0])

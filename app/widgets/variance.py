@@ -8,8 +8,8 @@ import param
 
 from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.datasets.clouds import Clouds, on_circle
-from boundarylab.core.models.svc import SVC, NotSeparableError
-from boundarylab.core.randomness import RandomStream
+from boundarylab.core.models.svm.svc import SVC, NotSeparableError
+from boundarylab.core.numerics.randomness import RandomStream
 from boundarylab.core.steps import Steps, as_part
 from boundarylab.drawing import margins
 from boundarylab.figure import seeds

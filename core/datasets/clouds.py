@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 
 from boundarylab.core.activations import softmax
 from boundarylab.core.arrays import Floats, Indices
-from boundarylab.core.chunks import in_chunks
-from boundarylab.core.randomness import RandomStream
+from boundarylab.core.numerics.batches import in_chunks
+from boundarylab.core.numerics.randomness import RandomStream
 from boundarylab.core.steps import finish
 from boundarylab.core.validation import check_features
 

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.datasets import shapes
 from boundarylab.core.datasets.clouds import Clouds
-from boundarylab.core.randomness import RandomStream
+from boundarylab.core.numerics.randomness import RandomStream
 from boundarylab.core.validation import check_choice, check_integer, check_number
 
 MAX_POINTS = 100_000

@@ -11,7 +11,7 @@ from boundarylab.core.arrays import Floats, Labels
 from boundarylab.core.convergence import report_failure
 from boundarylab.core.estimator import ProbabilisticClassifier
 from boundarylab.core.models.class_weights import ClassWeight, weigh_classes
-from boundarylab.core.models.cost import ConvexClassifier, check_cost
+from boundarylab.core.models.convex import ConvexClassifier, check_cost
 from boundarylab.core.solvers.breakdown import with_advice
 from boundarylab.core.solvers.design import Design
 from boundarylab.core.solvers.logistic import (

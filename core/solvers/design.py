@@ -3,7 +3,7 @@
 import numpy as np
 
 from boundarylab.core.arrays import Floats
-from boundarylab.core.kernels import Polynomial
+from boundarylab.core.numerics.kernels import Polynomial
 from boundarylab.core.validation import MAX_MAGNITUDE
 
 ROUNDING = 1e-13  # A sum this small, as a share of its terms, has too few digits left to use.

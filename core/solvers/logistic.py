@@ -23,8 +23,8 @@ from typing import NamedTuple
 import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices, Mask
-from boundarylab.core.batches import batches
-from boundarylab.core.products import product
+from boundarylab.core.numerics.batches import batches
+from boundarylab.core.numerics.products import product
 from boundarylab.core.solvers.design import Design
 from boundarylab.core.solvers.implicit_hessian import ImplicitHessian
 from boundarylab.core.steps import Steps

@@ -12,7 +12,7 @@ from itertools import filterfalse, islice
 import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices, Labels, Mask
-from boundarylab.core.encoding import MAX_CATEGORIES
+from boundarylab.core.preprocessing.encoding import MAX_CATEGORIES
 from boundarylab.core.table import cells as spelling
 from boundarylab.core.table.errors import TableError
 from boundarylab.core.table.options import USUAL_MISSING, Doubt, Reading

@@ -10,7 +10,7 @@ import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices, Labels, Mask
 from boundarylab.core.coding import Coding, coded
-from boundarylab.core.encoding import MAX_CATEGORIES, DummyEncoder
+from boundarylab.core.preprocessing.encoding import MAX_CATEGORIES, DummyEncoder
 from boundarylab.core.table.column import Column
 from boundarylab.core.table.errors import TableError, TableWarning
 from boundarylab.core.table.guessing import giveaway, likely_features, likely_labels

@@ -1,4 +1,4 @@
-import { saveFile } from "./storage.js";
+import { saveFile } from "./storage/failures.js";
 
 /**
  * A new element. Strings among the children stay text.

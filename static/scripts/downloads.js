@@ -14,7 +14,7 @@ const ROOM_FOR_WORK = 5e6;
 export const assetCacheOf = (site) => `boundarylab assets ${site}`;
 
 /**
- * Names are made by `digest`, in app/site/tools.py.
+ * Names are made by `digest`, in app/toolchain/tools.py.
  * @param {string} address @param {Uint8Array} bytes @param {Uint8Array} [hash] their SHA-256
  */
 export function isIntact(address, bytes, hash = sha256(bytes)) {

@@ -16,11 +16,11 @@ from urllib.request import urlopen
 import pytest
 
 from boundarylab import cli
-from boundarylab.site import downloads
 from boundarylab.site.builder import built_site
 from boundarylab.site.publish import MANIFEST, publish
 from boundarylab.site.server import site_server
-from boundarylab.site.tools import (
+from boundarylab.toolchain import downloads
+from boundarylab.toolchain.tools import (
     SECONDS_KEPT,
     VERSIONS_KEPT,
     BuildError,

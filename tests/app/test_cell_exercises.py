@@ -6,9 +6,9 @@ import pytest
 
 from boundarylab.cell.checks import CheckFailed, expect
 from boundarylab.cell.link import fragment_for
-from boundarylab.site.cells import Cell, cell_html, parse_cell
-from boundarylab.site.lessons import read_lesson
-from boundarylab.site.tools import BuildError
+from boundarylab.lessons import read_lesson
+from boundarylab.lessons.cells import Cell, cell_html, parse_cell
+from boundarylab.toolchain.tools import BuildError
 from support.cells import run, shipped_cells, text_of
 from support.lessons import LESSONS, body
 

@@ -6,13 +6,15 @@ from numpy.testing import assert_allclose
 from sklearn import metrics
 
 import boundarylab as bl
-from boundarylab import charts
+from boundarylab.drawing import plot_metrics
 
 
 @pytest.fixture
 def scenes(monkeypatch):
     """Has each function give its scene and its legend's labels."""
-    monkeypatch.setattr(charts, "show", lambda scene, keys, _: (scene, [k.label for k in keys]))
+    monkeypatch.setattr(
+        plot_metrics, "show", lambda scene, keys, _: (scene, [k.label for k in keys])
+    )
 
 
 @pytest.mark.usefixtures("scenes")

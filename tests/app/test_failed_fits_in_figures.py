@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from boundarylab.core.models import logistic, machine
-from boundarylab.site.cells import parse_cell
+from boundarylab.core.models import logistic
+from boundarylab.core.models.svm import binary
+from boundarylab.lessons.cells import parse_cell
 from support.cells import run, shipped_cells
 from support.drive import Driver
 
@@ -23,7 +24,7 @@ def message(driver):
 @pytest.mark.parametrize("name", [*FITTING, "playground"])
 def test_a_figure_says_so_at_first_and_from_memory(name, monkeypatch):
     assert "converge" not in message(Driver(name))
-    monkeypatch.setattr(machine, "scores_agree", lambda *_: False)
+    monkeypatch.setattr(binary, "scores_agree", lambda *_: False)
     monkeypatch.setattr(logistic, "weights_are_optimal", lambda *_: False)
     driver = Driver(name)
     first = message(driver)
@@ -33,8 +34,8 @@ def test_a_figure_says_so_at_first_and_from_memory(name, monkeypatch):
 
 
 def test_a_kernel_that_breaks_down_is_not_drawn(monkeypatch):
-    monkeypatch.setattr(machine, "scores_agree", lambda *_: False)
-    monkeypatch.setattr(machine, "margin_violation", lambda *_: float("nan"))
+    monkeypatch.setattr(binary, "scores_agree", lambda *_: False)
+    monkeypatch.setattr(binary, "margin_violation", lambda *_: float("nan"))
     for driver in (Driver("kernel"), Driver("playground", model="svm")):
         assert "too large" in message(driver)
         assert driver.results.get("train_error") is None

@@ -20,16 +20,24 @@ MODULES = {
 }
 MAY_IMPORT = {
     "core": (),
-    "plots": ("core.arrays", "core.geometry"),
+    "core.numerics": ("core.arrays", "core.steps", "core.validation"),
+    "plots": ("core.arrays", "core.numerics.geometry"),
     "drawing": ("core", "plots"),
-    "plotting": ("core", "plots", "drawing"),
-    "charts": ("core", "plots"),
     "cell": ("app", "core", "plots"),
     "figure": ("core", "plots"),
     "widgets": ("core", "plots", "drawing", "figure"),
     "playground": ("core", "plots", "drawing", "figure", "cell.link"),
     "runtime": ("figure", "widgets.catalog"),
+    "toolchain": ("app", "core"),
+    "lessons": ("core", "plots", "drawing", "cell.link", "figure", "widgets.catalog", "toolchain"),
 }
+# Within each list, a folder imports none that comes after it.
+IN_ORDER = [
+    ["playground.data", "playground.fitting", "playground.view", "playground.exports"],
+    ["playground.data", "playground.fitting", "playground.view", "playground.controls"],
+    ["core.numerics", "core.metrics", "core.preprocessing", "core.selection"],
+    ["core.numerics", "core.solvers", "core.models", "core.inspection"],
+]
 
 
 def imports_of(module):
@@ -54,6 +62,14 @@ def test_a_layer_imports_only_those_below(layer):
     assert [name for name in used if not is_within(name, layer, *MAY_IMPORT[layer])] == []
 
 
+@pytest.mark.parametrize("folders", IN_ORDER, ids=lambda folders: folders[-1])
+def test_a_folder_imports_none_that_comes_later(folders):
+    for place, folder in enumerate(folders):
+        used = {name for own in MODULES if is_within(own, folder) for name in imports_of(own)}
+        assert used
+        assert [name for name in used if is_within(name, *folders[place + 1 :])] == []
+
+
 def test_python_has_no_import_circle():
     graph = {module: set(imports_of(module)) for module in MODULES}
     assert "figure.base" in graph["figure.widget"]
@@ -69,6 +85,10 @@ def test_the_scripts_have_no_import_circle():
     }
     assert scripts / "figure" / "queue.js" in graph[scripts / "figure" / "display.js"]
     TopologicalSorter(graph).prepare()
+    folders = TopologicalSorter()
+    for path, used in graph.items():
+        folders.add(path.parent, *{each.parent for each in used} - {path.parent, scripts})
+    folders.prepare()
 
 
 def test_what_a_code_cell_imports_needs_no_panel_bokeh_or_param():

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from boundarylab.site.cells import parse_cell
+from boundarylab.lessons.cells import parse_cell
 from support.cells import run, shipped_cells, text_of
 
 CELLS = {name: parse_cell(text) for name, text in shipped_cells()}

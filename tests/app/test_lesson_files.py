@@ -5,8 +5,8 @@ import re
 import pytest
 
 from boundarylab.cli import main
-from boundarylab.site.lessons import read_lesson
-from boundarylab.site.tools import BuildError
+from boundarylab.lessons import read_lesson
+from boundarylab.toolchain.tools import BuildError
 
 FIGURE = '<boundary-lab widget="soft-margin" hide="dataset"></boundary-lab>'
 LESSON = f"# Café\n\nThe lede.\n\n## First\n\n{FIGURE}\n\n```cell\nx = 1\n# %% hint\nLook.\n```\n"

@@ -5,14 +5,15 @@ import re
 import pytest
 
 from boundarylab.cli import main
-from boundarylab.site import trials
+from boundarylab.lessons.folder import Folder
+from boundarylab.lessons.reading import read
+from boundarylab.lessons.report import in_order
+from boundarylab.lessons.series import Series
 from boundarylab.site.builder import Base
 from boundarylab.site.edition import edition
-from boundarylab.site.lessons.folder import Folder
-from boundarylab.site.lessons.reading import read
-from boundarylab.site.lessons.report import in_order
-from boundarylab.site.lessons.series import Series
-from boundarylab.site.tools import STATIC, BuildError, files_in
+from boundarylab.site.exercises import trials
+from boundarylab.site.exercises.checking import check_exercises
+from boundarylab.toolchain.tools import STATIC, BuildError, files_in
 from support.authoring import write
 
 CHECK = "# %% check\nexpect('x', x, 2)\n"
@@ -49,7 +50,8 @@ def tried(tmp_path_factory):
     )
     lessons["ungiven.md"] = f"# A\n```cell\nx = 1\n{CHECK}# %% solution\nopen('two.txt')\n```"
     folder = write(tmp_path_factory.mktemp("lessons"), lessons | {"data/two.txt": "2"})
-    return {r.lesson.name: in_order(r.report.remarks) for r in Series.read(folder).readings}
+    check_exercises(series := Series.read(folder))
+    return {r.lesson.name: in_order(r.report.remarks) for r in series.readings}
 
 
 @pytest.mark.parametrize("name", EXERCISES)

@@ -5,7 +5,7 @@ from html import unescape
 
 import pytest
 
-from boundarylab.site.tools import digest
+from boundarylab.toolchain.tools import digest
 from support.authoring import lesson_of, reading_of, remarks_on
 
 AWKWARD = ["L = a", "- b", "+ c", "=", "1. d", "> e * f *", "~~~ g", "", "    | h |", "<p"]

@@ -3,8 +3,8 @@
 import pytest
 
 from boundarylab.cli import main
-from boundarylab.site.lessons.series import Series
-from boundarylab.site.tools import files_in
+from boundarylab.lessons.series import Series
+from boundarylab.toolchain.tools import files_in
 from support.authoring import write
 
 KEYS = {"exam-key.md": "# SECRET", "old/Exam-key.md": "SECRET", "clé #2.md": "# SECRET"}

@@ -8,7 +8,7 @@ from sklearn import svm
 from sklearn.model_selection import cross_val_score
 
 from boundarylab import make_dataset
-from boundarylab.core.randomness import RandomStream
+from boundarylab.core.numerics.randomness import RandomStream
 from boundarylab.core.steps import finish
 from boundarylab.figure import pace
 from boundarylab.figure.view import View

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from boundarylab.site.lessons import read_lesson
-from boundarylab.site.tools import BuildError
+from boundarylab.lessons import read_lesson
+from boundarylab.toolchain.tools import BuildError
 from support.lessons import steps_in
 
 TAG = '<boundary-lab id="cost" widget="soft-margin"></boundary-lab>'

@@ -5,10 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from boundarylab.site import bokeh_script, bundle, downloads, shortcuts
-from boundarylab.site.lazy_imports import PACKAGES, with_lazy_imports
-from boundarylab.site.shortcuts import Cut, Replace, with_shortcuts
-from boundarylab.site.tools import STATIC, BuildError, program, run
+from boundarylab.site import bokeh_script
+from boundarylab.site.python import bundle, patches
+from boundarylab.site.python.lazy_imports import PACKAGES, with_lazy_imports
+from boundarylab.site.python.patches import Cut, Replace, with_patches
+from boundarylab.toolchain import downloads
+from boundarylab.toolchain.tools import STATIC, BuildError, program, run
 
 UPGRADING = Path(__file__).resolve().parents[2] / "docs" / "upgrading.md"
 # What a learner could notice of the modules that a patch edits, or that Pyodide sets up at boot.
@@ -49,7 +51,7 @@ def probed(library, path):
 
 def test_the_standard_library_behaves_as_in_stock_pyodide(tmp_path):
     library = bundle.standard_library()
-    edited = with_shortcuts(library)
+    edited = with_patches(library)
     loaded_in_stock, stock = probed(library, tmp_path / "stock.zip")
     loaded_in_ours, ours = probed(library | edited, tmp_path / "ours.zip")
     assert ours == stock
@@ -61,10 +63,10 @@ def test_the_standard_library_behaves_as_in_stock_pyodide(tmp_path):
 
 def test_edits_take_plain_text_and_follow_one_another(monkeypatch):
     edits = [Replace("p/a.py", "f(.*)", r"g(\1)"), Cut("p/a.py", "two", "four")]
-    monkeypatch.setattr(shortcuts, "PATCHES", {"example": edits})
+    monkeypatch.setattr(patches, "PATCHES", {"example": edits})
     files = {"p/a.py": b"f(.*) two three four", "p/b.py": b"two"}
-    assert with_shortcuts(files) == {"p/a.py": rb"g(\1) four"}
-    assert with_shortcuts({"another/a.py": b"two"}) == {}
+    assert with_patches(files) == {"p/a.py": rb"g(\1) four"}
+    assert with_patches({"another/a.py": b"two"}) == {}
 
 
 @pytest.mark.parametrize(
@@ -78,9 +80,9 @@ def test_edits_take_plain_text_and_follow_one_another(monkeypatch):
     ],
 )
 def test_an_edit_that_no_longer_applies_stops_the_build(monkeypatch, edit, cause):
-    monkeypatch.setattr(shortcuts, "PATCHES", {"example": [edit]})
+    monkeypatch.setattr(patches, "PATCHES", {"example": [edit]})
     with pytest.raises(BuildError, match=f"{edit.file} has changed.*{cause}"):
-        with_shortcuts({"p/a.py": b"one two"})
+        with_patches({"p/a.py": b"one two"})
 
 
 def test_a_module_that_bokehjs_no_longer_has_stops_the_build(monkeypatch):
@@ -92,7 +94,7 @@ def test_a_module_that_bokehjs_no_longer_has_stops_the_build(monkeypatch):
 def test_the_manual_gives_every_patch_its_gain():
     rows = [line for line in UPGRADING.read_text("utf-8").splitlines() if line.startswith("|")]
     first_cells = " ".join(row.split("|")[1] for row in rows)
-    for name in (*shortcuts.PATCHES, *PACKAGES):
+    for name in (*patches.PATCHES, *PACKAGES):
         assert f"`{name}`" in first_cells
 
 

@@ -14,8 +14,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils import all_estimators
 
 import boundarylab as bl
-from boundarylab import plotting
-from boundarylab.drawing import any_model, regions
+from boundarylab.drawing import any_model, plot, regions
 from boundarylab.plots import look
 
 DATA = bl.make_dataset("overlap", 60)
@@ -25,8 +24,8 @@ X, Y = DATA.X, DATA.y
 @pytest.fixture
 def draw(monkeypatch):
     """`plot`, giving the scene and the legend's labels."""
-    monkeypatch.setattr(plotting, "show", lambda scene, keys, _: (scene, [k.label for k in keys]))
-    return plotting.plot
+    monkeypatch.setattr(plot, "show", lambda scene, keys, _: (scene, [k.label for k in keys]))
+    return plot.plot
 
 
 def vertices(scene, dash=look.SOLID):

@@ -6,9 +6,9 @@ from pathlib import Path
 import panel
 
 from benchmarks.plain_bundle import plain_archives
-from boundarylab.site import downloads
-from boundarylab.site.assets import Assets
 from boundarylab.site.bokeh_script import BUNDLES
+from boundarylab.toolchain import downloads
+from boundarylab.toolchain.assets import Assets
 from support.browsers import watched_page
 from support.hosting import hosted
 

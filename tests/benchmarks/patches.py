@@ -17,8 +17,10 @@ from statistics import median
 from unittest.mock import patch
 
 from benchmarks.measures import figure_row
-from boundarylab.site import bokeh_script, bundle, downloads, lazy_imports, shortcuts
-from boundarylab.site.tools import cached, write_files
+from boundarylab.site import bokeh_script
+from boundarylab.site.python import bundle, lazy_imports, patches
+from boundarylab.toolchain import downloads
+from boundarylab.toolchain.tools import cached, write_files
 
 ROUNDS = 5
 # 2% of a start of 3 s, of an input of 20 ms, and of a download of 8.2 MB.
@@ -35,7 +37,7 @@ def run():
         rewrite = cache(lazy_imports.with_lazy_imports)
         stack.enter_context(patch.object(lazy_imports, "with_lazy_imports", rewrite))
         whole = _built(Path(scratch, "all"))
-        trials = {f"`{name}`": _built(Path(scratch, name), [name]) for name in shortcuts.PATCHES}
+        trials = {f"`{name}`": _built(Path(scratch, name), [name]) for name in patches.PATCHES}
         for package in lazy_imports.PACKAGES:
             folder = Path(scratch, f"eager-{package}")
             trials[f"Lazy `{package}`"] = _built(folder, NEED_LAZINESS[package], eager=package)
@@ -51,9 +53,9 @@ def _built(folder, without=(), eager=None):
             name = f"bytecode-{folder.name}"
         return cached(name, key, doing, make)
 
-    kept = {name: edits for name, edits in shortcuts.PATCHES.items() if name not in without}
+    kept = {name: edits for name, edits in patches.PATCHES.items() if name not in without}
     with (
-        patch.object(shortcuts, "PATCHES", kept),
+        patch.object(patches, "PATCHES", kept),
         patch.object(lazy_imports, "PACKAGES", set(lazy_imports.PACKAGES) - {eager}),
         patch.object(bundle, "cached", cached_apart),
     ):

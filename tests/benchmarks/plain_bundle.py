@@ -3,8 +3,9 @@
 import re
 from functools import cache
 
-from boundarylab.site import bundle, downloads
-from boundarylab.site.tools import files_in
+from boundarylab.site.python import bundle
+from boundarylab.toolchain import downloads
+from boundarylab.toolchain.tools import files_in
 
 # What no Python reads.
 NOT_FOR_PYTHON = re.compile(r"^panel/dist/|/static/|/sampledata/|\.data/|\.(h|c|a|pxd|pyx|f90)$")

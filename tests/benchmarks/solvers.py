@@ -7,7 +7,7 @@ from sklearn import linear_model, neighbors, svm
 from threadpoolctl import threadpool_limits
 
 from benchmarks.measures import figure_row, ratio_row, ratios, target_row
-from boundarylab.site import downloads
+from boundarylab.toolchain import downloads
 from support import in_pyodide
 from support.solver_timings import in_rounds
 from support.wide_fits import each_wide_fit, timed_use

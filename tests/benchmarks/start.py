@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.measures import figure_row, ratio_row, ratios, target_row
-from boundarylab.site.tools import files_in
+from boundarylab.toolchain.tools import files_in
 from support import engines
 from support.browsers import watched_page
 from support.hosting import gzipped, hosted

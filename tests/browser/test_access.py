@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from boundarylab.site.downloads import dev_node_modules
+from boundarylab.toolchain.downloads import dev_node_modules
 from boundarylab.widgets.catalog import NAMES
 from support import touch
 from support.browsers import watched_page

@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 from playwright.sync_api import expect
 
-from boundarylab.site.cells import cell_html, parse_cell
+from boundarylab.lessons.cells import cell_html, parse_cell
 from support.browsers import watched_page
 from support.cells import CellOnPage, shipped_cells
 

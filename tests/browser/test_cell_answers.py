@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from boundarylab.site.cells import cell_html
+from boundarylab.lessons.cells import cell_html
 from support.cells import SCRIPT, CellOnPage, visit
 
 # What release 077b5b8 put in localStorage when each of its cells was typed in. {site} is its path.

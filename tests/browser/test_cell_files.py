@@ -5,7 +5,7 @@ import random
 from playwright.sync_api import expect
 
 from boundarylab.cell.link import fragment_for
-from boundarylab.site.cells import cell_html
+from boundarylab.lessons.cells import cell_html
 from support.cells import SCRIPT, CellOnPage, visit
 
 HEART = b"age,rate,ill\n63,150,yes\n41,172,no\n"

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from boundarylab.cell.link import fragment_for
-from boundarylab.site.cells import cell_html
+from boundarylab.lessons.cells import cell_html
 from support.browsers import eventually, watched_page
 from support.cells import SCRIPT, CellOnPage, visit
 from support.hosting import hosted

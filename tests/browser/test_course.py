@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from boundarylab.site.cells import cell_html
+from boundarylab.lessons.cells import cell_html
 from support.browsers import watched_page
 from support.cells import CellOnPage
 

@@ -8,7 +8,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from boundarylab.figure.page import links
-from boundarylab.site.posters import poster
+from boundarylab.lessons.posters import poster
 from boundarylab.widgets.catalog import NAMES, widget_class
 from support.browsers import eventually, watched_page
 from support.courses import course_page, framed, run_cell, show

@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from boundarylab.figure.settings import VERSION
-from boundarylab.playground.reading_settings import READING
+from boundarylab.playground.settings import READING
 from support.browsers import (
     NO_STORAGE_IN_FRAMES,
     STORAGE_IN_FRAMES,

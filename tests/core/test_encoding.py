@@ -3,7 +3,7 @@ import pytest
 from sklearn.preprocessing import OneHotEncoder
 
 from boundarylab import clone, read_table
-from boundarylab.core.encoding import DummyEncoder
+from boundarylab.core.preprocessing.encoding import DummyEncoder
 
 TREES = b"mass,soil,age,kind\n1,sand,5,a\n2,clay,6,b\n3,,7,a\n4,peat,8,b\n5,sand,9,a\n"
 FEATURES = ["mass", "soil", "age"]

@@ -4,7 +4,7 @@ from hypothesis import given
 from numpy.testing import assert_allclose
 from scipy.spatial import ConvexHull
 
-from boundarylab.core import geometry
+from boundarylab.core.numerics import geometry
 from support.problems import problems, seeded
 
 SQUARE = [[0, 0], [2, 0], [2, 2], [0, 2]]

@@ -12,7 +12,8 @@ from numpy.testing import assert_allclose
 from scipy.linalg import orth
 
 import boundarylab as bl
-from boundarylab.core.models import logistic, svc
+from boundarylab.core.models import logistic
+from boundarylab.core.models.svm import svc
 from boundarylab.core.solvers.svm import dual_active_set, primal_active_set
 from support.problems import raw_problems, seeded
 from support.separability import awkward_problems, has_hard_margin

@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import neighbors
 
 import boundarylab as bl
-from boundarylab.core.grid import grid_points
-from boundarylab.core.models import neighbor_search
+from boundarylab.core.models.neighbors import search
+from boundarylab.core.numerics.grid import grid_points
 from support.problems import problems, seeded
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -68,18 +68,18 @@ def test_the_grid_is_exactly_predict_proba(weights, columns, rows):
 
 
 def test_most_distances_are_never_measured(monkeypatch):
-    sizes, measure = [], neighbor_search._squared_distances
+    sizes, measure = [], search._squared_distances
 
     def counted(*arguments):
         squared = measure(*arguments)
         sizes.append(squared.size)
         return squared
 
-    monkeypatch.setattr(neighbor_search, "_squared_distances", counted)
+    monkeypatch.setattr(search, "_squared_distances", counted)
     data = bl.make_dataset("overlap", 10_000)
     bl.KNeighborsClassifier().fit(data.X, data.y).predict(data.X)
     assert 0 < sum(sizes) < 10_000**2 / 15
-    assert max(sizes) <= neighbor_search.BATCH_SIZE
+    assert max(sizes) <= search.BATCH_SIZE
 
 
 def test_each_point_may_be_its_own_class():

@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import neural_network
 
 import boundarylab as bl
-from boundarylab.core.models.layers import ACTIVATIONS, Layers
-from boundarylab.core.randomness import RandomStream
+from boundarylab.core.models.network.layers import ACTIVATIONS, Layers
+from boundarylab.core.numerics.randomness import RandomStream
 from support.problems import finite_differences, problems, seeded
 
 # Many of these fits fail on purpose. test_failed_fits.py holds them to their warnings.

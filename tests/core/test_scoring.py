@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 from sklearn import metrics, model_selection
 
 import boundarylab as bl
-from boundarylab.core.scoring import SCORERS
+from boundarylab.core.selection.scoring import SCORERS
 from support.problems import seeded
 
 TWO = bl.make_dataset("overlap", 60)

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import metrics, model_selection, neighbors, pipeline, preprocessing
 
 import boundarylab as bl
-from boundarylab.core.selection import validation_path_steps
+from boundarylab.core.selection.cross_validation import validation_path_steps
 from support.problems import problems, seeded
 
 label_lists = st.lists(st.sampled_from("abcd"), min_size=8, max_size=60).map(np.array)

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from sklearn import svm
 
 import boundarylab as bl
-from boundarylab.core.kernels import RBF
+from boundarylab.core.numerics.kernels import RBF
 from boundarylab.core.solvers import smo as module
 from boundarylab.core.solvers.smo import choose_pair, intercept, smo, take_step
 from support.problems import problems, seeded

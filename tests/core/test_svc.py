@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import svm
 
 import boundarylab as bl
-from boundarylab.core.grid import grid_points
+from boundarylab.core.numerics.grid import grid_points
 from support.problems import problems, seeded
 
 

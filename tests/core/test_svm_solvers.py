@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
 import boundarylab as bl
-from boundarylab.core.kernels import Polynomial
+from boundarylab.core.numerics.kernels import Polynomial
 from boundarylab.core.solvers.svm import dual_active_set, primal_active_set
 from boundarylab.core.solvers.svm.hard_margin import nearest_points
 from boundarylab.core.steps import finish

@@ -8,8 +8,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import preprocessing
 
 import boundarylab as bl
-from boundarylab.core.equation import Equation
-from boundarylab.core.grid import grid_points
+from boundarylab.core.inspection.equation import Equation
+from boundarylab.core.numerics.grid import grid_points
 from support.problems import problems, seeded
 
 BODY = bl.make_dataset("body", 60, noise=2)

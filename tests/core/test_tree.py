@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import tree
 
 import boundarylab as bl
-from boundarylab.core.grid import grid_points
-from boundarylab.core.models.tree_growth import LEAF
+from boundarylab.core.models.tree import LEAF
+from boundarylab.core.numerics.grid import grid_points
 from support.problems import problems, seeded
 
 pytestmark = pytest.mark.filterwarnings("error")

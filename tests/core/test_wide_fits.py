@@ -8,8 +8,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import neighbors, svm
 
 import boundarylab as bl
-from boundarylab.core import products
-from boundarylab.core.distances import Distances
+from boundarylab.core.numerics import products
+from boundarylab.core.numerics.distances import Distances
 from boundarylab.core.solvers.svm import leaps
 from support.optimality import assert_optimal
 from support.problems import seeded, wide_problems
@@ -68,7 +68,9 @@ def test_a_scan_finds_the_neighbours_that_tiles_do_even_among_ties(
     model = bl.KNeighborsClassifier(k, weights=weights)
     scanned = model.fit(X, y).predict_proba(queries)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("boundarylab.core.models.neighbors._tiles_help", lambda *shape: True)
+        patch.setattr(
+            "boundarylab.core.models.neighbors.classifier._tiles_help", lambda *shape: True
+        )
         assert_array_equal(scanned, model.fit(X, y).predict_proba(queries))
 
 

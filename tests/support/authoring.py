@@ -1,7 +1,7 @@
 """Reads a lesson as a teacher has written it."""
 
-from boundarylab.site.lessons.folder import Folder
-from boundarylab.site.lessons.reading import read
+from boundarylab.lessons.folder import Folder
+from boundarylab.lessons.reading import read
 
 HEAD = "# Title\n\nLede.\n\n"  # so that a test's own text begins on line 5
 

@@ -3,8 +3,8 @@
 from markdown_it import MarkdownIt
 
 from boundarylab.cell.runner import Runner
-from boundarylab.site.cells import is_cell, parse_attributes
-from boundarylab.site.tools import STATIC
+from boundarylab.lessons.cells import is_cell, parse_attributes
+from boundarylab.toolchain.tools import STATIC
 
 SCRIPT = '<script src="embed.js"></script>'
 

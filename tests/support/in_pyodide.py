@@ -4,7 +4,7 @@ import json
 import subprocess
 from pathlib import Path
 
-from boundarylab.site import downloads
+from boundarylab.toolchain import downloads
 
 ROOT = Path(__file__).resolve().parents[2]
 PRELUDE = """

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from boundarylab.site.lessons import read_lesson
-from boundarylab.site.tools import STATIC
+from boundarylab.lessons import read_lesson
+from boundarylab.toolchain.tools import STATIC
 from support.drive import Driver
 
 LESSONS = ["boundaries", "margins", "decisions"]

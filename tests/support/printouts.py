@@ -157,13 +157,13 @@ def equations_on_screen(markup):
 
 def scores_tie(driver):
     """Whether an error of 1e-5 in an SVM's scores, or of far less in others', could matter."""
-    panel = driver.widget._studio.panels[0]
-    fit, near = panel.fit, 1e-5 if panel.fit.machines else 1e-8
+    model_view = driver.widget._renderer.model_views[0]
+    fit, near = model_view.fit, 1e-5 if model_view.fit.machines else 1e-8
     features, rival = fit.pipeline.model_input(fit.data.inputs), np.sort(fit.scores)[:, -2:]
     gaps = [np.diff(rival), *(machine.scores(features) for machine in fit.machines.values())]
-    own, is_positive = panel.scored.ranking.scores, fit.data.y == panel.positive
-    if panel.threshold is not None:
-        gaps.append(own - panel.threshold)
+    own, is_positive = model_view.scored.ranking.scores, fit.data.y == model_view.positive
+    if model_view.threshold is not None:
+        gaps.append(own - model_view.threshold)
     is_elsewhere = (features[is_positive, None] != features[~is_positive]).any(axis=2)
     ranks = (own[is_positive, None] - own[~is_positive])[is_elsewhere]
     return any((abs(gap) < near).any() for gap in gaps), (abs(ranks) < near).any()
@@ -228,7 +228,7 @@ def _of_model(case, section):
 
 
 def _has_idle_row_on_a_margin(driver):
-    for machine in driver.widget._studio.panels[0].fit.machines.values():
+    for machine in driver.widget._renderer.model_views[0].fit.machines.values():
         on_margin = abs(machine.margins - 1) < 1e-5
         if (machine.alpha[on_margin] < 1e-3 * machine.costs[on_margin]).any():
             return True

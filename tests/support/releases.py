@@ -7,7 +7,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from boundarylab.site.tools import cached, digest, run
+from boundarylab.toolchain.tools import cached, digest, run
 
 ROOT = Path(__file__).resolve().parents[2]
 FIRST_COMMIT = "077b5b8"

@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 
-from boundarylab.site.tools import BuildError, cached, digest, run
+from boundarylab.toolchain.tools import BuildError, cached, digest, run
 
 RELEASES = ("1.5.2", "1.6.1", "1.7.2", "1.8.0", "1.10.0")
 NEEDS_PYTHON_3_12 = "1.10.0"

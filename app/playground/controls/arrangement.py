@@ -3,22 +3,22 @@
 from collections.abc import Sequence
 
 from boundarylab.figure.controls import Button, Control, Group, Note, Row, Select, Toggle
-from boundarylab.playground import sharing
 from boundarylab.playground.controls import of_data, of_file, of_model, of_results
-from boundarylab.playground.own_file import OwnFile
+from boundarylab.playground.data.own_file import OwnFile
+from boundarylab.playground.data.state import DataState
+from boundarylab.playground.exports import sharing
 from boundarylab.playground.settings import Settings
-from boundarylab.playground.workbench import Workbench
 
 
 def controls(
     owner: Settings,
-    bench: Workbench,
+    state: DataState,
     file: OwnFile,
     span: tuple[float, float],
     caveats: Sequence[str],
 ) -> list[Control]:
     """`span` is that of the scores, and `caveats` are why a script's numbers may differ."""
-    data = bench.data()
+    data = state.data()
     # A group with a new title starts afresh, so the columns of a new file come into sight.
     is_own = owner.dataset == "file"
     results = [*of_results.decision(owner, data, span), *of_results.cross_validation(owner)]
@@ -27,8 +27,8 @@ def controls(
         *of_file.panel(owner, file, data.source.table),
         Select("model"),
         *of_model.in_sight(owner, data),
-        *of_data.tools(owner, data, can_place=bench.layout().can_place),
-        *of_results.picture(owner, bench),
+        *of_data.tools(owner, data, can_place=state.layout().can_place),
+        *of_results.picture(owner, state),
         Group(
             "Your columns and test rows" if is_own else "Data: inputs and test rows",
             of_data.rows(owner, data),

@@ -16,7 +16,7 @@ from boundarylab.figure.controls import (
     Select,
     Slider,
 )
-from boundarylab.playground.data import Data
+from boundarylab.playground.data.rows import Data
 from boundarylab.playground.settings import Settings, plotted
 from boundarylab.plots.names import LONGEST_TITLE, clipped, told_apart
 

@@ -15,9 +15,8 @@ from boundarylab.core.table.options import TYPES, USUAL_MISSING
 from boundarylab.core.table.printing import clipped
 from boundarylab.figure import text
 from boundarylab.figure.controls import Button, Control, Group, Select, TextBox, render
-from boundarylab.playground.own_file import TYPE_OF, OwnFile, Waiting
-from boundarylab.playground.reading_settings import ReadingSettings
-from boundarylab.playground.settings import Settings, plotted
+from boundarylab.playground.data.own_file import TYPE_OF, OwnFile, Waiting
+from boundarylab.playground.settings import ReadingSettings, Settings, plotted
 
 ROWS_SHOWN, COLUMNS_SHOWN, LINES_OFFERED, ANSWERS_OFFERED = 4, 40, 10, 6
 NO_VALUE = Markup("<i>missing</i>")

@@ -3,9 +3,9 @@
 from itertools import combinations
 
 from boundarylab.figure.controls import Button, Control, Select, Slider
-from boundarylab.playground import tuning
 from boundarylab.playground.controls.special import InEffect
-from boundarylab.playground.data import Data
+from boundarylab.playground.data.rows import Data
+from boundarylab.playground.fitting import tuning
 from boundarylab.playground.models import MODELS, options_of
 from boundarylab.playground.settings import SECOND, Settings
 
@@ -45,7 +45,7 @@ def _gamma(owner: Settings, data: Data, prefix: str) -> list[Control]:
 
 def _pairs(owner: Settings, data: Data) -> list[Control]:
     """Only classes that have training rows have a machine."""
-    has_margins = any(MODELS[spec["model"]].gives_margins for spec in owner.specs())
+    has_margins = any(MODELS[spec["model"]].is_svm for spec in owner.specs())
     if len(data.class_names) == 2 or not has_margins:
         return []
     pairs = combinations(data.class_sizes.nonzero()[0].tolist(), 2)

@@ -11,24 +11,26 @@ from boundarylab.figure.controls import (
     Slider,
     Toggle,
 )
-from boundarylab.playground import charts, planes, tuning
 from boundarylab.playground.controls.special import Held, InEffect
-from boundarylab.playground.data import Data
+from boundarylab.playground.data import planes
+from boundarylab.playground.data.rows import Data
+from boundarylab.playground.data.state import DataState
+from boundarylab.playground.fitting import tuning
+from boundarylab.playground.fitting.decisions import own_threshold
 from boundarylab.playground.models import MODELS
 from boundarylab.playground.settings import Settings
-from boundarylab.playground.workbench import Workbench
 from boundarylab.plots.names import clipped
 
 LONGEST_NAME_IN_A_PAIR = 24
 
 
-def picture(owner: Settings, bench: Workbench) -> list[Control]:
+def picture(owner: Settings, state: DataState) -> list[Control]:
     """Nothing, while the plot shows every input."""
-    data, kind = bench.data(), bench.plane().kind
+    data, kind = state.data(), state.plane().kind
     found: list[Control] = [Segments("view")] if data.source.n_inputs > 2 else []
     if kind != "slice":
         return found
-    found.append(Group("Where the slice lies", _held(owner, bench), open=False))
+    found.append(Group("Where the slice lies", _held(owner, state), open=False))
     if data.telling_pairs:
         found.append(Group("Pairs that part the classes best", _pairs(data), open=False))
     return found
@@ -39,9 +41,8 @@ def decision(owner: Settings, data: Data, span: tuple[float, float]) -> list[Con
     found: list[Control] = [Select("positive", options=classes), Toggle("decide")]
     if not owner.is_deciding:
         return found
-    is_score = MODELS[owner.model].gives_margins
-    own = charts.own_threshold(is_score, data)
-    label = f"Threshold on the {'score' if is_score else 'probability'}"
+    own = own_threshold(MODELS[owner.model], data)
+    label = f"Threshold on the {MODELS[owner.model].scale}"
     if own is None and owner.threshold is None:
         label = "Threshold: move it to apply it"
     return [
@@ -67,8 +68,8 @@ def cross_validation(owner: Settings) -> list[Control]:
     return [*found, Button("use_best", "Use the best", primary=True)]
 
 
-def _held(owner: Settings, bench: Workbench) -> list[Control]:
-    data = bench.data()
+def _held(owner: Settings, state: DataState) -> list[Control]:
+    data = state.data()
     source, ranges = data.source, data.ranges.tolist()
     buttons = Row(
         Button("hold_at_picked", "At the picked row", enabled=owner.selected is not None),
@@ -84,7 +85,7 @@ def _held(owner: Settings, bench: Workbench) -> list[Control]:
                 (ranges[column][0], ranges[column][1]),
                 source.categories.get(column, ()),
             )
-            for column, value in planes.held_values(data, bench.layout().axes, owner.held).items()
+            for column, value in planes.held_values(data, state.layout().axes, owner.held).items()
         ),
     ]
 

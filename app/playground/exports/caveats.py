@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from boundarylab.core.models.machine import Machine
-from boundarylab.playground.decisions import TIE
-from boundarylab.playground.fitting import Fit
+from boundarylab.core.models.svm.binary import BinarySVM
+from boundarylab.playground.fitting.decisions import TIE
+from boundarylab.playground.fitting.fit import Fit
+from boundarylab.playground.fitting.tuning import Tuning
 from boundarylab.playground.models import is_balanced
-from boundarylab.playground.panels import Panel
-from boundarylab.playground.tuning import Tuning
+from boundarylab.playground.view.model_view import ModelView
 
 # LIBSVM keeps its kernel in single precision, so its scores are off by about 1e-7 of Σ α·K.
 LARGEST_SAFE_SUM = 1e4
@@ -43,15 +43,15 @@ SVM_CURVE = (
 OF_THE_SOLVER = (NO_OPTIMUM, FAILED_CURVE, HUGE, COLLINEAR)
 
 
-def all_caveats(panels: Sequence[Panel], curve: Tuning | str) -> list[str]:
-    found = [why for panel in panels for why in caveats(panel)]
-    if panels and isinstance(curve, Tuning):
-        found += curve_caveats(curve, panels[0].fit)
+def all_caveats(views: Sequence[ModelView], curve: Tuning | str) -> list[str]:
+    found = [why for view in views for why in caveats(view)]
+    if views and isinstance(curve, Tuning):
+        found += curve_caveats(curve, views[0].fit)
     return list(dict.fromkeys(found))
 
 
-def caveats(panel: Panel) -> list[str]:
-    fit = panel.fit
+def caveats(view: ModelView) -> list[str]:
+    fit = view.fit
     if fit.pipeline is None:
         return []
     if fit.model.sklearn_caveat:
@@ -72,7 +72,7 @@ def caveats(panel: Panel) -> list[str]:
         {
             HUGE: _has_huge_features(fit),
             COLLINEAR: not fit.spec.get("penalty", True) and fit.is_collinear,
-            TIES: panel.scored is not None and panel.scored.has_ties(panel.threshold),
+            TIES: view.scored is not None and view.scored.has_ties(view.threshold),
         }
     )
 
@@ -82,7 +82,7 @@ def curve_caveats(curve: Tuning, fit: Fit) -> list[str]:
     if fit.model.sklearn_caveat:
         return [fit.model.sklearn_caveat]
     found = _those({FAILED_CURVE: not curve.path.converged.all()})
-    if fit.model.gives_margins:
+    if fit.model.is_svm:
         return [*found, ROUNDED_SVM, SVM_CURVE]
     # Scores tie where two places have the same tally of rows.
     has_repeats = not np.diff(np.sort(fit.places)).all()
@@ -93,7 +93,7 @@ def _those(holds: dict[str, bool]) -> list[str]:
     return [why for why in holds if holds[why]]
 
 
-def _has_no_free_vector(machine: Machine) -> bool:
+def _has_no_free_vector(machine: BinarySVM) -> bool:
     share = machine.alpha / machine.costs
     return bool(share.any() and (np.minimum(share, 1 - share) < TIE).all())
 

@@ -7,13 +7,14 @@ from pathlib import PurePosixPath
 from boundarylab.cell import link
 from boundarylab.core.datasets import RECIPES, TABLES
 from boundarylab.figure.settings import Rejected
-from boundarylab.playground import models, troubles
-from boundarylab.playground.data import Data
+from boundarylab.playground import models
+from boundarylab.playground.data.rows import Data
+from boundarylab.playground.data.sources import RECIPE_SETTINGS
 from boundarylab.playground.exports import code, spreadsheet
-from boundarylab.playground.panels import Panel
-from boundarylab.playground.reports import PARTS
+from boundarylab.playground.fitting import warnings
 from boundarylab.playground.settings import Settings
-from boundarylab.playground.sources import RECIPE_SETTINGS
+from boundarylab.playground.view.model_view import ModelView
+from boundarylab.playground.view.reports import PARTS
 
 LONGEST_FILE_NAME = 40
 TOO_MANY_ROWS = (
@@ -56,11 +57,11 @@ class Cell:
             split = f"stratified_split(y, {settings.test_fraction}, seed={settings.split_seed})"
             self._lines.append(f"train, test = {split}")
 
-    def add_model(self, panel: Panel) -> None:
-        fit, data = panel.fit, self._data
+    def add_model(self, view: ModelView) -> None:
+        fit, data = view.fit, self._data
         self._lines.append("")
         if fit.pipeline is None:
-            self._lines.append(f'print("There is no fit.", {troubles.failure(fit)!r})')
+            self._lines.append(f'print("There is no fit.", {warnings.failure(fit)!r})')
             return
         before = models.transformers(fit.spec, {})
         self._imports |= {"make_pipeline", *(type(step).__name__ for step in before)}
@@ -73,9 +74,9 @@ class Cell:
         training = f"X{rows['train']}, y{rows['train']}"
         self._lines += [
             f"model = make_pipeline({', '.join(steps)}).fit({training})",
-            *_deciding(panel),
+            *_deciding(view),
             *(
-                f'print(f"{panel.tag}{PARTS[part]} error: {{np.mean(predicted{at} != y{at}):.1%}}")'
+                f'print(f"{view.tag}{PARTS[part]} error: {{np.mean(predicted{at} != y{at}):.1%}}")'
                 for part, at in rows.items()
             ),
         ]
@@ -124,25 +125,25 @@ class Cell:
         ]
 
 
-def address(settings: Settings, panels: Sequence[Panel]) -> str:
-    cell = Cell(settings, panels[0].fit.data)
+def address(settings: Settings, views: Sequence[ModelView]) -> str:
+    cell = Cell(settings, views[0].fit.data)
     cell.add_rows()
-    for panel in panels:
-        cell.add_model(panel)
+    for view in views:
+        cell.add_model(view)
     return cell.address()
 
 
-def _deciding(panel: Panel) -> list[str]:
-    fit = panel.fit
+def _deciding(view: ModelView) -> list[str]:
+    fit = view.fit
     classes = fit.estimator.classes_.tolist()
-    if panel.threshold is None or panel.positive not in classes:
+    if view.threshold is None or view.positive not in classes:
         return ["predicted = model.predict(X)"]
     scores = "model.decision_function(X)" if fit.model.gives_margins else "model.predict_proba(X)"
     if fit.model.gives_margins and len(classes) == 2:
         scores = f"np.outer({scores}, [-1, 1])"
-    own = f"scores[:, {classes.index(panel.positive)}]"
+    own = f"scores[:, {classes.index(view.positive)}]"
     return [
         f"scores = {scores}  # a column for each class",
-        f"{own} = np.where({own} > {panel.threshold!r}, np.inf, -np.inf)  # the threshold",
+        f"{own} = np.where({own} > {view.threshold!r}, np.inf, -np.inf)  # the threshold",
         "predicted = model.classes_[scores.argmax(axis=1)]",
     ]

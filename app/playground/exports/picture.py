@@ -5,17 +5,18 @@ from dataclasses import replace
 
 from boundarylab.figure import text
 from boundarylab.figure.view import View
-from boundarylab.playground import models, reports
-from boundarylab.playground.panels import Panel
+from boundarylab.playground import models
+from boundarylab.playground.view import reports
+from boundarylab.playground.view.model_view import ModelView
 from boundarylab.plots.slide import slide
 
 
-def as_svg(view: View, panels: Sequence[Panel], held: Mapping[str, float | str]) -> str:
+def as_svg(view: View, shown: Sequence[ModelView], held: Mapping[str, float | str]) -> str:
     """`held` are the slice's values of the inputs that are not plotted."""
-    first, data = panels[0], panels[0].fit.data
+    first, data = shown[0], shown[0].fit.data
     plots = [replace(scene, title=scene.title or first.fit.model.title) for scene in view.plots]
-    notes = [f"{panel.tag}{models.describe(panel.fit.spec)}." for panel in panels]
-    if len(view.plots) > len(panels) or first.threshold is not None:
+    notes = [f"{model.tag}{models.describe(model.fit.spec)}." for model in shown]
+    if len(view.plots) > len(shown) or first.threshold is not None:
         rule = "" if first.threshold is None else f", above {text.short(first.threshold, 6)}"
         notes.append(f"Positive: {data.short_names[first.positive]}{rule}.")
     notes.append("; ".join(f"{label}: {value}" for label, value in view.readouts))

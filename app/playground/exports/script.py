@@ -6,17 +6,18 @@ from itertools import groupby
 
 import numpy as np
 
-from boundarylab.core.folds import stratified_folds
+from boundarylab.core.selection.folds import stratified_folds
 from boundarylab.figure.settings import Rejected
-from boundarylab.playground import coefficients, models, troubles
-from boundarylab.playground.data import Data
+from boundarylab.playground import models
+from boundarylab.playground.data.rows import Data
 from boundarylab.playground.exports import code, script_text
 from boundarylab.playground.exports.caveats import OF_THE_SOLVER, caveats, curve_caveats
-from boundarylab.playground.feature_maps import FEATURE_MAPS
-from boundarylab.playground.fitting import Fit
-from boundarylab.playground.options import Spec
-from boundarylab.playground.panels import Panel
-from boundarylab.playground.tuning import MEASURES, Tuning
+from boundarylab.playground.fitting import warnings
+from boundarylab.playground.fitting.fit import Fit
+from boundarylab.playground.fitting.tuning import MEASURES, Tuning
+from boundarylab.playground.options import FEATURE_MAPS, Spec
+from boundarylab.playground.view import coefficients
+from boundarylab.playground.view.model_view import ModelView
 
 NEARLY_HARD_C = 1e8  # scikit-learn's SVC has no hard margin
 
@@ -30,28 +31,25 @@ class Script:
         self._functions: list[str] = []
         self._body: list[str] = []
 
-    def add_model(self, panel: Panel) -> None:
-        fit = panel.fit
-        self._add_heading(panel.tag + fit.model.title)
+    def add_model(self, view: ModelView) -> None:
+        fit = view.fit
+        self._add_heading(view.tag + fit.model.title)
         if fit.pipeline is None:
-            self._body.append(f'print("There is no fit.", {troubles.failure(fit)!r})')
+            self._body.append(f'print("There is no fit.", {warnings.failure(fit)!r})')
             return
         scores = self._scores(fit)
-        fitting = [
-            *self._pipeline("model = ", fit.spec),
-            "model.fit(X[~test], y[~test])",
-        ]
-        self._add_with_caveats(fitting, caveats(panel), fit)
-        self._body.append(f"report({scores}(model, X), y, test, threshold={panel.threshold!r})")
+        fitting = [*self._pipeline("model = ", fit.spec), "model.fit(X[~test], y[~test])"]
+        self._add_with_caveats(fitting, caveats(view), fit)
+        self._body.append(f"report({scores}(model, X), y, test, threshold={view.threshold!r})")
         self._use("metrics", "confusion_matrix", "precision_score", "recall_score", "roc_auc_score")
         self._functions.append(script_text.REPORT)
-        if fit.model.gives_margins:
+        if fit.model.is_svm:
             self._body.append('print(f"Support vectors: {len(model[-1].support_):,}")')
-        else:
+        elif fit.model.gives_probabilities:
             self._use("metrics", "log_loss")
             self._functions.append(script_text.LOG_LOSS)
             self._body.append("report_log_loss(probabilities(model, X), y, test)")
-        self._add_equation(panel)
+        self._add_equation(view)
 
     def add_curve(self, curve: Tuning, fit: Fit) -> None:
         trial, measure = curve.trial, MEASURES[curve.trial.scoring]
@@ -154,13 +152,13 @@ class Script:
         lines = "".join(f"        ({part}),\n" for part in parts)
         return [f"make_column_transformer(\n{lines}    )"]
 
-    def _add_equation(self, panel: Panel) -> None:
-        fit = panel.fit
+    def _add_equation(self, view: ModelView) -> None:
+        fit = view.fit
         if fit.equation is None or fit.spec["features"] != "none":
             return
         self._functions.append(script_text.EQUATION)
         self._body.append(f"terms = {list(fit.equation.terms)!r}")
-        for score in coefficients.scores_of(fit, panel.pair, panel.positive):
+        for score in coefficients.scores_of(fit, view.pair, view.positive):
             digits = fit.equation.digits_needed(score.row)
             where = f"row={score.row}, sign={score.sign}, {digits=}"
             self._body.append(f"report_equation({score.plain_name(fit)!r}, model, terms, {where})")
@@ -178,13 +176,13 @@ class Script:
         return f"PredefinedSplit({fold_of.tolist()})"
 
 
-def for_sklearn(panels: Sequence[Panel], curve: Tuning | str) -> str:
+def for_sklearn(views: Sequence[ModelView], curve: Tuning | str) -> str:
     """`curve` is the cross-validation curve, or why there is none."""
-    script = Script(panels[0].fit.data, panels[0].positive)
-    for panel in panels:
-        script.add_model(panel)
+    script = Script(views[0].fit.data, views[0].positive)
+    for view in views:
+        script.add_model(view)
     if isinstance(curve, Tuning):
-        script.add_curve(curve, panels[0].fit)
+        script.add_curve(curve, views[0].fit)
     return script.text()
 
 

@@ -5,9 +5,9 @@ import io
 from collections.abc import Callable
 from itertools import count
 
-from boundarylab.playground.data import Data
-from boundarylab.playground.files import as_text
-from boundarylab.playground.sources import Source
+from boundarylab.playground.data.projects import as_text
+from boundarylab.playground.data.rows import Data
+from boundarylab.playground.data.sources import Source
 
 
 def as_csv(data: Data, shown: Callable[[str], str] = as_text) -> str:

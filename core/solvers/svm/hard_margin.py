@@ -13,7 +13,7 @@ corner that reaches furthest towards the origin; and drops those that are then o
 import numpy as np
 
 from boundarylab.core.arrays import Floats
-from boundarylab.core.kernels import Polynomial
+from boundarylab.core.numerics.kernels import Polynomial
 from boundarylab.core.solvers.design import Design, tame_features
 from boundarylab.core.steps import Steps
 

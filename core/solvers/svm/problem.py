@@ -31,17 +31,17 @@ class Problem:
         far = self.y * self.costs
         return np.minimum(far, 0.0), np.maximum(far, 0.0)
 
-    def bowl(self, design: Design) -> "Bowl":
+    def objective(self, design: Design) -> "Objective":
         C = float(self.costs.max())
         goals = self.costs / C
-        return Bowl(design.rows * (self.y * goals)[:, None], goals, design.penalty(C))
+        return Objective(design.rows * (self.y * goals)[:, None], goals, design.penalty(C))
 
 
-class Bowl(NamedTuple):
+class Objective(NamedTuple):
     """The objective / C, at a θ of the design: ½ Σ penalty·θ² + Σ max(0, goal − row·θ).
 
     C is the largest Cᵢ. A point's goal is Cᵢ / C, and its row is multiplied by the same, so its
-    crease stays on the margin and only becomes less steep.
+    kink stays on the margin and only becomes less steep.
     """
 
     rows: Floats

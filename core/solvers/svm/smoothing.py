@@ -1,10 +1,10 @@
-"""A start for the SVM with many features, found by rounding off its creases.
+"""A start for the SVM with many features, found by rounding off its kinks.
 
-primal_active_set.py pins one point a step, so it takes several steps a feature. Here a point's
-*share* αᵢ / Cᵢ does not jump from 0 to 1 at its crease, but climbs a ramp. The bowl is then smooth,
-and one Newton step moves any number of points on and off their ramps. At the bottom, each ramp is
-shifted to give its present share exactly on the margin, and all are made steeper. Soon the points
-that stay on their ramps are those that belong on the margin.
+primal_active_set.py activates one point a step, so it takes several steps a feature. Here a point's
+*share* αᵢ / Cᵢ does not jump from 0 to 1 at its kink, but climbs a ramp. The objective is then
+smooth, and one Newton step moves any number of points on and off their ramps. At the bottom, each
+ramp is shifted to give its present share exactly on the margin, and all are made steeper. Soon the
+points that stay on their ramps are those that belong on the margin.
 
 It is the augmented Lagrangian method (Nocedal and Wright, Numerical Optimization, section 17.3).
 """
@@ -14,14 +14,14 @@ from typing import NamedTuple
 import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices
-from boundarylab.core.batches import batches
-from boundarylab.core.products import product
-from boundarylab.core.solvers.svm.problem import Bowl
+from boundarylab.core.numerics.batches import batches
+from boundarylab.core.numerics.products import product
+from boundarylab.core.solvers.svm.problem import Objective
 from boundarylab.core.steps import Steps
 
 USUAL_STEPS, MAX_STEPS = 30, 150
 FIRST_STEEPNESS, STEEPENING = 2.0, 2.0
-FIRST_STIFFNESS = 100  # At first, a ramp curves the bowl at most this much more than the penalty.
+FIRST_STIFFNESS = 100  # At first, a ramp adds at most this many times the penalty's curvature.
 STEEPEST = 1e8  # Beyond this, a ramp would magnify the margins' rounding too much.
 RIDGE = 1e-12  # Keeps the Hessian invertible where features repeat.
 
@@ -35,9 +35,9 @@ class Estimate(NamedTuple):
     n_steps: int
 
 
-def smooth_start(bowl: Bowl, max_steps: int) -> Steps[Estimate]:
+def smooth_start(objective: Objective, max_steps: int) -> Steps[Estimate]:
     """θ and the shares, near their optimum."""
-    rows, goals, penalty = bowl
+    rows, goals, penalty = objective
     size = len(penalty)
     stiffness = float(np.vecdot(rows.T, rows.T)[:-1] @ (1 / penalty[:-1])) / len(goals)
     steepness = FIRST_STIFFNESS / max(stiffness, FIRST_STIFFNESS / FIRST_STEEPNESS)
@@ -61,7 +61,7 @@ def smooth_start(bowl: Bowl, max_steps: int) -> Steps[Estimate]:
         yield progress
 
         n_changed, n_on = int((before != on_ramp).sum()), int(on_ramp.sum())
-        surplus = max(0, n_on - size)  # No more points than θ has entries can be pinned.
+        surplus = max(0, n_on - size)  # No more points than θ has entries can be active.
         few = min(FEW, FEW_SHARE * n_on) + FEW_SHARE * surplus
         if n_changed == 0 or (n_changed <= few and length > LONG_STEP):
             if steepness > STEEPEST or (surplus == 0 and np.array_equal(on_ramp, at_last_bottom)):

@@ -15,7 +15,7 @@ from typing import NamedTuple, TypeGuard, cast
 import numpy as np
 
 from boundarylab.core.arrays import Floats
-from boundarylab.core.kernels import Kernel, Linear, Polynomial
+from boundarylab.core.numerics.kernels import Kernel, Linear, Polynomial
 from boundarylab.core.solvers.design import ROUNDING, Design, independent_axes, tame_features
 from boundarylab.core.solvers.optimality import MARGIN_TOLERANCE
 from boundarylab.core.solvers.svm import leaps
@@ -193,9 +193,9 @@ def _take_short_cut(solver: DualActiveSet, problem: Problem) -> Steps[None]:
     if steps_left <= 0:
         return
     if isinstance(solver.cache.kernel, Linear) and X.shape[1] <= min(MAX_FREE, len(X) // 2):
-        bowl = problem.bowl(Design(X))
-        if bowl.penalty[:-1].min() >= FAINT:
-            _, shares, n_steps = yield from smooth_start(bowl, steps_left)
+        objective = problem.objective(Design(X))
+        if objective.penalty[:-1].min() >= FAINT:
+            _, shares, n_steps = yield from smooth_start(objective, steps_left)
             solver.n_steps += n_steps
             yield from solver.move_near(problem.y * problem.costs * shares)
     elif len(X) <= leaps.MAX_ROWS:

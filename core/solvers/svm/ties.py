@@ -7,7 +7,7 @@ do so in only one way if their vectors (φ(xᵢ), 1) are linearly independent.
 import numpy as np
 
 from boundarylab.core.arrays import Floats
-from boundarylab.core.kernels import Kernel
+from boundarylab.core.numerics.kernels import Kernel
 
 NEGLIGIBLE = 1e-9  # An α this near a bound, as a share of the total, may be there but for rounding.
 INDEPENDENT = 1e-9  # The least eigenvalue of independent points' K, as a share of the largest.

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices
-from boundarylab.core.batches import batches
-from boundarylab.core.kernels import Custom, Kernel, row_cost
+from boundarylab.core.numerics.batches import batches
+from boundarylab.core.numerics.kernels import Custom, Kernel, row_cost
 from boundarylab.core.solvers.svm.cache import KernelCache
 from boundarylab.core.solvers.svm.dual_active_set import EPSILON
 from boundarylab.core.solvers.svm.problem import Problem, balance

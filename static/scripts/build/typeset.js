@@ -13,7 +13,7 @@ const katex = createRequire(join(job.modules, "index.js"))("katex");
 
 /**
  * KaTeX would print a command that is not trusted in red, so each is an error instead.
- * app/site/lessons/marks.py colours symbols with \htmlStyle.
+ * app/lessons/marks.py colours symbols with \htmlStyle.
  * @param {{command: string, protocol?: string}} use
  */
 function trust({ command, protocol = "" }) {

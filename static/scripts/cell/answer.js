@@ -1,6 +1,6 @@
 /** A learner's answer in one cell. What it would write over, it sets aside. */
 import { inheritance, placeOf } from "./identity.js";
-import { entryAt, keyOf, lastInThisTab, noteInThisTab, write } from "./saved.js";
+import { entryAt, keyOf, lastInThisTab, noteInThisTab, write } from "../storage/code.js";
 
 /**
  * @typedef {object} Saving
@@ -13,7 +13,7 @@ export class Answer {
   /** @type {string} */
   #key;
   #starter;
-  /** @type {import("./saved.js").Work} As this tab last read or wrote it. */
+  /** @type {import("../storage/code.js").SavedCode} As this tab last read or wrote it. */
   #work;
   #written = false;
 

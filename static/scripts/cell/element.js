@@ -8,7 +8,7 @@ import { button, make } from "../dom.js";
 import { Editor } from "./editor.js";
 import { Files, suppliedFiles } from "./files.js";
 import { helpFor } from "./help.js";
-import { Keeper } from "./keeper.js";
+import { Autosave } from "./autosave.js";
 import { fieldsOf, linkIn } from "./link.js";
 import { Output } from "./output.js";
 import * as session from "./session.js";
@@ -43,7 +43,7 @@ export class BoundaryCell extends HTMLElement {
   #runButton = button("Run", () => this.#start(), { class: "primary run" });
   #stopButton = button("Stop", () => this.#stop());
   #state = make("span", { class: "state", role: "status" });
-  #keeper = new Keeper(this.#editor, (...message) => this.#say(...message));
+  #autosave = new Autosave(this.#editor, (...message) => this.#say(...message));
   #files = new Files((...message) => (this.#say(...message), this.#announce()));
   #help = make("div");
   /** @type {import("./source.js").Source} */
@@ -56,13 +56,13 @@ export class BoundaryCell extends HTMLElement {
   connectedCallback() {
     this.#opened ??= parsed.then(() => this.#build());
     addEventListener("hashchange", this.#follow);
-    addEventListener("pagehide", this.#keeper.leave);
+    addEventListener("pagehide", this.#autosave.leave);
     for (const type of ["storage", "pageshow"]) addEventListener(type, this.#catchUp);
   }
 
   disconnectedCallback() {
     removeEventListener("hashchange", this.#follow);
-    removeEventListener("pagehide", this.#keeper.leave);
+    removeEventListener("pagehide", this.#autosave.leave);
     for (const type of ["storage", "pageshow"]) removeEventListener(type, this.#catchUp);
     this.#stop();
   }
@@ -116,13 +116,13 @@ export class BoundaryCell extends HTMLElement {
       make(
         "div",
         { class: "root", role: "group", "aria-label": "Code cell" },
-        this.#keeper.notice,
+        this.#autosave.notice,
         make("div", { class: "code" }, this.#editor.element, make("p", { id: "keys" }, KEYS)),
         make("div", { class: "bar" }, this.#runButton, this.#stopButton, this.#state, tools),
         this.#files.element,
-        this.#keeper.warning,
+        this.#autosave.warning,
         this.#output.element,
-        make("div", { class: "help" }, this.#keeper.earlier, this.#help),
+        make("div", { class: "help" }, this.#autosave.earlier, this.#help),
       ),
     );
     this.#setStatus("asleep", ASLEEP);
@@ -139,10 +139,12 @@ export class BoundaryCell extends HTMLElement {
     this.#source = link
       ? { starter: link.code, check: "", hints: [], solution: "" }
       : readSource(this);
-    const answer = this.#keeper.open(this, { starter: this.#source.starter, link, problem });
+    const answer = this.#autosave.open(this, { starter: this.#source.starter, link, problem });
     this.#files.open(answer.filesKey, link?.files ?? suppliedFiles(this));
     this.#help.replaceChildren(
-      ...helpFor(this.#source, (code) => this.#keeper.swap(code, "The solution is in the editor.")),
+      ...helpFor(this.#source, (code) =>
+        this.#autosave.swap(code, "The solution is in the editor."),
+      ),
     );
   }
 
@@ -156,13 +158,13 @@ export class BoundaryCell extends HTMLElement {
   };
 
   #catchUp = () => {
-    if (this.#keeper.isBehind) this.#opened = this.#ready().then(() => this.#open());
+    if (this.#autosave.isBehind) this.#opened = this.#ready().then(() => this.#open());
   };
 
   /** @param {boolean} typed */
   #changed(typed) {
     if (typed) {
-      this.#keeper.save();
+      this.#autosave.save();
       const resting = this.getAttribute("status") === "asleep" ? ASLEEP : "";
       if (!this.#run && this.#state.textContent !== resting) this.#say(resting);
     }
@@ -230,7 +232,7 @@ export class BoundaryCell extends HTMLElement {
   #offerFix(ran, mended) {
     this.#output.offer("Change the imports", () => {
       if ([ran, mended].includes(this.#editor.code)) {
-        this.#keeper.swap(mended, "The imports are changed. Press Run.");
+        this.#autosave.swap(mended, "The imports are changed. Press Run.");
       } else this.#say("The code has changed since this run. Press Run first.");
     });
   }
@@ -249,7 +251,7 @@ export class BoundaryCell extends HTMLElement {
 
   #reset() {
     this.#wipe();
-    this.#keeper.swap(this.#source.starter, "Back at the start.");
+    this.#autosave.swap(this.#source.starter, "Back at the start.");
   }
 
   async #copy() {

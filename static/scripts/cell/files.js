@@ -1,5 +1,5 @@
 /** The files that a cell's code can open: its page's or its link's, and the reader's own. */
-import { forgetFile, keepFile, keptFiles } from "./attachments.js";
+import { forgetFile, keepFile, keptFiles } from "../storage/attachments.js";
 import { button, download, make, sizeInWords } from "../dom.js";
 import { FILE_LIMIT, withinLimit } from "./limits.js";
 

@@ -1,8 +1,8 @@
 /** Which saved answer is a cell's, even after its author has edited, named or moved it. */
-import { allEntries, keyOf, pageAt } from "./saved.js";
+import { allEntries, keyOf, pageAt } from "../storage/code.js";
 import { readSource } from "./source.js";
 
-/** @import {Entry, Place} from "./saved.js" */
+/** @import {Entry, Place} from "../storage/code.js" */
 
 /** Starters that share a smaller part of their words are different exercises. */
 const LEAST_LIKENESS = 0.6;
@@ -79,8 +79,8 @@ function declared(cell, entries) {
  */
 function shareOut(answers, saved, cells) {
   /** @type {Map<Element, Entry>} */
-  const heirs = new Map();
-  if (!answers.length) return heirs;
+  const matches = new Map();
+  if (!answers.length) return matches;
   const keys = cells.map((cell) => keyOf(placeOf(cell, null)));
   const starters = cells.map((cell) => readSource(cell).starter);
   const orphans = new Set(answers.filter(({ key }) => !keys.includes(key)));
@@ -96,9 +96,9 @@ function shareOut(answers, saved, cells) {
     }));
   });
   for (const { cell, entry, score } of pairs.sort((a, b) => b.score - a.score)) {
-    if (score > 0 && !heirs.has(cell) && orphans.delete(entry)) heirs.set(cell, entry);
+    if (score > 0 && !matches.has(cell) && orphans.delete(entry)) matches.set(cell, entry);
   }
-  return heirs;
+  return matches;
 }
 
 /**

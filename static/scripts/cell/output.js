@@ -30,7 +30,7 @@ export class Output {
     this.element.replaceChildren();
   }
 
-  /** @param {import("./sandbox.js").Piece} piece */
+  /** @param {import("./sandbox.js").OutputPart} piece */
   show({ kind, text, bytes }) {
     if (kind === "stdout" || kind === "stderr") return this.#print(kind, text);
     if (kind === "file" && bytes) {

@@ -1,5 +1,5 @@
 /**
- * Rebuilds a plot from the markup that app/plotting.py writes.
+ * Rebuilds a plot from the markup that app/drawing/plot.py writes.
  *
  * Code can forge that markup, so none of it enters the page: it is read in an inert document, and
  * new nodes are made for the shapes, numbers, colours and text that the lists below allow.

@@ -8,7 +8,7 @@ import { fetchAsset, SHARED_ARCHIVES } from "../assets.js";
 import { withinLimit } from "./limits.js";
 
 /**
- * @typedef {object} Piece One piece of a run's output.
+ * @typedef {object} OutputPart One piece of a run's output.
  * @property {string} kind
  * @property {string} text
  * @property {number} [line] The learner's line that it is about.
@@ -47,7 +47,7 @@ const ENDINGS = new Map([
 ]);
 const UNRULY = "The code sent the page more than output, so its Python was ended.";
 
-/** @returns {(piece: Piece) => boolean} Whether one more piece is within what a run may send. */
+/** @returns {(piece: OutputPart) => boolean} Whether one more piece is within what a run may send. */
 function allowance() {
   let [printed, reports, plots, fixes] = [0, 0, 0, 0];
   /** @type {{size: number}[]} */
@@ -71,7 +71,7 @@ export class Sandbox {
   ended = false;
   #frame = document.createElement("iframe");
   #channel = new MessageChannel();
-  /** @type {((piece: Piece) => void) | null} */
+  /** @type {((piece: OutputPart) => void) | null} */
   #listener = null;
   /** @type {Set<string>} */
   #spares = new Set();
@@ -91,7 +91,7 @@ export class Sandbox {
   /**
    * Resolves when the code has run, and rejects if Python ends first.
    * @param {{code: string, check: string, files: File[]}} task
-   * @param {(piece: Piece) => void} show
+   * @param {(piece: OutputPart) => void} show
    * @returns {Promise<string>} A spare archive that the code lacked, if any. Its output ends there.
    */
   async run({ code, check, files }, show) {

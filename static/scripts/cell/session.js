@@ -7,7 +7,7 @@ import { Sandbox } from "./sandbox.js";
  * @property {string} check
  * @property {Promise<File[]>} files
  * @property {(stage: "waiting" | "waking" | "running") => void} progress
- * @property {(piece: import("./sandbox.js").Piece) => void} show
+ * @property {(piece: import("./sandbox.js").OutputPart) => void} show
  * @property {() => void} again The code is about to run from its start once more.
  * @property {() => void} finish Called once, however the run ends.
  */

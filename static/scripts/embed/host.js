@@ -1,4 +1,4 @@
-// A course page's end of the messages that pages/embedded.js answers.
+// A course page's end of the messages that embed/frame.js answers.
 
 const HELLO_EVERY_MS = 200;
 let lastId = 0;

@@ -2,8 +2,8 @@
 
 import { byId, make } from "../dom.js";
 import { COLOR_SCHEMES } from "../element/themes.js";
-import { say } from "../pages/notice.js";
-import { saveFile, whyNotKept } from "../storage.js";
+import { say } from "../notice.js";
+import { saveFile, whyNotKept } from "../storage/failures.js";
 import { arrangementOf, lastChoices, rearrange, remember } from "./arrangements.js";
 
 /** @type {Record<string, string>} */

@@ -6,7 +6,7 @@ import { saveDocument } from "../documents.js";
 import { button, byId, counted, make } from "../dom.js";
 import { takeFiles } from "../dropping.js";
 import { ifLong } from "../figure/long-links.js";
-import { say } from "../pages/notice.js";
+import { say } from "../notice.js";
 import {
   fragmentFor,
   keep,
@@ -16,7 +16,7 @@ import {
   slidesIn,
   versioned,
 } from "../slides/sequence.js";
-import { whyNotKept } from "../storage.js";
+import { whyNotKept } from "../storage/failures.js";
 
 /** @import {SavedSlide} from "../slides/sequence.js" */
 /** @import {Arranger} from "./arranger.js" */

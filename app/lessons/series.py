@@ -1,0 +1,160 @@
+"""All the lessons in a teacher's folder, the files that go with them, and what is wrong."""
+
+import os
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import filterfalse
+from pathlib import Path
+
+from boundarylab.core.spelling import did_you_mean
+from boundarylab.lessons import elements, private
+from boundarylab.lessons.addresses import COURSE, Link, outside, paths_in
+from boundarylab.lessons.folder import Folder, is_lesson
+from boundarylab.lessons.reading import Lesson, ParsedLesson, read
+from boundarylab.lessons.report import Remark
+from boundarylab.toolchain.tools import Files
+
+_REFERRING = (".html", ".htm", ".svg", ".css")  # files that may need others in turn
+_ANSWER = re.compile(
+    rb"<template[^>]*data-solution|# ?%% ?solution|^@answer|^::: ?question", re.I | re.M
+)
+
+
+@dataclass
+class Series:
+    folder: Folder
+    readings: list[ParsedLesson]
+    files: dict[str, Path]  # to be published beside the lessons, by their paths in the folder
+    about_files: list[Remark]
+
+    @classmethod
+    def read(cls, path: Path, *, solutions: bool = True, drafts: bool = False) -> "Series":
+        folder = Folder.read(path)
+        readings = [_reading(folder, name, solutions) for name in folder.lessons(drafts=drafts)]
+        series = cls(folder, readings, {}, list(folder.mistakes))
+        for lesson in series.lessons:
+            for name in lesson.files:
+                series._publish(name)
+        series.about_files += series._misnamed()
+        if not solutions:
+            series.about_files += series._answers_in_files()
+        return series
+
+    @property
+    def lessons(self) -> list[Lesson]:
+        return [reading.lesson for reading in self.readings]
+
+    def remarks(self, site: Files) -> list[Remark]:
+        """Everything that is wrong, given the files of the finished site."""
+        remarks = list(self.about_files)
+        for reading in self.readings:
+            report = reading.report.copy()
+            for link in reading.links:
+                with report.at(link.line):
+                    self._check(link, site)
+            remarks += report.remarks
+        return remarks
+
+    def listing(self) -> str:
+        """What is published from the folder, and what is not."""
+        pages = [f"{lesson.name}.md" for lesson in self.lessons]
+        lines = [f"From {self.folder.path}, the site has:"]
+        for name in pages:
+            note = "  (a draft, which `build` leaves out)" if name in self.folder.drafts else ""
+            lines.append(f"  lessons/{name.removesuffix('.md')}.html{note}")
+        lines += [f"  lessons/{name}" for name in sorted(self.files)]
+        left = self._left_out()
+        listed = [name for name in left if self.folder.is_private(name)]
+        drafts = [name for name in left if name in self.folder.drafts and name not in listed]
+        unused = [name for name in left if name not in (*listed, *drafts)]
+        for why, names in (("private", listed), ("drafts", drafts), ("unused", unused)):
+            if names:
+                more = f" and {len(names) - 8:,} more" if len(names) > 8 else ""
+                lines.append(f"Left out as {why}: {', '.join(names[:8])}{more}")
+        return "\n".join(lines)
+
+    def _left_out(self) -> list[str]:
+        used = {*self.files.values(), *(reading.report.path for reading in self.readings)}
+        return [name for name in self.folder.names if self.folder.path / name not in used]
+
+    def _publish(self, name: str) -> None:
+        """With the files that it needs in turn, under the names by which it asks for them."""
+        if name in self.files:
+            return
+        path = self.files[name] = self.folder.path / self.folder.find(name)
+        sources = filter(is_lesson, self.folder.names)
+        if path.resolve() in {(self.folder.path / n).resolve() for n in sources}:
+            text = "A lesson's source is never published, since it holds your notes and answers."
+            self.about_files.append(Remark(path, 0, text, True))
+        if not name.lower().endswith(_REFERRING):
+            return
+        pages = {f"{lesson.name}.html" for lesson in self.lessons}
+        for needed in sorted(paths_in(path.read_text("utf-8", "replace"), name) - pages):
+            if needed.startswith(("..", "/")) or needed == ".":
+                continue
+            try:
+                if self.folder.public_file(needed) not in self.folder.lessons():
+                    self._publish(needed)
+            except ValueError as error:
+                is_private = bool(self.folder.find(needed))
+                self.about_files.append(Remark(path, 0, str(error), is_private))
+
+    def _answers_in_files(self) -> Iterator[Remark]:
+        for path in self.files.values():
+            if os.access(path, os.R_OK) and _ANSWER.search(path.read_bytes()):
+                text = "This is published as it is, so --no-solutions cannot take its answers out."
+                yield Remark(path, 0, text, True)
+
+    def _misnamed(self) -> Iterator[Remark]:
+        unlinked = (name for name in self.folder.names if name not in self.files)
+        yield from private.strays(self.folder.path, filterfalse(self.folder.is_private, unlinked))
+        for reading in self.readings:
+            if (name := reading.lesson.name).lower() in COURSE:
+                text = f"The site has a lesson called {name}. Give yours another name."
+                yield Remark(reading.report.path, 0, text, True)
+        for name in filterfalse(self.folder.is_private, self._left_out()):
+            if re.fullmatch(r"[^/]+\.(md|markdown|md\.txt)", name, re.I) and not is_lesson(name):
+                text = "This is not read as a lesson, whose name ends in .md."
+                yield Remark(self.folder.path / name, 0, text)
+
+    def _check(self, link: Link, site: Files) -> None:
+        spellings = (link.path, f"{link.path}.html", posixpath.join(link.path, "index.html"))
+        path = next((p for p in map(posixpath.normpath, spellings) if p in site), "")
+        shown = posixpath.relpath(link.path, "lessons")
+        if not path and os.path.isfile(self.folder.path / shown):  # noqa: PTH113 (it never raises)
+            raise ValueError(outside(shown))
+        if not path:
+            pages = (posixpath.relpath(name, "lessons") for name in site if name.endswith(".html"))
+            raise ValueError(f"The site has no {shown}.{did_you_mean(shown, pages)}")
+        # With = in it, a fragment holds a figure's settings.
+        if link.fragment not in ("", "top") and "=" not in link.fragment and path.endswith(".html"):
+            anchors = _anchors(site[path])
+            if link.fragment not in anchors:
+                advice = did_you_mean(f"#{link.fragment}", (f"#{each}" for each in anchors))
+                raise ValueError(f"{shown} has no anchor #{link.fragment}.{advice}")
+
+
+def _reading(folder: Folder, name: str, solutions: bool) -> ParsedLesson:
+    try:
+        content = (folder.path / name).read_bytes()
+    except OSError:
+        return read(folder.path / name, folder, solutions=solutions)
+    reading = _remembered(folder, name, solutions, content)
+    return replace(reading, report=reading.report.copy())
+
+
+@lru_cache(64)
+def _remembered(folder: Folder, name: str, solutions: bool, _content: bytes) -> ParsedLesson:
+    """So that a preview reads only the lesson that was saved."""
+    return read(folder.path / name, folder, solutions=solutions)
+
+
+@lru_cache(16)
+def _anchors(page: bytes) -> list[str]:
+    shown = [each for each in elements.parse(page.decode(errors="replace")) if not each.template]
+    ids = [each.attributes.get("id") for each in shown]
+    names = [each.attributes.get("name") for each in shown if each.name == "a"]
+    return [anchor for anchor in ids + names if anchor]

@@ -1,0 +1,131 @@
+"""The HTML that an author writes, and above all its <boundary-lab> and <boundary-cell> tags."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from markdown_it.token import Token
+from markupsafe import Markup
+
+from boundarylab.core.spelling import did_you_mean
+from boundarylab.lessons import cells, elements, posters
+from boundarylab.lessons.comments import DIVIDER
+from boundarylab.lessons.elements import Element
+from boundarylab.lessons.report import Report, line_of
+
+FIGURE, CELL = "boundary-lab", "boundary-cell"
+_OWN = {FIGURE: ("widget", "settings", "hide", "theme"), CELL: (*cells.ATTRIBUTES, "theme")}
+_ON_ANY_TAG = re.compile(
+    r"id|class|style|title|lang|dir|role|tabindex|slot|name|inert|address|status|staged|present"
+    r"|aria-.*|data-.*|on\w+"
+)
+_HARMLESS = ("width", "height", "align", "alt", "loading")  # The page is right without them.
+_NEED_NO_END = re.compile(
+    r"area|br|col|embed|hr|img|input|link|meta|param|source|track|wbr"
+    r"|p|li|dt|dd|tr|td|th|thead|tbody|tfoot|colgroup|caption|option|optgroup|rt|rp"
+)
+_SWALLOW_THE_PAGE = ("script", "style", "textarea", "template", "iframe", CELL)
+_SPELT_LIKE_OURS = re.compile(r"<\s*boundary[-_ ]?(lab|cell)", re.IGNORECASE)
+_MALFORMED = {
+    "lab": "A figure must end with </boundary-lab> and use straight quotes, as in\n"
+    """<boundary-lab widget="line" settings='{"b": 1}'></boundary-lab>""",
+    "cell": "This <boundary-cell> is malformed. Are its quotes straight and closed?",
+}
+
+
+def check(tokens: Sequence[Token], report: Report) -> None:
+    """Markdown shows a malformed tag as text, and a browser passes over an unknown one."""
+    html = ""  # all of it, on its own lines
+    for token in tokens:
+        for part in (token, *(token.children or [])):
+            if part.type.startswith("html_"):
+                html += "\n" * (line_of(part) - html.count("\n")) + part.content
+            elif part.type == "text" and (found := _SPELT_LIKE_OURS.search(part.content)):
+                report.mistake(line_of(part), _MALFORMED[found[1].lower()])
+    written = elements.parse(html)
+    starts = {element.start for element in written}
+    scripts = [range(each.start, each.end or 0) for each in written if each.name == "script"]
+    for found in _SPELT_LIKE_OURS.finditer(html):
+        if not any(found.start() in places for places in (starts, *scripts)):
+            report.mistake(html.count("\n", 0, found.start()), _MALFORMED[found[1].lower()])
+    for element in written:
+        _check_element(element, report)
+
+
+def _check_element(element: Element, report: Report) -> None:
+    name, line = element.name, element.line
+    if name == FIGURE:
+        values = [value for _, value in element.pairs]
+        is_misquoted = any(value == "{" or value.startswith(tuple("“”‘’")) for value in values)
+        if is_misquoted or not element.end or element.text.strip():
+            report.mistake(line, _MALFORMED["lab"])
+        elif _has_known_attributes(element, report) or "widget" in element.attributes:
+            with report.at(line):
+                posters.element(**element.attributes)
+        return
+    if name == CELL:
+        _has_known_attributes(element, report)
+    elif (advice := did_you_mean(name, _OWN)) or "widget" in element.attributes:
+        report.mistake(line, f"There is no tag <{name}>.{advice}")
+        return
+    swallows = name in _SWALLOW_THE_PAGE  # even if it ends in />
+    if (swallows and element.tag.endswith("/>")) or not (
+        element.end or _NEED_NO_END.fullmatch(name)
+    ):
+        advice = f"<{name}> has no </{name}> after it. To print it as it is, write `<{name}>`."
+        report.add(line, advice, is_mistake=swallows)
+
+
+def _has_known_attributes(element: Element, report: Report) -> bool:
+    names, own, are_known = [name for name, _ in element.pairs], _OWN[element.name], True
+    for name, value in element.attributes.items():
+        line = element.line_of(name)
+        if names.count(name) > 1:
+            report.mistake(line, f"<{element.name}> has {name}= twice, and one would be lost.")
+        is_hidden = name == "hidden" and value in ("", "hidden", "until-found")
+        if not (name in own or _ON_ANY_TAG.fullmatch(name) or is_hidden):
+            text = f"<{element.name}> has no attribute {name}. It takes {'=, '.join(own)}=."
+            report.add(line, text, is_mistake=name not in _HARMLESS)
+            are_known = False
+    return are_known
+
+
+def check_ids(tokens: Sequence[Token], report: Report) -> None:
+    """Links and saved work find a cell or a figure by its id, so nothing else may have it."""
+    owners: dict[str, str] = {}
+    for line, name, owner in _ids(tokens):
+        if name in owners and {owner, owners[name]} & {"cell", "figure"}:
+            first = owners[name]
+            both = f"Two {owner}s" if owner == first else f"This {owner} and a {first} above"
+            report.mistake(line, f"{both} have id={name}. Rename one of them.")
+        owners.setdefault(name, owner)
+
+
+def _ids(tokens: Sequence[Token]) -> Iterator[tuple[int, str, str]]:
+    kinds = {FIGURE: "figure", CELL: "cell"}
+    for token in tokens:
+        if token.type == "heading_open" and "id" in token.attrs:
+            yield line_of(token), str(token.attrs["id"]), "heading"
+        for part in (token, *(token.children or [])):
+            for element in elements.parse(part.content) if part.type.startswith("html_") else []:
+                if name := element.attributes.get("id"):
+                    yield line_of(part) + element.line, name, kinds.get(element.name, "tag")
+
+
+def without_solutions(html: str) -> Markup:
+    templates = (each for each in elements.parse(html) if each.name == "template")
+    solutions = (each for each in templates if "data-solution" in each.attributes)
+    return Markup(elements.spliced(html, ((e.start, e.end or len(html), "") for e in solutions)))
+
+
+def with_posters(html: str) -> Markup:
+    html, changes = str(html).replace(DIVIDER, ""), []
+    for element in elements.parse(html):
+        if element.name == FIGURE and element.end:
+            start, end = element.start, element.end
+            # Markdown takes an element with both its tags on one line for a paragraph.
+            if html.endswith("<p>", 0, start) and html.startswith("</p>", end):
+                start, end = start - len("<p>"), end + len("</p>")
+            with suppress(ValueError):  # which `check` has reported
+                changes.append((start, end, str(posters.element(**element.attributes))))
+    return Markup(elements.spliced(html, changes))

@@ -1,0 +1,74 @@
+"""Formulas as KaTeX's HTML, and as plain text."""
+
+import json
+from collections.abc import Sequence
+from xml.etree.ElementTree import Element, fromstring
+
+from markdown_it.token import Token
+
+from boundarylab.lessons import elements, marks
+from boundarylab.lessons.formulas import Formula
+from boundarylab.lessons.report import Report
+from boundarylab.toolchain import downloads
+from boundarylab.toolchain.tools import STATIC, program, run
+
+_LEVELS = {
+    "msup": ("^", dict(zip("0123456789+−niT⊤′∗", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱᵀᵀ′*", strict=True))),
+    "msub": ("_", dict(zip("0123456789+−ijkn", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₙ", strict=True))),
+}
+
+
+def typeset(formulas: Sequence[Formula], report: Report) -> list[str]:
+    """The HTML of each. One that only defines macros, for those after it, has none."""
+    jobs = []
+    for formula in formulas:
+        tex = "?"
+        with report.at(formula.line):
+            tex = marks.in_tex(formula.tex)
+        jobs.append((tex, formula.is_displayed))
+    if not jobs:
+        return []
+    feed = json.dumps({"modules": str(downloads.node_modules()), "formulas": jobs})
+    command = [program("node"), str(STATIC / "scripts" / "build" / "typeset.js")]
+    results = json.loads(run(command, "The formulas could not be typeset.", feed=feed))
+    for formula, result in zip(formulas, results, strict=True):
+        if "error" in result:
+            shown = " ".join(formula.tex.split())[:80]
+            report.mistake(formula.line, f"In the formula {shown}: {result['error']}")
+    return [result.get("html", "?") for result in results]
+
+
+def as_text(formula: Token) -> str:
+    """A typeset formula in plain characters, for a browser's tab: σ² and not its TeX."""
+    html = formula.meta["html"]
+    mathml = next((each for each in elements.parse(html) if each.name == "semantics"), None)
+    return _spelt(fromstring(html[mathml.start : mathml.end])[0]) if mathml else formula.content
+
+
+def _spelt(node: Element) -> str:
+    parts = [_spelt(child) for child in node]
+    match node.tag, parts:
+        case "msub" | "msup", [base, script]:
+            return base + _shifted(node.tag, script)
+        case "msubsup", [base, low, high]:
+            return base + _shifted("msub", low) + _shifted("msup", high)
+        case "mfrac", [above, below]:
+            return f"{_grouped(above)}/{_grouped(below)}"
+        case "msqrt", _:
+            return f"√{_grouped(''.join(parts))}"
+        case "mover", [base, "^"]:
+            return f"{base}\N{COMBINING CIRCUMFLEX ACCENT}"
+        case "mo", _ if node.text in tuple("=<>≤≥≠≈→"):
+            return f" {node.text} "
+    return (node.text or "").replace("\N{FUNCTION APPLICATION}", " ") + "".join(parts)
+
+
+def _shifted(level: str, script: str) -> str:
+    sign, letters = _LEVELS[level]
+    if set(script) <= set(letters):
+        return "".join(letters[letter] for letter in script)
+    return sign + _grouped(script)
+
+
+def _grouped(text: str) -> str:
+    return text if text.isalnum() or len(text) == 1 else f"({text})"

@@ -1,0 +1,200 @@
+"""The rows as they stand: a source, with the reader's edits and the split into training and test.
+
+A row's id is its position in the source; added points follow. The split and the sample that is
+drawn are chosen among the source's rows, so that no edit reshuffles either.
+"""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from boundarylab.core.arrays import Floats, Indices, Mask
+from boundarylab.core.numerics.randomness import RandomStream
+from boundarylab.core.preprocessing.components import best_pairs
+from boundarylab.core.preprocessing.encoding import DummyEncoder
+from boundarylab.core.selection.folds import stratified_split
+from boundarylab.figure.sample import Sample
+from boundarylab.playground.data.edits import read_edits
+from boundarylab.playground.data.sources import Layout, Source
+from boundarylab.plots.names import LONGEST_TITLE, told_apart
+
+MAX_DRAWN = 2_000
+MAX_ADDED = 5_000
+PAIRS_OFFERED = 3
+NO_PLACE = (
+    "With these inputs a place on the plot is not a whole row. "
+    "Points can be relabelled or removed, but not moved or added."
+)
+_DRAWN_OF_EACH_CLASS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Roles:
+    """For each row of a source: whether it is held out, and whether it is drawn."""
+
+    source: Source
+    held_out: Mask
+    drawn: Mask
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    source: Source
+    X: Floats  # has the source's columns
+    y: Indices
+    ids: Indices
+    train: Indices  # this and the next two are positions in X
+    test: Indices
+    drawn: Indices
+    automatic_gammas: dict[object, float] = field(default_factory=dict)  # those found so far
+
+    @property
+    def inputs(self) -> Floats:
+        """The columns that a model is given."""
+        return self.X[:, : self.source.n_inputs]
+
+    @property
+    def parts(self) -> dict[str, Indices]:
+        return {"train": self.train} | ({"test": self.test} if len(self.test) else {})
+
+    @property
+    def judged_part(self) -> str:
+        """The rows by which a model is best judged."""
+        return "test" if len(self.test) else "train"
+
+    @cached_property
+    def class_names(self) -> list[str]:
+        """The source's, then those of any classes that were added by hand."""
+        used = int(self.y.max(initial=1)) + 1
+        return self.source.possible_classes[: max(used, len(self.source.class_names))]
+
+    @cached_property
+    def short_names(self) -> list[str]:
+        return told_apart(self.class_names, LONGEST_TITLE)
+
+    def pair_name(self, pair: tuple[int, int]) -> str:
+        return " and ".join(self.short_names[index] for index in pair)
+
+    @cached_property
+    def training(self) -> Sample:
+        X = self.inputs.take(self.train, axis=0) if len(self.test) else self.inputs
+        return Sample(X, self.y.take(self.train), self.class_names, self.source.input_names)
+
+    @cached_property
+    def class_sizes(self) -> Indices:
+        """Among the training rows."""
+        return np.bincount(self.training.y, minlength=len(self.class_names))
+
+    @cached_property
+    def guessing_errors(self) -> dict[str, float]:
+        """Each part's error for always answering the commonest class of the training rows."""
+        wrong = self.y != self.class_sizes.argmax()
+        return {part: float(wrong[rows].mean()) for part, rows in self.parts.items() if len(rows)}
+
+    @cached_property
+    def is_test(self) -> Mask:
+        mask = np.zeros(len(self.y), dtype=bool)
+        mask[self.test] = True
+        return mask
+
+    @cached_property
+    def known(self) -> Floats:
+        """The inputs that anything may be learned from: the source's, if no row trains."""
+        return self.training.X if len(self.train) else self.source.X[:, : self.source.n_inputs]
+
+    @cached_property
+    def encoder(self) -> DummyEncoder | None:
+        """What each model's pipeline makes of the text columns, if there are any."""
+        categories = self.source.categories
+        return DummyEncoder(categories).fit(self.known) if categories else None
+
+    def encoded(self, inputs: Floats) -> Floats:
+        return self.encoder.transform(inputs) if self.encoder else inputs
+
+    @cached_property
+    def spreads(self) -> list[tuple[float, str]]:
+        """The standard deviation and name of each encoded input that varies, the least first."""
+        X, names = self.encoded(self.known), self.source.input_names
+        if self.encoder:
+            names = self.encoder.get_feature_names_out(names).tolist()
+        columns = zip(X.std(axis=0).tolist(), names, np.ptp(X, axis=0) > 0, strict=True)
+        return sorted((spread, name) for spread, name, varies in columns if varies)
+
+    @cached_property
+    def ranges(self) -> Floats:
+        """Each input's least and greatest value: (inputs, 2)."""
+        return np.column_stack([self.known.min(axis=0), self.known.max(axis=0)])
+
+    @cached_property
+    def typical(self) -> list[float]:
+        """Each input's median or, for text, its commonest value."""
+        return [
+            float(np.bincount(column.astype(np.intp)).argmax())
+            if index in self.source.categories
+            else float(np.median(column))
+            for index, column in enumerate(self.known.T)
+        ]
+
+    @cached_property
+    def telling_pairs(self) -> list[tuple[int, int]]:
+        """The pairs of numeric inputs that part the training rows' classes best."""
+        numeric = self.source.numeric_inputs
+        if len(numeric) <= 2 or self.training.advice():
+            return []
+        pairs = best_pairs(self.training.X[:, numeric], self.training.y, PAIRS_OFFERED)
+        return [(numeric[first], numeric[second]) for first, second in pairs]
+
+    def position(self, row_id: int | None) -> int | None:
+        if row_id is None or not len(self.ids) or row_id > int(self.ids[-1]):
+            return None
+        place = int(self.ids.searchsorted(row_id))
+        return place if self.ids[place] == row_id else None
+
+
+def assign_roles(
+    source: Source, test_fraction: float, seed: int, test_rows: list[int] | None
+) -> Roles:
+    held_out = np.zeros(len(source.y), dtype=bool)
+    if test_rows is not None:
+        held_out[test_rows] = True
+    elif test_fraction and len(source.y):
+        held_out[stratified_split(source.y, test_fraction, seed=seed)[1]] = True
+    return Roles(source, held_out, _sample(source.y))
+
+
+def edited(roles: Roles, edits: list[Any], added: list[Any], plotted: list[str]) -> Data:
+    """A point's x and y stand for the `plotted` columns."""
+    source = roles.source
+    X, y = source.X, np.append(source.y, [point[-1] for point in added]).astype(np.intp)
+    changes = read_edits(edits, plotted)
+    if added or any(edit.values for edit in changes.values()):
+        X = np.concatenate([X, np.zeros((len(added), X.shape[1]))])
+    if added:
+        axes = list(Layout(source, plotted).axes)
+        X[len(source.y) :, axes] = np.array(added, dtype=float)[:, : len(axes)]
+    kept = np.ones(len(y), dtype=bool)
+    for row, (values, label) in changes.items():
+        kept[row], y[row] = label is not None, label or 0
+        for column, name in enumerate(source.names if values else ()):
+            X[row, column] = values.get(name, X[row, column])
+    ids, by_hand = kept.nonzero()[0], np.ones(len(added), dtype=bool)
+    held_out = np.concatenate([roles.held_out, ~by_hand])[ids]
+    drawn = np.concatenate([roles.drawn, by_hand])[ids]
+    train, test = (~held_out).nonzero()[0], held_out.nonzero()[0]
+    X = X if kept.all() else X.take(ids, axis=0)  # a large table is not copied for nothing
+    return Data(source, X, y[ids], ids, train, test, drawn.nonzero()[0])
+
+
+def _sample(y: Indices) -> Mask:
+    """A random sample of the rows, in which even a rare class is seen."""
+    if len(y) <= MAX_DRAWN:
+        return np.ones(len(y), dtype=bool)
+    priority = RandomStream(0).uniform(len(y))
+    for index in range(int(y.max()) + 1):
+        rows = (y == index).nonzero()[0]
+        priority[rows[priority[rows].argsort()[:_DRAWN_OF_EACH_CLASS]]] = -1
+    drawn = np.zeros(len(y), dtype=bool)
+    drawn[priority.argpartition(MAX_DRAWN)[:MAX_DRAWN]] = True
+    return drawn

@@ -1,0 +1,1 @@
+"""From rows to a fitted model, its decisions and its cross-validation."""

@@ -1,0 +1,1 @@
+"""From fits to what the reader sees. Start with renderer.py."""

@@ -1,0 +1,148 @@
+"""A linear model, to be read: its equation, and a table of its coefficients."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from markupsafe import Markup
+
+from boundarylab.core.arrays import Floats
+from boundarylab.figure import text
+from boundarylab.playground.fitting.fit import Fit, positive_last
+from boundarylab.plots import look
+from boundarylab.plots.names import told_apart
+
+MOST_TERMS_IN_A_FORMULA = 9
+LONGEST_TERM = 28
+_ROUNDING_ERROR = 1e-12
+_LARGEST_EXPONENT = 700  # e to a higher power overflows
+BAR_NOTE = "A bar is the coefficient times its term's standard deviation, so bars compare."
+ODDS_NOTE = "An odds ratio multiplies the odds when its term rises by 1."
+NO_ERRORS_NOTE = (
+    "Standard errors need the penalty off, no class weights, classes that overlap, "
+    "and no term that is a sum of others."
+)
+
+
+class Score(NamedTuple):
+    """One of the model's linear functions."""
+
+    template: str  # of its name, for `text.maths`
+    classes: tuple[int, ...]  # the class that it favours, then any that it is measured against
+    row: int  # of the equation
+    sign: int = 1
+
+    def name(self, fit: Fit) -> Markup:
+        return text.maths(self.template, *(fit.data.short_names[k] for k in self.classes))
+
+    def plain_name(self, fit: Fit) -> str:
+        template = self.template.replace("*", "").replace("_[", " ").removesuffix("]")
+        return template.format(*(fit.data.short_names[k] for k in self.classes))
+
+    def weights_and_bias(self, fit: Fit) -> tuple[Floats, float]:
+        """A number that is only rounding error is 0, and so the same after any history."""
+        assert fit.equation is not None
+        weights, bias = fit.equation.coef[self.row], float(fit.equation.intercept[self.row])
+        is_noise = np.maximum(abs(weights), abs(weights) * fit.term_spreads) < _ROUNDING_ERROR
+        bias = 0.0 if abs(bias) < _ROUNDING_ERROR else self.sign * bias
+        return np.where(is_noise, 0, self.sign * weights), bias
+
+
+class Written(NamedTuple):
+    """Both are empty for a model that is not linear."""
+
+    formulas: list[str]
+    tables: list[str]
+
+
+def written(fit: Fit, pair: list[int], positive: int, tag: str) -> Written:
+    return Written(_formulas(fit, pair, positive, tag), _table(fit, pair, positive, tag))
+
+
+def _formulas(fit: Fit, pair: list[int], positive: int, tag: str) -> list[str]:
+    """The scores in the data's own units, if they are short enough to read on a line."""
+    equation = fit.equation
+    if equation is None or len(equation.terms) > MOST_TERMS_IN_A_FORMULA:
+        return []
+    lines: list[str] = []
+    for score in scores_of(fit, pair, positive):
+        weights, bias = score.weights_and_bias(fit)
+        right = text.linear(weights, equation.terms, bias, equation.digits_needed(score.row))
+        lines.append(text.maths("{}{} = {}", tag, score.name(fit), right))
+    return lines
+
+
+def _table(fit: Fit, pair: list[int], positive: int, tag: str) -> list[str]:
+    """Of a softmax regression's scores, that of the positive class. It is folded for two inputs."""
+    if (equation := fit.equation) is None:
+        return []
+    scores = list(scores_of(fit, pair, positive))
+    score = next((one for one in scores if one.classes[0] == positive), scores[0])
+    weights, bias = score.weights_and_bias(fit)
+    values = [*weights.tolist(), bias]
+    columns: dict[str, list[str]] = {
+        "term": [*told_apart(equation.terms, LONGEST_TERM), "intercept"],
+        "effect": [*_bars(weights * fit.term_spreads, score), ""],
+        "coefficient": [text.number(value) for value in values],
+    }
+    notes = [BAR_NOTE]
+    if errors := fit.standard_errors:
+        sizes = [*errors.coef[0].tolist(), float(errors.intercept[0])]
+        columns["std. error"] = [text.number(size) for size in sizes]
+        columns["z"] = [text.fixed(value / size) for value, size in zip(values, sizes, strict=True)]
+    if fit.model.gives_probabilities and len(scores) == 1:
+        columns["odds ratio"] = [*map(_odds_ratio, values[:-1]), ""]
+        notes += [ODDS_NOTE] if errors else [ODDS_NOTE, NO_ERRORS_NOTE]
+    elif len(scores) > 1:
+        notes.append("For another class's logit, choose it as the positive class, under Results.")
+    is_open = fit.data.source.n_inputs > 2 or len(equation.terms) > MOST_TERMS_IN_A_FORMULA
+    # A new key starts it afresh, so that it opens when a third input is ticked.
+    return [
+        Markup(
+            '<details class="coefficients" data-key="{0}coefficients {1}"{2}>'
+            '<summary>{0}Coefficients</summary>{3}<p class="note">{4}</p></details>'
+        ).format(
+            tag,
+            is_open,
+            Markup(" open" if is_open else ""),
+            text.table(score.name(fit), list(columns), zip(*columns.values(), strict=True)),
+            " ".join(notes),
+        )
+    ]
+
+
+def scores_of(fit: Fit, pair: list[int], positive: int) -> Iterator[Score]:
+    classes = fit.estimator.classes_.tolist()
+    if shown := fit.shown_pair(pair):
+        # With more than two classes, coef_ has scikit-learn's reversed sign.
+        row, sign = list(fit.machines).index(shown), 1 if len(classes) == 2 else -1
+        against, favoured = positive_last(shown, positive)
+        sign *= 1 if favoured > against else -1
+        yield Score("*f*_[{} over {}]", (favoured, against), row, sign)
+    elif len(classes) == 2:
+        sign = -1 if classes[0] == positive else 1
+        name = "log-odds of {}" if fit.model.gives_probabilities else "score of {}"
+        yield Score(name, tuple(classes[::-sign]), 0, sign)
+    else:
+        name = "logit_[{}]" if fit.model.gives_probabilities else "score_[{}]"
+        yield from (Score(name, (index,), row) for row, index in enumerate(classes))
+
+
+def _bars(effects: Floats, score: Score) -> list[str]:
+    """Each leaves the middle of its cell, in the colour of the class that it speaks for."""
+    favoured, *against = (look.css_color(index) for index in score.classes)
+    opposed = against[0] if against else look.css_color(look.MUTED)
+    return [
+        Markup(
+            '<span class="bar" role="img" aria-label="{}">'
+            '<span style="left:{:.0%};width:{:.0%};background:{}"></span></span>'
+        ).format(
+            text.number(effect), 0.5 + min(share, 0), abs(share), favoured if share > 0 else opposed
+        )
+        for effect, share in zip(effects, effects / (2 * abs(effects).max() or 1), strict=True)
+    ]
+
+
+def _odds_ratio(weight: float) -> str:
+    return text.number(math.exp(weight) if weight < _LARGEST_EXPONENT else math.inf, 4)

@@ -1,0 +1,161 @@
+"""A model and the rows in a plane, as a scene and its legend."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from boundarylab.core.arrays import Floats, Indices
+from boundarylab.core.models.svm.svc import NotSeparableError
+from boundarylab.core.numerics.grid import grid_points
+from boundarylab.core.pipeline import Pipeline
+from boundarylab.core.preprocessing.scaling import StandardScaler
+from boundarylab.core.steps import Steps, as_part
+from boundarylab.drawing import margins, regions
+from boundarylab.figure.editor import POINT
+from boundarylab.playground.data.planes import Plane
+from boundarylab.playground.data.rows import Data
+from boundarylab.playground.fitting.fit import Fit, class_scores
+from boundarylab.plots import legend, look
+from boundarylab.plots.axis import LONGEST_TICK, Axis
+from boundarylab.plots.box import Box
+from boundarylab.plots.legend import Key
+from boundarylab.plots.names import clipped, told_apart
+from boundarylab.plots.scene import Scene, point_size
+from boundarylab.plots.shading import contour
+
+HELD_OUT = Key("hollow: test row", "hollow", look.MUTED, look.TRIANGLE)
+AT_THRESHOLD = legend.BOUNDARY._replace(label="boundary at the threshold")
+OWN_BOUNDARY = Key("the model's own", "line", look.MUTED)
+MOST_WORDS_ON_AN_AXIS = 9
+LETTERS_ALONG = (48, 33)  # each axis, on a phone
+STRIPS = 8  # of a grid, whose places may each stand for many inputs
+
+
+@dataclass(frozen=True, eq=False)
+class Layers:
+    """A scene and its legend. It may be remembered, so draw on a `copy`."""
+
+    scene: Scene
+    keys: list[Key]
+
+    def copy(self) -> "Layers":
+        old = self.scene
+        scene = replace(
+            old, fills=[*old.fills], lines=[*old.lines], marks=[*old.marks], handles=[*old.handles]
+        )
+        return Layers(scene, [*self.keys])
+
+
+def empty(plane: Plane, box: Box) -> Layers:
+    across, *up = (
+        _axis_of_words(title, plane.words[axis], axis) if axis in plane.words else Axis(title)
+        for axis, title in enumerate(map(clipped, plane.titles))
+    )
+    return Layers(Scene(box, across, up[0] if up else None), [])
+
+
+def _axis_of_words(title: str, words: Sequence[str], axis: int) -> Axis:
+    """As many of the values of a column of text as there is room for, and as much of each."""
+    places = range(0, len(words), math.ceil(len(words) / MOST_WORDS_ON_AN_AXIS))
+    longest = max(LONGEST_TICK, LETTERS_ALONG[axis] // len(places))
+    ticks = told_apart([words[at] for at in places], longest)
+    turned = max(map(len, ticks)) > LONGEST_TICK
+    return Axis(title, dict(zip(places, ticks, strict=True)), turned)
+
+
+def backdrop(fit: Fit, plane: Plane, box: Box, pair: list[int], draft: bool) -> Steps[Layers]:
+    """All that depends on the model and not on the threshold."""
+    scene = empty(plane, box).scene
+    if fit.pipeline is None:
+        return Layers(scene, _draw_overlap(scene, fit, plane))
+    model = plane.model_in(fit.pipeline)
+    if shown := fit.shown_pair(pair):
+        keys = yield from _draw_svm(scene, model, fit, shown, draft)
+        if plane.kind == "whole":  # elsewhere they do not lie on the margins that are drawn
+            keys.append(_ring_support(scene, fit, shown, plane.places))
+    else:
+        keys = [legend.BOUNDARY]
+        yield from regions.shade(scene, model, draft=draft)
+    return Layers(scene, keys)
+
+
+def score_grid(model: Pipeline, data: Data, box: Box, draft: bool) -> Steps[Floats]:
+    """`class_scores` on the box's grid: (rows, columns, classes)."""
+    xs, ys = box.grid(regions.columns(draft))
+    strips = []
+    for index, heights in enumerate(np.array_split(ys, STRIPS)):
+        steps = class_scores(model, grid_points(xs, heights), data)
+        strips.append((yield from as_part(steps, index, STRIPS)))
+    return np.concatenate(strips).reshape(len(ys), len(xs), -1)
+
+
+def draw_threshold(layers: Layers, scores: Floats, threshold: float) -> None:
+    """Draw where the positive class's scores on the grid pass it, and fade the model's borders."""
+    scene = layers.scene
+    scene.lines[:] = [
+        line if line.dash else line._replace(color=look.MUTED, width=1) for line in scene.lines
+    ]
+    scene.in_front().line(contour(*scene.box.grid(scores.shape[1]), scores, threshold), width=2.5)
+    layers.keys[:1] = [AT_THRESHOLD, OWN_BOUNDARY]
+
+
+def draw_rows(layers: Layers, data: Data, plane: Plane, selected: int | None) -> None:
+    scene = layers.scene
+    if (picked := data.position(selected)) is not None:
+        scene.markers(plane.places[picked], look.ACCENT, size=30, alpha=0.3)
+    X, y, is_test = plane.places[data.drawn], data.y[data.drawn], data.is_test[data.drawn]
+    size, keys = point_size(len(y)), legend.class_keys(data.short_names)
+    scene.points(X[~is_test], y[~is_test], size=size)
+    if len(data.test):
+        scene.points(X[is_test], y[is_test], size=size * 0.85, hollow=True)
+        keys.append(HELD_OUT)
+    scene.handle(POINT, X, "Point")
+    layers.keys[:0] = keys
+
+
+def draw_mistakes(layers: Layers, data: Data, plane: Plane, predicted: Indices) -> None:
+    drawn = data.drawn
+    wrong = predicted[drawn] != data.y[drawn]
+    regions.mark_mistakes(layers.scene.in_front(), plane.places[drawn], wrong)
+    layers.keys.append(regions.MISTAKE)
+
+
+def _draw_svm(
+    scene: Scene, model: Pipeline, fit: Fit, pair: tuple[int, int], draft: bool
+) -> Steps[list[Key]]:
+    xs, ys = scene.box.grid(regions.columns(draft))
+    scores = yield from regions.pair_scores(model, xs, ys)
+    yield from regions.shade_votes(scene, model, scores, model.classes_, draft=draft)
+    own = scores[..., list(fit.machines).index(pair)]
+    margins.curved_margins(scene, own)
+    if len(fit.machines) == 1:
+        return [legend.BOUNDARY, legend.MARGIN]
+    # The pair's own line runs on through other classes' regions, between its margins.
+    scene.line(contour(xs, ys, own), look.MUTED, width=1, alpha=0.6)
+    margin = legend.MARGIN._replace(label=f"margins of {fit.data.pair_name(pair)}")
+    return [legend.BOUNDARY, margin, Key("their own boundary", "line", look.MUTED)]
+
+
+def _ring_support(scene: Scene, fit: Fit, pair: tuple[int, int], places: Floats) -> Key:
+    data, machine = fit.data, fit.machines[pair]
+    is_support = np.zeros(len(data.y), dtype=bool)
+    is_support[data.train[machine.rows[machine.alpha > 0]]] = True
+    margins.support_rings(scene, places[data.drawn[is_support[data.drawn]]], len(data.drawn))
+    if len(fit.machines) == 1:
+        return legend.SUPPORT_VECTOR
+    return legend.SUPPORT_VECTOR._replace(label="their support vectors")
+
+
+def _draw_overlap(scene: Scene, fit: Fit, plane: Plane) -> list[Key]:
+    """Where no straight hard margin exists, the proof."""
+    problem, rows = fit.problem, fit.data.training
+    in_the_plane = fit.spec["features"] == "none" and plane.sheet is None
+    if not (isinstance(problem, NotSeparableError) and problem.point is not None and in_the_plane):
+        return []
+    shared = problem.point
+    if fit.spec["standardize"]:
+        shared = StandardScaler().fit(rows.X).inverse_transform(shared[None])[0]
+    margins.overlapping_hulls(scene, rows.X, rows.y, problem.classes, shared)
+    return list(margins.HULL_KEYS)

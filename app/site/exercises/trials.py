@@ -1,0 +1,86 @@
+"""Runs exercises as a cell would: in Pyodide, with the site's own archives, in a child process.
+
+The build's Python would not do. It may be of another version, and have packages that a cell lacks.
+"""
+
+import json
+import secrets
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from boundarylab.site.python import bundle
+from boundarylab.toolchain import downloads
+from boundarylab.toolchain.tools import (
+    STATIC,
+    Files,
+    cache_root,
+    digest,
+    program,
+    run,
+    say,
+    write_files,
+)
+
+TIME_LIMIT = 20  # seconds for each run
+_SCRIPT = Path(__file__).with_name("in_cell.py")
+_RUNNER = STATIC / "scripts" / "build" / "try-cells.js"
+
+
+class Trial(NamedTuple):
+    code: str | None  # With none, the check is only read.
+    check: str
+    files: tuple[tuple[str, Path], ...] = ()  # the name that code opens, and where the file is
+
+
+class Result(NamedTuple):
+    verdict: str  # "passed", "failed", "error", "ended" (with no check), "late" or "crashed"
+    text: str = ""
+    line: int = 0  # of the code that it is about, from 1
+    advice: str = ""
+    calls: Sequence[tuple[str, int]] = ()  # each function that a check calls and lacks, and where
+
+
+def results(trials: Sequence[Trial]) -> dict[Trial, Result]:
+    """Only those are run that no earlier build has run."""
+    if not trials:
+        return {}
+    shelf = cache_root() / "trials"
+    shelf.mkdir(parents=True, exist_ok=True)
+    archives = bundle.archives()
+    python = digest(_SCRIPT, _RUNNER, *archives.values(), str(TIME_LIMIT))
+    kept = {trial: shelf / _key(trial, python) for trial in trials}
+    waiting = [trial for trial, path in kept.items() if not path.is_file()]
+    if waiting:
+        say("Trying the exercises…")
+    while waiting:
+        lines = _run(waiting, archives)
+        for trial, line in zip(waiting, lines, strict=False):
+            unfinished = shelf / f".{secrets.token_hex(4)}"
+            unfinished.write_text(line, encoding="utf-8")
+            unfinished.replace(kept[trial])
+        waiting = waiting[len(lines) :]
+    return {trial: Result(**json.loads(path.read_text("utf-8"))) for trial, path in kept.items()}
+
+
+def _key(trial: Trial, python: str) -> str:
+    files = (part for pair in trial.files for part in pair)
+    return digest(python, repr(trial.code), trial.check, *files)
+
+
+def _run(trials: Sequence[Trial], archives: Files) -> list[str]:
+    """A result for each trial, up to the first that Python did not survive."""
+    with tempfile.TemporaryDirectory() as scratch:
+        # The empty one stands in for Pyodide's own standard library.
+        write_files(Path(scratch), archives | {"empty.zip": bundle.zipped({})})
+        job = {
+            "modules": downloads.node_modules(),
+            "archives": {path.name: path for path in Path(scratch).iterdir()},
+            "script": _SCRIPT.read_text(encoding="utf-8"),
+            "seconds": TIME_LIMIT,
+            "trials": [trial._asdict() | {"files": dict(trial.files)} for trial in trials],
+        }
+        feed = json.dumps(job, default=str)
+        printed = run([program("node"), _RUNNER], "The exercises could not be tried.", feed=feed)
+    return printed.splitlines() or [json.dumps({"verdict": "crashed"})]

@@ -1,6 +1,0 @@
-"""Lessons, from Markdown to HTML. docs/lessons.md describes what an author can write."""
-
-from boundarylab.site.lessons.addresses import COURSE
-from boundarylab.site.lessons.reading import Lesson, read_lesson
-
-__all__ = ["COURSE", "Lesson", "read_lesson"]

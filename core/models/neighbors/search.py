@@ -1,0 +1,239 @@
+"""Exact votes of the k nearest neighbours, without measuring every query against every point.
+
+Queries that lie close together form a tile. A point can be no neighbour of any of them if k others
+are nearer all over the tile. So each tile is cut in four, again and again, and each quarter keeps
+only the points that are still candidates. A tile whose candidates are all of one class is finished
+early. Pruning changes the time taken and never the answer.
+
+Coordinates are stored one feature a row: (features, count).
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from boundarylab.core.arrays import Floats, Indices, Mask
+from boundarylab.core.numerics.batches import batches
+from boundarylab.core.numerics.distances import Distances
+from boundarylab.core.steps import Steps, as_part
+
+UNDERFLOW = 1e-300  # Squares below this have lost digits of their own.
+BATCH_SIZE = 40_000  # distances worked out in one step
+QUERIES_AT_ONCE = 16_384
+ROUND_OFF = 1e-12  # a candidate is kept unless it loses by more than rounding could explain
+FAR_AWAY = 1e150
+QUARTERS = np.arange(4)
+
+
+class VoteRule(NamedTuple):
+    k: int
+    n_classes: int
+    by_distance: bool
+
+    def shares(self, codes: Indices, squared: Floats) -> Floats:
+        """(queries, classes), given the neighbours' classes and squared distances, k at a time."""
+        count = len(codes) // self.k
+        ballots = codes + np.repeat(np.arange(count) * self.n_classes, self.k)
+        weights = self._inverse_distances(squared) if self.by_distance else None
+        votes = np.bincount(ballots, weights, count * self.n_classes).reshape(count, -1)
+        shares: Floats = votes / (votes.sum(axis=1, keepdims=True) if self.by_distance else self.k)
+        return shares
+
+    def _inverse_distances(self, squared: Floats) -> Floats:
+        """1 / distance; but a query that lies exactly on some points hears only from those."""
+        distances = np.sqrt(squared).reshape(-1, self.k)
+        touching = distances == 0
+        with np.errstate(divide="ignore"):
+            return np.where(touching.any(axis=1, keepdims=True), touching, 1 / distances).ravel()
+
+
+class NeighborScan:
+    """Labelled points, ready to vote."""
+
+    def __init__(self, X: Floats, codes: Indices, vote_rule: VoteRule) -> None:
+        self.distances, self.codes, self.vote_rule = Distances(X.copy()), codes, vote_rule
+
+    def scattered_shares(self, X: Floats) -> Steps[Floats]:
+        """Each class's share of the vote: (rows, classes)."""
+        shares, points = np.empty((len(X), self.vote_rule.n_classes)), self.distances.points
+        for some in batches(len(X), len(points) + points.size // 64):
+            nearest, squared = self._nearest(X[some])
+            shares[some] = self.vote_rule.shares(self.codes[nearest], squared)
+            yield some.start / len(X)
+        return shares
+
+    def _nearest(self, X: Floats) -> tuple[Indices, Floats]:
+        """The k nearest points to each query in turn, and their squared distances."""
+        k, points, estimates = self.vote_rule.k, self.distances.points, self.distances.squared(X)
+        kth = np.partition(estimates, k - 1)[:, k - 1, None]
+        possible = estimates <= kth * (1 + 4 * self.distances.relative_error) + UNDERFLOW
+        queries, candidates = np.divmod(possible.ravel().nonzero()[0], len(points))
+        squared = np.empty(len(queries))
+        for some in batches(len(queries), X.shape[1]):
+            gaps = X[queries[some]] - points[candidates[some]]
+            squared[some] = np.square(gaps, out=gaps).cumsum(axis=1)[:, -1]  # Summed in order.
+        if len(queries) == k * len(X):
+            return candidates, squared
+        ranked = np.lexsort((squared, queries))  # The sort is stable, so earlier rows win a tie.
+        firsts = queries.searchsorted(np.arange(len(X)))
+        chosen = np.sort(ranked[firsts[:, None] + np.arange(k)], axis=None)
+        return candidates[chosen], squared[chosen]
+
+
+class NeighborSearch:
+    """Labelled points, ready to vote."""
+
+    def __init__(self, X: Floats, codes: Indices, vote_rule: VoteRule) -> None:
+        # One more point, farther than any can be, pads lists of candidates to a common length.
+        self.padding = len(X)
+        self.points = np.concatenate((X.T, np.full((X.shape[1], 1), FAR_AWAY)), axis=1)
+        self.codes = np.append(codes, 0)
+        self.vote_rule, self.k, self.n_classes = vote_rule, vote_rule.k, vote_rule.n_classes
+
+    def scattered_shares(self, X: Floats) -> Steps[Floats]:
+        """Each class's share of the vote: (rows, classes)."""
+        shares = np.empty((len(X), self.n_classes))
+        starts = range(0, len(X), QUERIES_AT_ONCE)
+        for part, start in enumerate(starts):
+            ordering = _scattered_order(X[start : start + QUERIES_AT_ONCE].T)
+            rows = start + (yield from as_part(ordering, part, len(starts)))
+            shares[rows] = yield from as_part(self.vote_shares(X[rows].T), part, len(starts))
+        return shares
+
+    def vote_shares(self, queries: Floats) -> Steps[Floats]:
+        """Each class's share of the vote: (queries, classes). Fast if near queries are adjacent."""
+        count = queries.shape[1]
+        boxes = _bounding_boxes(queries)
+        shares = np.zeros((count, self.n_classes))
+        # At level L, tile t holds queries t·4ᴸ to (t + 1)·4ᴸ − 1.
+        pending = [(len(boxes) - 1, np.zeros(1, dtype=np.intp), np.arange(self.padding)[None])]
+        done = 0
+        while pending:
+            level, tiles, candidates = pending.pop()
+            low, high = boxes[level - 1]
+            quarters = 4 * tiles[:, None] + QUARTERS
+            exists = quarters < low.shape[1]
+            quarters = np.minimum(quarters, low.shape[1] - 1)
+            if level == 1:
+                shares[quarters.ravel()] = self._vote(queries[:, quarters], candidates)
+                done += quarters.size
+            else:
+                keep = self._prune(low[:, quarters], high[:, quarters], candidates)
+                codes = self.codes[candidates]
+                leader = np.take_along_axis(codes, keep.argmax(axis=2), axis=1)
+                mixed = (keep & (codes[:, None] != leader[..., None])).any(axis=2)
+                size = 4 ** (level - 1)
+                settled = size * quarters[~mixed][:, None] + np.arange(size)
+                shares[np.minimum(settled, count - 1), leader[~mixed][:, None]] = 1.0
+                done += settled.size
+                undecided = mixed & exists
+                inherited = candidates.take(undecided.nonzero()[0], axis=0)
+                batches = self._batches(quarters[undecided], inherited, keep[undecided])
+                pending += [(level - 1, *batch) for batch in batches]
+            yield min(done / count, 1.0)
+        return shares
+
+    def _prune(self, low: Floats, high: Floats, candidates: Indices) -> Mask:
+        """Which candidates can be a neighbour of something in each box: (tiles, 4, candidates).
+
+        Let c be the box's centre and r the candidate nearest to it. As a query q roams the box,
+        ‖q − p‖² − ‖q − r‖² is linear in q, so it stays within Σ width × |p − r| of its value at c.
+        """
+        positions = self._positions(candidates)
+        centre = (low + high) / 2
+        widths = 2 * np.maximum(high - centre, centre - low)
+        squared = _squared_distances(centre, positions)
+        nearest = self._positions(np.take_along_axis(candidates, squared.argmin(axis=2), axis=1))
+        leeway = np.zeros_like(squared)
+        for p, r, width in zip(positions, nearest, widths, strict=True):
+            swing = p[:, None] - r[..., None]
+            swing = np.abs(swing, out=swing)
+            swing *= width[..., None]
+            leeway += swing
+        limit = self._kth_smallest(squared + leeway)
+        limit += ROUND_OFF * (limit + (widths**2).sum(axis=0)[..., None])
+        squared -= leeway
+        keep: Mask = squared <= limit
+        return keep
+
+    def _vote(self, queries: Floats, candidates: Indices) -> Floats:
+        """The shares for four queries a tile: (tiles × 4, classes)."""
+        squared = _squared_distances(queries, self._positions(candidates))
+        count = 4 * len(candidates)
+        limit = self._kth_smallest(squared)
+        chosen = squared <= limit
+        if np.count_nonzero(chosen) > count * self.k:  # a tie for last place: earlier rows win
+            tied = squared == limit
+            places = self.k - (squared < limit).sum(axis=2, keepdims=True)
+            chosen &= ~tied | (tied.cumsum(axis=2) <= places)
+        codes = np.repeat(self.codes[candidates], 4, axis=0).compress(chosen.ravel())
+        return self.vote_rule.shares(codes, squared.compress(chosen.ravel()))
+
+    def _positions(self, points: Indices) -> list[Floats]:
+        return [feature[points] for feature in self.points]
+
+    def _kth_smallest(self, values: Floats) -> Floats:
+        return np.partition(values, self.k - 1)[..., self.k - 1, None]
+
+    def _batches(
+        self, tiles: Indices, candidates: Indices, keep: Mask
+    ) -> Iterator[tuple[Indices, Indices]]:
+        """Group tiles that kept about as many candidates, so that little padding is needed."""
+        counts = keep.sum(axis=1)
+        order = np.argsort(-counts)
+        while len(order):
+            width = int(counts[order[0]])
+            batch = order[: max(1, BATCH_SIZE // (4 * width * max(1, len(self.points) // 2)))]
+            kept = np.full((len(batch), width), self.padding)
+            survivors = candidates.take(batch, axis=0).compress(keep.take(batch, axis=0).ravel())
+            kept[np.arange(width) < counts[batch, None]] = survivors
+            yield tiles[batch], kept
+            order = order[len(batch) :]
+
+
+def _squared_distances(queries: Floats, positions: list[Floats]) -> Floats:
+    """From each tile's four queries to its candidates: (tiles, 4, candidates)."""
+    squared = (queries[0, ..., None] - positions[0][:, None]) ** 2
+    for query, position in zip(queries[1:], positions[1:], strict=True):
+        squared += (query[..., None] - position[:, None]) ** 2
+    return squared
+
+
+def _bounding_boxes(queries: Floats) -> list[tuple[Floats, Floats]]:
+    """Each tile's lowest and highest corner, level by level, from single queries up to one tile."""
+    boxes = [(queries, queries)]
+    while len(boxes) == 1 or boxes[-1][0].shape[1] > 1:
+        low, high = boxes[-1]
+        starts = np.arange(0, low.shape[1], 4)
+        boxes.append((np.minimum.reduceat(low, starts, 1), np.maximum.reduceat(high, starts, 1)))
+    return boxes
+
+
+def _scattered_order(queries: Floats) -> Steps[Indices]:
+    """Put near queries next to each other: halve them along their widest feature, and repeat."""
+    features, count = queries.shape
+    size = 1 << (count - 1).bit_length()
+    padded = np.full((features, size), np.nan)  # NaN sorts last, so the padding stays at the end
+    padded[:, :count] = queries
+    order = np.arange(size)[None]
+    while size > 4:
+        blocks = padded[:, order]
+        extent = np.fmax.reduce(blocks, axis=2) - np.fmin.reduce(blocks, axis=2)
+        widest = blocks[extent.argmax(axis=0), np.arange(len(order))]
+        size //= 2
+        order = np.take_along_axis(order, widest.argsort(axis=1), axis=1).reshape(-1, size)
+        yield 0.0
+    return order.ravel()[:count]
+
+
+@lru_cache(maxsize=4)
+def grid_order(rows: int, columns: int) -> tuple[Indices, Indices]:
+    """A grid's cells along the Z-order curve. Edge cells repeat, to fill whole 4 × 4 tiles."""
+    row, column = np.indices((rows + -rows % 4, columns + -columns % 4)).reshape(2, -1)
+    code = np.zeros(len(row), dtype=np.int64)
+    for bit in range(max(rows + 3, columns + 3).bit_length()):
+        code |= (2 * (row >> bit & 1) + (column >> bit & 1)).astype(np.int64) << 2 * bit
+    order = code.argsort()
+    return np.minimum(row[order], rows - 1), np.minimum(column[order], columns - 1)

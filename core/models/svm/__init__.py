@@ -1,0 +1,1 @@
+"""The support vector classifier. Its solvers are in core/solvers/svm."""

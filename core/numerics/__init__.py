@@ -1,0 +1,1 @@
+"""Arithmetic that knows no model: distances, kernels, grids, geometry and random numbers."""

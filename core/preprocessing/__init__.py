@@ -1,0 +1,1 @@
+"""Changes of features, made before a model sees them."""

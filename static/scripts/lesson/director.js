@@ -1,0 +1,108 @@
+// Puts a lesson's figure in the state of a step, and keeps what the reader makes of each.
+
+import { isMet } from "./goals.js";
+import { recall, remember } from "../storage/steps.js";
+
+/** @import {BoundaryLab} from "../element/element.js" */
+/** @import {Progress} from "./progress.js" */
+/** @typedef {Record<string, unknown>} Settings */
+
+/** @param {HTMLElement} element @param {string} name */
+export const dataOf = (element, name) => JSON.parse(element.dataset[name] ?? "null");
+
+const HELPED = "Done, with “Show me”";
+
+export class Director {
+  /** @type {Map<HTMLElement, Settings>} the reader's own changes */ #changes = new Map();
+  /** @type {Set<HTMLElement>} the steps whose answer was asked for */ #helped = new Set();
+  #figure;
+  #start;
+  #step;
+  #progress;
+
+  /**
+   * @param {BoundaryLab} figure @param {Settings} start @param {HTMLElement} step it opens on
+   * @param {Progress} progress
+   */
+  constructor(figure, start, step, progress) {
+    this.#progress = progress;
+    this.#figure = figure;
+    this.#start = start;
+    this.#step = step;
+    figure.addEventListener("change", (event) => event instanceof CustomEvent && this.#observe());
+    if (Object.keys(this.#changesIn(step)).length) this.show(step);
+  }
+
+  /** Reset then goes back to the step as it was written. @param {HTMLElement} step */
+  show(step) {
+    this.#step = step;
+    this.unhide();
+    const changes = this.#changesIn(step);
+    this.set(this.#written(step), { start: true });
+    if (Object.keys(changes).length) this.#setFromStart(changes);
+  }
+
+  /** Show the controls of the step, and those that its unfolded working asks for. */
+  unhide() {
+    const source = this.#step.querySelector("details[open][data-hide]") ?? this.#step;
+    this.#figure.setAttribute("hide", source.getAttribute("data-hide") ?? "");
+  }
+
+  /** @param {Settings} settings @param {{start?: boolean}} [options] */
+  async set(settings, options) {
+    await customElements.whenDefined("boundary-lab");
+    await this.#figure.set(settings, options).catch(() => {}); // a failed figure says why itself
+  }
+
+  /** @param {Settings} changes */
+  showAnswer(changes) {
+    this.#helped.add(this.#step);
+    this.#setFromStart(changes);
+  }
+
+  /** @param {Settings} changes to the step as it was written */
+  #setFromStart(changes) {
+    this.set({ ...this.#written(this.#step), ...changes });
+  }
+
+  /** @param {HTMLElement} step @returns {Settings} */
+  #written(step) {
+    return { ...this.#start, ...dataOf(step, "changes") };
+  }
+
+  /** @param {HTMLElement} step */
+  #changesIn(step) {
+    return this.#changes.get(step) ?? ("remembers" in step.dataset ? recall(this.#figure.id) : {});
+  }
+
+  /** A goal counts when the figure is at rest, and not as a drag passes through it. */
+  async #observe() {
+    const step = this.#step;
+    const state = await this.#figure.get({ early: true }).catch(() => null);
+    if (!state || step !== this.#step) return;
+    const written = this.#written(step);
+    const changes = Object.fromEntries(
+      Object.entries(state.settings).filter(
+        ([name, value]) => JSON.stringify(value) !== JSON.stringify(written[name]),
+      ),
+    );
+    const isNew = JSON.stringify(changes) !== JSON.stringify(this.#changesIn(step));
+    if (isNew && "remembers" in step.dataset) remember(this.#figure.id, changes);
+    this.#changes.set(step, changes);
+
+    this.#judge(step, state);
+  }
+
+  /** A quiz's score is that of its last whole round. @param {HTMLElement} step @param {{settings: object, results: any}} state */
+  #judge(step, state) {
+    const goal = dataOf(step, "goal");
+    const met = goal.length > 0 && isMet(goal, state);
+    const { right = 0, wrong = 0 } = state.results.score ?? {};
+    const answer = right + wrong ? `${right} of ${right + wrong} right` : "";
+    const wasMet = this.#progress.markOf(step)?.right;
+    if (answer && (met || !wasMet)) this.#progress.note(step, { answer, right: met });
+    else if (met && !wasMet) {
+      this.#progress.note(step, { answer: this.#helped.has(step) ? HELPED : "", right: true });
+    }
+  }
+}

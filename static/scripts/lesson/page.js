@@ -1,0 +1,32 @@
+// A lesson's page: its figures follow their steps, and what the reader does is remembered.
+
+import { make } from "../dom.js";
+import { Deck } from "../slides/deck.js";
+import { Progress } from "./progress.js";
+import { Question } from "./questions.js";
+import { Steps } from "./steps.js";
+
+/** @import {BoundaryLab} from "../element/element.js" */
+
+/** @param {string} selector */
+const all = (selector) => /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
+
+const progress = new Progress();
+for (const block of all(".asked")) new Question(block, progress);
+for (const cell of all("boundary-cell")) {
+  cell.addEventListener("check", (event) => {
+    const { code, passed } = /** @type {CustomEvent} */ (event).detail;
+    if (passed || !progress.markOf(cell)?.right)
+      progress.note(cell, { answer: code, right: passed });
+  });
+}
+
+const slides = all("boundary-lab").flatMap((element) => {
+  const [figure, block] = [/** @type {BoundaryLab} */ (element), element.closest(".staged")];
+  if (block instanceof HTMLElement) return new Steps(block, progress).slides;
+  const caption = figure.closest("figure")?.querySelector("figcaption")?.cloneNode(true);
+  if (caption) figure.append(make("p", { slot: "caption" }, ...caption.childNodes));
+  return [{ figure }];
+});
+const deck = new Deck(slides);
+if (new URLSearchParams(location.hash.slice(1)).get("present") === "true") deck.resume();

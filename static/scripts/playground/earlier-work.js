@@ -1,0 +1,94 @@
+// The list of the playground's earlier work, to open or delete.
+
+import { whyNotKept, whyTemporary } from "../storage/failures.js";
+import { claimedIds } from "../storage/claims.js";
+import { list, load } from "../storage/playground.js";
+import { isMoreThanDefaults, summary } from "./summary.js";
+
+/** @import {SavedPiece} from "../storage/playground.js" */
+/**
+ * @typedef {object} Tab
+ * @property {() => string} shownId
+ * @property {(id: string) => Promise<void>} open
+ * @property {(ids: string[]) => Promise<void>} forget
+ */
+
+const WHEN = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
+/** @param {string} id @returns {any} */
+const byId = (id) => document.getElementById(id);
+const [dialog, opener, forgetAll] = ["earlier-work", "show-earlier", "forget-all"].map(byId);
+/** @param {SavedPiece} work */
+const isMade = ({ changed, settings }) => changed && isMoreThanDefaults(settings);
+
+export class EarlierWork {
+  #tab;
+
+  /** @param {Tab} tab */
+  constructor(tab) {
+    this.#tab = tab;
+    opener.onclick = () => this.refresh(true).then(() => dialog.showModal());
+    addEventListener("focus", () => this.refresh());
+  }
+
+  /** @param {boolean} withRows which takes reading every table */
+  async refresh(withRows = dialog.open) {
+    try {
+      const [all, claimed] = await Promise.all([list(), claimedIds()]);
+      const made = all.filter(isMade);
+      const earlier = made.filter(({ id }) => id !== this.#tab.shownId());
+      byId("earlier-count").textContent = earlier.length ? ` (${earlier.length})` : "";
+      this.offer(earlier.length < made.length ? undefined : earlier[0]);
+      if (!withRows) return;
+      // Whatever holds a table is listed, so that the table can be found and deleted.
+      const whole = await Promise.all(all.map(async (work) => (await load(work.id)) ?? work));
+      const works = whole.filter((work) => isMade(work) || work.settings.table);
+      const elsewhere = claimed.filter((id) => id !== this.#tab.shownId());
+      const rows = works.map((work) => this.#row(work, elsewhere.includes(work.id)));
+      byId("works").replaceChildren(...rows);
+      byId("storage-limit").textContent = whyTemporary();
+      forgetAll.hidden = works.every(({ id }) => elsewhere.includes(id));
+      forgetAll.onclick = () => this.#forget(all, "all the work that no other tab has open");
+    } catch (error) {
+      byId("storage-limit").textContent = whyNotKept(error);
+    }
+  }
+
+  /** So that a fresh playground does not look like lost work. @param {SavedPiece | undefined} work */
+  offer(work) {
+    const button = byId("carry-on");
+    button.hidden = !work;
+    if (!work) return;
+    button.textContent = `Resume ${summary(work.settings).title}`;
+    button.onclick = () => this.#tab.open(work.id);
+  }
+
+  /** @param {SavedPiece} work @param {boolean} isElsewhere */
+  #row(work, isElsewhere) {
+    const row = byId("work-row").content.cloneNode(true);
+    const { title, details } = summary(work.settings);
+    const isHere = work.id === this.#tab.shownId();
+    const place = isHere ? "On screen now" : isElsewhere ? "Open in another tab" : "";
+    const when = WHEN.format(work.time);
+    row.querySelector("b").textContent = title;
+    row.querySelector("span").textContent = details;
+    row.querySelector("small").textContent = place ? `${when} · ${place}` : when;
+    const [open, forget] = row.querySelectorAll("button");
+    for (const button of [open, forget])
+      button.ariaLabel = `${button.textContent} ${title}, ${when}`;
+    [open.disabled, forget.disabled] = [isHere, isElsewhere];
+    open.onclick = () => {
+      dialog.close();
+      this.#tab.open(work.id);
+    };
+    forget.onclick = () => this.#forget([work], `“${title}” of ${when}`);
+    return row;
+  }
+
+  /** @param {SavedPiece[]} works @param {string} name */
+  async #forget(works, name) {
+    if (!confirm(`Delete ${name}? This cannot be undone.`)) return;
+    await this.#tab.forget(works.map(({ id }) => id));
+    await this.refresh();
+    byId("close-earlier").focus(); // the button that had the focus is gone
+  }
+}

@@ -1,0 +1,119 @@
+// What counts as work in the playground, and how to name a piece of it to its maker.
+
+/** @import {Settings} from "../storage/playground.js" */
+
+const ONLY_LOOKING = ["selected", "tool", "new_class", "pair"];
+const figure = /** @type {HTMLElement} */ (document.querySelector("boundary-lab"));
+/** @type {Record<string, string>} as JSON */
+const DEFAULTS = JSON.parse(document.getElementById("earlier-work")?.dataset.defaults ?? "{}");
+const [DATA_TITLES, MODEL_TITLES] = ["dataset", "model"].map(titlesIn);
+
+/**
+ * The names of the settings in `now` that were otherwise. Only stored settings name a version.
+ * @param {Settings} before @param {Settings} now
+ */
+export function differences(before, now) {
+  return Object.keys(now).filter(
+    (name) =>
+      name !== "version" &&
+      now[name] !== before[name] &&
+      JSON.stringify(now[name]) !== JSON.stringify(before[name]),
+  );
+}
+
+/** @param {Settings} before @param {Settings} now */
+export function isWork(before, now) {
+  return differences(before, now).some((name) => !ONLY_LOOKING.includes(name));
+}
+
+/** @param {Settings} settings */
+export function isMoreThanDefaults(settings) {
+  const defaults = Object.entries(DEFAULTS).map(([name, json]) => [name, JSON.parse(json)]);
+  return isWork(Object.fromEntries(defaults), settings);
+}
+
+/** @param {Settings} settings */
+export function hasOwnPoints(settings) {
+  return [...ownPoints(settings).values()].some((points) => points.length);
+}
+
+/** @param {Settings} settings */
+export function hasOwnData(settings) {
+  return hasOwnPoints(settings) || settings.dataset === "file";
+}
+
+/** Whether other data took the place of the reader's points or file. @param {Settings} before @param {Settings} now */
+export function replacesOwnData(before, now) {
+  const [fileBefore, fileNow] = [before, now].map(({ table, table_bytes }) => table_bytes ?? table);
+  if (fileBefore && fileBefore !== fileNow) return true;
+  const pointsNow = ownPoints(now);
+  return [...ownPoints(before)].some(([dataset, points]) => {
+    const kept = new Set(pointsNow.get(dataset));
+    // A lone point that has gone from the data on show was only moved or removed.
+    const fewest = before.dataset === dataset && now.dataset === dataset ? 2 : 1;
+    return points.length >= fewest && !points.some((point) => kept.has(point));
+  });
+}
+
+/** @param {Settings} settings */
+export function summary(settings) {
+  const { dataset, table_name, x, y, model, second_model, added, edits } = settings;
+  const models = [model, second_model].filter((name) => name !== "none");
+  const plotted = y ? `${x} and ${y}` : x;
+  const removed = edits.filter((/** @type {number[]} */ edit) => edit.length === 1).length;
+  /** @param {string} name */
+  const titleOf = (name) => (name === "file" ? table_name : (DATA_TITLES.get(name) ?? name));
+  const aside = [...ownPoints(settings)]
+    .filter(([name]) => name !== dataset)
+    .map(([name, points]) => [`set aside in ${titleOf(name)}`, points.length]);
+  /** @type {[string, number][]} */
+  const counts = Object.entries({
+    added: added.length,
+    changed: edits.length - removed,
+    removed,
+    ...Object.fromEntries(aside),
+  });
+  const byHand = counts
+    .filter(([, count]) => count)
+    .map(([verb, count]) => `${count.toLocaleString("en")} point${count > 1 ? "s" : ""} ${verb}`);
+  return {
+    title: titleOf(dataset),
+    details: [
+      models.map((name) => MODEL_TITLES.get(name) ?? name).join(" and "),
+      ...(x === "x₁"
+        ? []
+        : [settings.inputs?.length > 2 ? `${settings.inputs.length} inputs` : plotted]),
+      ...(settings.cross_validate ? ["cross-validated"] : []),
+      ...byHand,
+      ...(settings.table && dataset !== "file" ? [`also holds ${table_name}`] : []),
+    ].join(" · "),
+  };
+}
+
+/**
+ * The points that the reader added or edited in each data set, whether it is on show or set aside.
+ * @param {Settings} settings @returns {Map<string, string[]>}
+ */
+function ownPoints(settings) {
+  const { dataset, set_aside, drawing } = settings;
+  const setUps = { ...set_aside, blank: { added: drawing }, [dataset]: settings };
+  return new Map(Object.entries(setUps).map(([name, setUp]) => [name, pointNames(setUp)]));
+}
+
+/**
+ * Names that last when the axes change places, or an edit is written in another form.
+ * @param {{added?: number[][], edits?: unknown[][]}} setUp
+ */
+function pointNames({ added = [], edits = [] }) {
+  return [
+    ...added.map(([x, y, label]) => `${[x, y].sort()} in ${label}`),
+    ...edits.map(([row, ...rest]) => `row ${row} in ${rest.at(-1) ?? "none"}`),
+  ];
+}
+
+/** What a menu of the figure's starting picture calls each value. @param {string} setting */
+function titlesIn(setting) {
+  const menu = figure.shadowRoot?.querySelector(`[data-control="${setting}"] select`);
+  const options = [...(menu?.querySelectorAll("option") ?? [])];
+  return new Map(options.map(({ value, text }) => [JSON.parse(value), text]));
+}

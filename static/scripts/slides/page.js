@@ -1,0 +1,62 @@
+// present.html: a sequence from a link or a file. Behind the show, the page lists its slides.
+
+import { byId, make } from "../dom.js";
+import { takeFiles } from "../dropping.js";
+import { Deck } from "./deck.js";
+import { fragmentFor, keep, kept, slidesIn, slidesInLink, versioned } from "./sequence.js";
+
+/** @import {BoundaryLab} from "../element/element.js" */
+/** @import {SavedSlide} from "./sequence.js" */
+
+let shown = new AbortController();
+
+/** @param {SavedSlide[]} slides */
+function show(slides) {
+  shown.abort();
+  shown = new AbortController();
+  const figures = slides.map(versioned).map(({ widget, settings, hide, theme, caption }) => {
+    const figure = /** @type {BoundaryLab} */ (document.createElement("boundary-lab"));
+    const attributes = { widget, settings: JSON.stringify(settings), hide, theme };
+    for (const [name, value] of Object.entries(attributes)) figure.setAttribute(name, value);
+    if (caption) figure.append(make("p", { slot: "caption", class: "own" }, caption));
+    return figure;
+  });
+  const rows = figures.map((figure, index) =>
+    make("li", {}, make("p", {}, slides[index].caption), figure),
+  );
+  byId("slides").replaceChildren(...rows);
+  byId("report").textContent = "";
+  const deck = new Deck(
+    figures.map((figure) => ({ figure })),
+    shown.signal,
+  );
+  deck.resume();
+}
+
+async function followAddress() {
+  const fields = new URLSearchParams(location.hash.slice(1));
+  const [packed, name] = [fields.get("slides"), fields.get("kept")];
+  try {
+    const slides = packed !== null ? await slidesInLink(packed) : name ? await kept(name) : [];
+    if (name && !slides.length) throw new Error("It works only in the browser that made it.");
+    show(slides);
+  } catch (error) {
+    show([]);
+    byId("report").textContent = `This link did not open. ${/** @type {Error} */ (error).message}`;
+  }
+}
+
+takeFiles(byId("opening"), async ([{ file, path }]) => {
+  try {
+    const slides = await slidesIn(file);
+    const fragment = await fragmentFor(slides);
+    // Without storage, a sequence that is too long for a link lasts until the page is reloaded.
+    if (!fragment) await keep("opened", () => slides).catch(() => {});
+    history.pushState(null, "", `#${fragment ?? "kept=opened"}`);
+    show(slides);
+  } catch (error) {
+    byId("report").textContent = `${path} was not opened. ${/** @type {Error} */ (error).message}`;
+  }
+});
+addEventListener("hashchange", followAddress);
+followAddress();

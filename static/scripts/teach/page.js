@@ -1,0 +1,27 @@
+// The teachers' page. Its address says which of the three jobs is on show.
+
+import { Arranger } from "./arranger.js";
+import { collect } from "../coursework/collecting.js";
+import { offerSnippets } from "./embedding.js";
+import { editSlides } from "./presenting.js";
+
+function showJob() {
+  const name = location.hash.slice(1);
+  const job = ["present", "collect"].includes(name) ? name : "embed";
+  for (const part of document.querySelectorAll("[data-jobs]")) {
+    part.toggleAttribute("hidden", !part.matches(`[data-jobs~=${job}]`));
+  }
+  for (const link of document.querySelectorAll(".jobs a")) {
+    link.ariaCurrent = link.getAttribute("href") === `#${job}` ? "true" : null;
+  }
+  const target = name.startsWith("reference") ? document.getElementById(name) : null;
+  for (const fold of [target?.closest("#reference"), target]) fold?.setAttribute("open", "");
+  target?.scrollIntoView();
+}
+
+showJob();
+addEventListener("hashchange", showJob);
+const arranger = new Arranger();
+offerSnippets(arranger);
+editSlides(arranger);
+collect();
