@@ -13,7 +13,7 @@ from support.cells import run, shipped_cells
 from support.drive import Driver
 
 pytestmark = pytest.mark.filterwarnings("error")
-PROGRAMS = sorted((Path(__file__).parents[2] / "docs/examples/course").glob("*.py"))
+PROGRAMS = sorted((Path(__file__).parents[3] / "docs/examples/course").glob("*.py"))
 FITTING = ["margin", "soft-margin", "kernel", "lift", "losses", "multiclass", "cross-validation"]
 
 

@@ -31,7 +31,7 @@ from boundarylab.toolchain.tools import (
 )
 from support.hosting import hosted
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 
 
 @pytest.fixture(scope="module")

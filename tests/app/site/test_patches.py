@@ -12,7 +12,7 @@ from boundarylab.site.python.patches import Cut, Replace, with_patches
 from boundarylab.toolchain import downloads
 from boundarylab.toolchain.tools import STATIC, BuildError, program, run
 
-UPGRADING = Path(__file__).resolve().parents[2] / "docs" / "upgrading.md"
+UPGRADING = Path(__file__).resolve().parents[3] / "docs" / "upgrading.md"
 # What a learner could notice of the modules that a patch edits, or that Pyodide sets up at boot.
 PROBE = """
 import json, sys, time

@@ -11,7 +11,7 @@ import pytest
 from support.drive import Driver
 from support.playground import NASTY_NAMES, PENGUIN_INPUTS, exported, nasty_csv, wide_csv
 
-SAMPLES = Path(__file__).parents[1] / "samples"
+SAMPLES = Path(__file__).parents[2] / "samples"
 SVG_TEXT = "{http://www.w3.org/2000/svg}text"
 
 

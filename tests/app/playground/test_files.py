@@ -19,7 +19,7 @@ SHEETS = {
     "Trees": [["mass", "kind"], [1.5, "oak"], [2.5, "elm"], [3.5, "oak"]],
     "Birds": [["A survey"], ["span", "bird"], [30, "gull"], [12, "wren"], [33, "gull"]],
 }
-SAMPLES = Path(__file__).parents[1] / "samples"
+SAMPLES = Path(__file__).parents[2] / "samples"
 OLD, SECOND = (json.loads((SAMPLES / f"tables-v{n}.json").read_bytes()) for n in (1, 2))
 
 
