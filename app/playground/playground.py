@@ -121,7 +121,8 @@ class Playground(Settings):
         self._file.open(upload, Reading())
         if by_hand:
             kind = "the file was opened again" if self.table == table else "this is another file"
-            self.notice = f"Dropped: your edits to points, as {kind}. Undo brings the points back."
+            lost = f"Your edits to points are dropped, as {kind}. Undo brings them back."
+            self.notice = f"{self.notice} {lost}".strip()
 
     @action
     def read_as(self, answer: str) -> None:

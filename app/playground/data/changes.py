@@ -135,6 +135,8 @@ class Change:
             old, after.label = None, self._sources.suggested(after)[-1]
         elif old:
             self._settle("label", old.label)
+        if self._old and self._old.inputs and not old:
+            self._drop("inputs", "your choice of inputs, as the columns have changed")
         self._follow_inputs(table, (old and old.inputs) or [])
         self._follow_axes(table, old)
 
@@ -265,13 +267,17 @@ class Change:
         classes = int(max(2, len(self._source.class_names), max(by_hand, default=0) + 1))
         positive = carrier.label(old.positive)
         self._keeps_positive = positive is not None and positive < classes
-        self._settle("positive", positive if self._keeps_positive else self._usual_positive())
+        usual = self._usual_positive(self._source)
+        self._settle("positive", positive if self._keeps_positive else usual)
+        was_chosen = self._was and old.positive != self._usual_positive(self._was)
+        if was_chosen and not self._keeps_positive:
+            self._drop("positive", "your choice of the positive class, as the classes have changed")
         if after.positive >= classes:
             raise Rejected(f"positive must be a class from 0 to {classes - 1}.")
 
-    def _usual_positive(self) -> int:
+    def _usual_positive(self, source: Source) -> int:
         """The second class, unless a file's first of two is a rare word, such as "disease"."""
-        names, y = self._source.class_names, self._source.y
+        names, y = source.class_names, source.y
         is_rare = self.after.dataset == "file" and len(names) == 2 and y.mean() > 1 - RARE
         return 0 if is_rare and not names[0].isdecimal() else 1
 

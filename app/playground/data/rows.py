@@ -70,6 +70,12 @@ class Data:
         used = int(self.y.max(initial=1)) + 1
         return self.source.possible_classes[: max(used, len(self.source.class_names))]
 
+    def names_in_use(self, column: int | None = None) -> list[str]:
+        """Of the classes, or of a text input's values. An export holds none that no row has."""
+        names = self.class_names if column is None else self.source.categories[column]
+        met = set((self.y if column is None else self.X[:, column]).tolist())
+        return [name if code in met else f"(unused {code})" for code, name in enumerate(names)]
+
     @cached_property
     def short_names(self) -> list[str]:
         return told_apart(self.class_names, LONGEST_TITLE)

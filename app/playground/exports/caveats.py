@@ -32,7 +32,7 @@ LOOSE_SVM = (
     "The screen has its middle, and LIBSVM may take an end."
 )
 STIFF_SVM = (
-    "With features this large and this C, LIBSVM's single precision shows, and it can take hours. "
+    "With features this large and this C, LIBSVM's single precision shows, and it can be slow. "
     "Standardising them, or a lower C, helps."
 )
 SVM_CURVE = (

@@ -84,7 +84,7 @@ class Cell:
             labels = dict(zip(("xlabel", "ylabel"), data.source.input_names, strict=False))
             named = [f"{axis}={title!r}" for axis, title in labels.items()]
             if not self._by_name:
-                named.append(f"class_names={data.class_names!r}")
+                named.append(f"class_names={data.names_in_use()!r}")
             self._imports.add("plot")
             self._lines.append(f"plot(model, {training}, {', '.join(named)})")
 
@@ -117,7 +117,8 @@ class Cell:
     def _select(self, table: str) -> None:
         source, labels = self._data.source, "rows.y"
         if not self._by_name:
-            labels = f"np.array([{self._data.class_names!r}.index(str(name)) for name in rows.y])"
+            names = self._data.names_in_use()
+            labels = f"np.array([{names!r}.index(str(name)) for name in rows.y])"
         self._lines += [
             f"table = {table}",
             f"rows = table.select({source.input_names!r}, {source.label!r})",

@@ -86,8 +86,8 @@ class Script:
                 for module, names in sorted(self._imports.items())
             ),
             features=data.source.input_names,
-            categories=dict(data.source.categories),
-            classes=data.class_names,
+            categories={column: data.names_in_use(column) for column in data.source.categories},
+            classes=data.names_in_use(),
             positive=self._positive,
             body="\n".join(f"    {line}".rstrip() for line in self._body),
             functions="".join(f"\n\n{function}" for function in dict.fromkeys(self._functions)),

@@ -113,6 +113,17 @@ def test_what_cannot_be_kept_is_named_and_undo_brings_it_back(change, words):
     assert points.items() <= driver.widget.settings().items()
 
 
+def test_a_chosen_positive_class_and_inputs_are_named_when_they_go():
+    driver = Driver("playground", **COLUMNS)
+    assert said(driver, label="ward") == ""
+    driver.set(positive=0, inputs=["age", "dose", "score"])
+    assert "your choice of the positive class" in said(driver, label="ill")
+    driver.set(threshold=0.3, edits=[[1]])
+    driver.upload("open_file", "other.csv", WORDS.encode())
+    for lost in ("your choice of inputs", "the threshold", "Your edits to points"):
+        assert lost in driver.state["notice"]
+
+
 def test_a_mended_file_with_the_same_columns_keeps_the_set_up():
     driver = Driver("playground", **COLUMNS | {"label": "ward", "x": "score", "threshold": 0.2})
     driver.upload("open_file", "mended.csv", TABLE.replace(",,", ",4,").encode())

@@ -153,7 +153,10 @@ def salaries_csv():
     ("settings", "reason"),
     [
         ({"model": "svm", "table": salaries_csv()}, "single precision"),
-        ({"model": "svm", "x": "flipper_length_mm", "y": "body_mass_g", "C": 100}, "take hours"),
+        (
+            {"model": "svm", "x": "flipper_length_mm", "y": "body_mass_g", "C": 100},
+            "be slow",
+        ),
         ({"model": "svm", "table": rare_csv(), "C": 0.1}, "ranks the rows by its own error"),
         (
             {"table": copied_column_csv(), "inputs": ["a", "b", "twice"], "penalty": False},

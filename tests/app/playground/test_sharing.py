@@ -122,3 +122,15 @@ def test_a_file_that_is_not_on_show_is_not_carried():
     driver = opened(settings={"dataset": "moons"})
     shared = driver.send(kind="share")["shared"]
     assert (shared["settings"]["table"], shared["carries"]) == (None, "")
+
+
+def test_no_code_or_data_that_is_taken_away_names_a_row_that_was_removed():
+    driver = opened(PLAIN + "Pupil X,50,1,SECRETward,SECRETclass\n", COLUMNS)
+    driver.set(inputs=["age", "dose", "ward"], edits=[[30]])
+    cell = parse_qs(exported(driver, "open_in_cell").partition("#")[2])
+    taken = [
+        *(zlib.decompress(urlsafe_b64decode(f"{cell[k][0]}==")).decode() for k in ("code", "file")),
+        json.dumps(links.settings_in(fragment_of(driver), Playground)),
+        *(exported(driver, action) for action in ("save_script", "save_csv")),
+    ]
+    assert [("dose" in text, "SECRET" in text) for text in taken] == [(True, False)] * 5
