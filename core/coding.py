@@ -10,7 +10,7 @@ Coding = tuple[tuple[str, tuple[str, ...]], ...]  # each feature's name, and its
 
 
 class Coded(np.ndarray[Any, np.dtype[np.float64]]):
-    """An array like any other. A choice of its rows keeps `coding`, and nothing else does."""
+    """An array like any other. Its rows, its copies and arithmetic on it keep `coding`."""
 
     coding: Coding | None = None
 
@@ -22,22 +22,28 @@ class Coded(np.ndarray[Any, np.dtype[np.float64]]):
         is_whole = all(isinstance(each, slice) and each == slice(None) for each in columns)
         return coded(part, self.coding) if is_whole else part
 
+    def __array_finalize__(self, source: Any) -> None:
+        self.coding = coding_of(source) if np.shape(source) == self.shape else None
+
     def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
-        return array[()] if return_scalar else np.asarray(array)
+        coding = self.coding if array.shape == self.shape else None
+        return array[()] if return_scalar else coded(np.asarray(array), coding)
 
     def __repr__(self) -> str:
         return repr(np.asarray(self))
 
 
-def coded(X: Floats, coding: Coding) -> Floats:
-    """A view of X that has this coding."""
+def coded(X: Floats, coding: Coding | None) -> Floats:
+    """A view of X that has this coding, if there is one."""
+    if not coding:
+        return X
     view = X.view(Coded)
     view.coding = coding
     return view
 
 
 def coding_of(X: object) -> Coding | None:
-    """None unless X came straight from a table."""
+    """None unless X came from a table."""
     return X.coding if isinstance(X, Coded) else None
 
 

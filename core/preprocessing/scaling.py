@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from boundarylab.core.arrays import Floats, Labels
+from boundarylab.core.coding import coded, coding_of
 from boundarylab.core.estimator import Transformer
 from boundarylab.core.numerics.polynomials import ONE, Polynomial, weighted_sum
 from boundarylab.core.validation import check_features
@@ -38,7 +39,7 @@ class StandardScaler(Transformer):
 
     def transform(self, X: ArrayLike) -> Floats:
         """From the data's units to standard ones."""
-        return (self._check_query(X) - self.mean_) / self.scale_
+        return coded((self._check_query(X) - self.mean_) / self.scale_, coding_of(X))
 
     def inverse_transform(self, X: ArrayLike) -> Floats:
         """From standard units to the data's."""

@@ -22,6 +22,8 @@ CURRENCY = "[$€£¥₹]"
 UNIT = r"\s?[$€£¥₹%]?\s?"
 # A spreadsheet's Accounting format writes −35 as $(35.00), and 0 as $-.
 ACCOUNTING = re.compile(rf"{CURRENCY}\s*(?:(?P<loss>\([\d.,]+\))|-)|-\s+{CURRENCY}")
+# What may change a number's scale or meaning: a unit, or the minus of a grade such as 2-.
+NOTATION = re.compile(r"([$€£¥₹%])|^\d+(-)$")
 PLAIN = str.maketrans("−–－＋．，’\u00a0\u202f\u2009", "---+.,'   ")
 
 
@@ -83,6 +85,18 @@ def mostly_numbers(cells: Iterable[str]) -> bool:
     """Whether at least half of the cells that hold anything hold a number."""
     verdicts = [is_number(cell) for cell in cells if not is_gap(cell)]
     return 2 * sum(verdicts) >= max(len(verdicts), 1)
+
+
+def in_two_notations(cells: Iterable[str]) -> list[str]:
+    """Two numbers such as 0.5 and 30%, $5 and €7, or 2 and 2-. Zero is the same in any."""
+    found: dict[str, str] = {}
+    for cell in map(str.strip, cells):
+        notation = sign[1] or sign[2] if (sign := NOTATION.search(cell)) else ""
+        if notation not in found and any(readings(cell).values()):
+            found[notation] = cell
+    if re.search(CURRENCY, "".join(found)):
+        found.pop("", None)  # A price may go without its sign.
+    return [*found.values()][:2] if len(found) > 1 else []
 
 
 def marks_shown(cells: Iterable[str]) -> set[str]:

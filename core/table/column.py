@@ -7,7 +7,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import filterfalse, islice
+from itertools import chain, filterfalse, islice
 
 import numpy as np
 
@@ -22,8 +22,11 @@ SAMPLE_CELLS = 200  # a column's type and its decimal mark are judged from this 
 MAX_LABEL_LENGTH = 100
 MOST_LEVELS = 12  # of a column such as 0, 1, 2, 3+
 THOUSANDS_OF_MONEY = re.compile(rf"[-(]?{spelling.CURRENCY}.*,")  # as in $45,000
-# A class that a number can stand for with no loss: not 007, 1.10, 1- or $5.
-PLAIN_NUMBER = re.compile(r"[-+−]?(0|[1-9]\d*)([.,](0*|\d*[1-9]|\d+[eE][-+]?\d+))?")
+# A class that a number can stand for with no loss: not 007, 1.10, 1-, $5 or one of 16 digits.
+PLAIN_NUMBER = re.compile(r"[-+−]?(0|[1-9]\d{0,14})([.,](0*|\d*[1-9]|\d+[eE][-+]?\d+))?")
+MAY_HAVE_NOTATION = re.compile(r"[$€£¥₹%-](?<!\D-)")  # quick to rule out
+# 950 beside 1.251, or 95 beside 1.250: whoever wrote those decimals would have written these.
+MAY_BE_GROUPED = re.compile(r"(?s)(?=.* [1-9]\d{0,2} ).*( \d{3}|[.,]\d\d0) ")
 
 
 @dataclass(eq=False)
@@ -77,7 +80,7 @@ class Column:
             return self.stated_type == "number"
         if self.like:
             return self.like.is_numeric
-        return spelling.mostly_numbers(self.sample) and not self._has_levels()
+        return spelling.mostly_numbers(self.sample) and not (self._has_levels() or self._unlike)
 
     @property
     def type(self) -> str:
@@ -108,16 +111,15 @@ class Column:
     @cached_property
     def classes(self) -> dict[str, str]:
         """The label that each different cell spells. Cells that spell none are not listed."""
-        is_gap = self.is_gap if self.is_numeric else self._is_marked
         labels = {cell: " ".join(cell.split()) for cell in set(self.cells)}
-        return {cell: label for cell, label in labels.items() if not is_gap(label)}
+        return {cell: label for cell, label in labels.items() if not self._is_no_label(label)}
 
     @cached_property
     def has_numbers_as_classes(self) -> bool:
         """Whether, as the label, it gives numbers, so that 2 sorts before 10."""
         if self.like:
             return self.is_numeric and self.like.has_numbers_as_classes
-        names = (name for name in self.classes.values() if not self._is_missing(name))
+        names = map(str.strip, filterfalse(self._is_missing, set(self.cells)))
         return self.is_numeric and bool(self.stated_type or all(map(PLAIN_NUMBER.fullmatch, names)))
 
     def is_gap(self, cell: str) -> bool:
@@ -171,13 +173,11 @@ class Column:
     def understood(self, count: int, *, as_label: bool = False) -> list[str]:
         """The first cells as they are read: a number in its plain spelling, and "" for no value."""
         cells = [" ".join(cell.split()) for cell in islice(self.written, count)]
-        if not self.is_numeric:
-            return ["" if self._is_marked(cell) else cell for cell in cells]
+        if not (self.has_numbers_as_classes if as_label else self.is_numeric):
+            return ["" if self._is_no_label(cell) else cell for cell in cells]
         if self._ambiguity and self.conventions.strict:
             return cells
         values = spelling.to_numbers(cells, self._mark)
-        if as_label and not self.has_numbers_as_classes:
-            values[:] = np.nan
         return [
             "" if self._is_missing(cell) else cell if math.isnan(value) else f"{value:.15g}"
             for cell, value in zip(cells, values.tolist(), strict=True)
@@ -191,12 +191,11 @@ class Column:
             answers = dict(marks if self._mark == "." else reversed(marks))
             question = f"{self._ambiguity}. Which is the decimal mark?"
             found.append(Doubt("decimal", question, answers))
-        if not (self.stated_type or self.like) and (odd := next(iter(self._words), "")):
+        if not self.stated_type and (odd := self._oddity()):
             kinds = [("Numbers", "number"), ("Categories", "text")]
             in_order = kinds if self.is_numeric else reversed(kinds)
             types = {words: {**(asked.types or {}), self.name: kind} for words, kind in in_order}
-            question = f"Column “{self.name}” has “{odd[:40]}” among numbers. What does it hold?"
-            found.append(Doubt("types", question, types))
+            found.append(Doubt("types", f"Column “{self.name}” {odd}. What does it hold?", types))
         if not (self.stated_type or self.like) and (twins := self._two_spellings()):
             question = (
                 f"Column “{self.name}” has both “{twins[0][:40]}” and “{twins[1][:40]}”. "
@@ -222,6 +221,29 @@ class Column:
             spelling.is_error(text)
             and not (self.stated_type and self.conventions.asked.missing is not None)
         )
+
+    def _is_no_label(self, text: str) -> bool:
+        if self.is_numeric and (
+            self.conventions.asked.missing is None or self.has_numbers_as_classes
+        ):
+            return self.is_gap(text)
+        return self._is_marked(text)
+
+    @cached_property
+    def _unlike(self) -> list[str]:
+        """Two numbers, here or in its namesake, that are not written one way."""
+        both = [self.cells, self.like.cells] if self.like else [self.cells]
+        may_differ = any(cells.holds(MAY_HAVE_NOTATION) for cells in both)
+        if not (may_differ and spelling.mostly_numbers((self.like or self).sample)):
+            return []
+        return spelling.in_two_notations(chain(*both))
+
+    def _oddity(self) -> str:
+        """Why it may hold either numbers or categories, or ""."""
+        if self._unlike and (self.is_numeric or not self.like):
+            (one, other), (a, b) = self._unlike, spelling.to_numbers(self._unlike, self._mark)
+            return f"mixes “{one[:40]}” and “{other[:40]}”, which as numbers are {a:g} and {b:g}"
+        return "" if self.like else next((f"has “{w[:40]}” among numbers" for w in self._words), "")
 
     @cached_property
     def _words(self) -> Counter[str]:
@@ -276,7 +298,8 @@ class Column:
         shown, like = spelling.marks_shown(self.sample), self.like
         if shown or not like or like._ambiguity:
             return shown
-        return {like._mark} if re.search("[.,]", "".join(like.sample)) else shown
+        marks = {like._mark, self.conventions.usual_mark or like._mark}  # two, if the files differ
+        return marks if re.search("[.,]", "".join(like.sample)) else shown
 
     @cached_property
     def _mark(self) -> str:
@@ -289,9 +312,12 @@ class Column:
         """The first cell that could be read in two ways with nothing to tell which, in words."""
         if len(self._marks_shown) == 1:
             return ""
-        # Money is often written in a way of its own, so the rest of the file cannot speak for it.
-        is_money = re.search(spelling.CURRENCY, "".join(self.sample))
-        if self.conventions.usual_mark and not (self._marks_shown or is_money):
+        # The rest of the file cannot speak for money, or for what looks like thousands.
+        text = f" {' '.join(self.sample)} "
+        is_apart = re.search(spelling.CURRENCY, text) or (
+            self._mark in text and MAY_BE_GROUPED.match(text)
+        )
+        if self.conventions.usual_mark and not (self._marks_shown or is_apart):
             return ""
         for line, cell in zip(self.lines, map(str.strip, self.cells), strict=True):
             is_clear = self._mark == "." and THOUSANDS_OF_MONEY.match(cell)

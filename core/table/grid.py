@@ -16,10 +16,10 @@ SUMMARY_WORDS = frozenset(
     {"total", "totals", "grand total", "sum", "average", "mean"}
     | {"summe", "gesamt", "mittelwert", "somme", "moyenne", "suma", "promedio", "totale", "totaal"}
 )
-# These name a statistic only beside another: alone, Max is a person, and SD a state.
+# These may name a statistic, but Max is also a person, and SD a state.
 STATISTICS = re.compile(
     r"s[de]m?|std?\.? ?(dev\.?)?|standard (deviation|error)|var(iance)?|median|min(imum)?"
-    r"|max(imum)?|count|n|range|iqr"
+    r"|max(imum)?|count|n|range|iqr|mode|avg\.?"
 )
 LONGEST_FOOTER = 10
 
@@ -40,18 +40,18 @@ class Grid:
         self.lines = np.array(lines, dtype=np.intp)
         self.too_long = np.array(too_long, dtype=bool)  # which rows had something beyond `width`
 
-    def find_footer(self, usual_filled: int) -> int:
-        """How many rows at the end are a spreadsheet's totals, or notes below those."""
-        footer, found = 0, 0
+    def find_footer(self, usual_filled: int) -> list[int]:
+        """How many last rows may be totals, or notes below those. The likelier count is first."""
+        least, marked = 0, []
         for count in range(1, min(LONGEST_FOOTER + 1, len(self.lines))):
             row = len(self.lines) - count
             is_total = any(is_summary(column, row) for column in self.columns)
             if is_total or any(_is_statistic(column, row) for column in self.columns):
-                found += 1
-                footer = count if is_total or found > 1 else footer
+                marked.append(count)
+                least = count if is_total else least
             elif filled([column[row] for column in self.columns]) >= usual_filled:
                 break
-        return footer
+        return sorted({least, *marked[-1:]}, reverse=len(marked) > 1)
 
 
 def is_summary(column: PackedCells, row: int) -> bool:

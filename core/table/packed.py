@@ -1,5 +1,6 @@
 """A column's cells in little memory: three million separate strings would take over 100 MB."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
@@ -28,6 +29,9 @@ class PackedCells:
         for start in range(0, len(cells), BLOCK_ROWS):
             copy.add_block(cells[start : start + BLOCK_ROWS])
         return copy
+
+    def holds(self, pattern: re.Pattern[str]) -> bool:
+        return any(map(pattern.search, self._blocks))
 
     def blocks(self) -> Iterator[list[str]]:
         return (block.split(_BETWEEN) for block in self._blocks)

@@ -101,7 +101,10 @@ def table_in(
     if not len(grid.lines):
         raise TableError("The file has a header but no rows below it.")
 
-    footer = grid.find_footer(layout.usual_filled) if asked.footer is None else asked.footer
+    footers = grid.find_footer(layout.usual_filled) if asked.footer is None else [asked.footer]
+    footer = footers[0]
+    if footers[1:]:
+        doubts = [*doubts, _footer_doubt(grid, footers)]
     in_footer = np.arange(len(grid.lines), 0, -1) <= min(footer, len(grid.lines))
     faults = {"too many cells": grid.too_long, "a total": in_footer}
     usual_mark = _usual_mark(layout, separator)
@@ -176,11 +179,23 @@ def _header_doubts(layout: Layout, sample: list[Record], index: int | None) -> l
     first = layout.top if index is None else index
     if not layout.could_be_either(first):
         return []
-    line, cells = sample[first].line, layout.sample[first]
-    shown = ", ".join([cell[:20] for cell in cells[:4]] + (["…"] if cells[4:] else []))
+    line = sample[first].line
     answers = [("The columns' names", line), ("A row of data", False)]
     in_order = reversed(answers) if index is None else answers
-    return [Doubt("header", f"What is line {line}, “{shown}”?", dict(in_order))]
+    return [Doubt("header", _what_is(line, layout.sample[first]), dict(in_order))]
+
+
+def _footer_doubt(grid: Grid, footers: list[int]) -> Doubt:
+    row = len(grid.lines) - max(footers)
+    answers = {
+        "A summary of the rows" if n == max(footers) else "A row of data": n for n in footers
+    }
+    return Doubt("footer", _what_is(grid.lines[row], [c[row] for c in grid.columns]), answers)
+
+
+def _what_is(line: int, cells: list[str]) -> str:
+    shown = ", ".join([cell[:20] for cell in cells[:4]] + (["…"] if cells[4:] else []))
+    return f"What is line {line}, “{shown}”?"
 
 
 def _columns(header: list[str], grid: Grid, conventions: Conventions) -> list[Column]:

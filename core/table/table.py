@@ -81,10 +81,11 @@ class Table:
     @cached_property
     def doubts(self) -> list[Doubt]:
         """The guesses that could be wrong: at most one for each argument, and one for the label."""
-        found = self._doubts_about(self._columns.values())
+        labels = []
         with suppress(TableError):
-            found += _label_doubts(self._likely_labels(GUESSED_CLASSES))
-        return found
+            labels = self._likely_labels(GUESSED_CLASSES)
+        names = [column.name for column in labels]
+        return self._doubts_about(self._columns.values(), names) + _label_doubts(labels)
 
     @property
     def lines(self) -> Indices:
@@ -248,21 +249,24 @@ class Table:
 
     def _doubts_in(self, selection: Selection, label: str) -> list[Doubt]:
         names = (name for name in (*selection.features, label) if name in self)
-        return self._doubts_about(map(self.column, names))
+        return self._doubts_about(map(self.column, names), [label])
 
-    def _doubts_about(self, columns: Iterable[Column]) -> list[Doubt]:
+    def _doubts_about(self, columns: Iterable[Column], labels: Sequence[str] = ()) -> list[Doubt]:
         found = {doubt.argument: doubt for doubt in self._file_doubts}
         for column in columns:
-            for doubt in [*column.doubts(), *self._doubts_about_marks(column)]:
+            is_numeric = (
+                column.has_numbers_as_classes if column.name in labels else column.is_numeric
+            )
+            for doubt in column.doubts() + ([] if is_numeric else self._doubts_about_marks(column)):
                 found.setdefault(doubt.argument, doubt)
         return list(found.values())
 
     def _doubts_about_marks(self, column: Column) -> list[Doubt]:
         """NA may be North America: beside EU, or in a file whose numbers never lack a value."""
-        if column.is_numeric or column.conventions.asked.missing is not None:
+        if column.conventions.asked.missing is not None:
             return []
         written = {cell.strip() for cell in set(column.cells)}
-        numeric = [other for other in self._columns.values() if other.is_numeric]
+        numeric = [c for c in self._columns.values() if c.is_numeric and c is not column]
         return [
             column.doubt_about(mark)
             for mark in MARKS_THAT_ARE_WORDS
@@ -279,7 +283,7 @@ class Table:
             raise TableError(
                 f"Column “{name}” holds text with {len(set(column.classes.values())):,} different "
                 f"values, and a feature of text may have from 1 to {MAX_CATEGORIES}. "
-                "Is it a name or an ID?"
+                + (" ".join(map(str, column.doubts())) or "Is it a name or an ID?")
             )
         return column
 

@@ -52,6 +52,23 @@ def test_a_model_refuses_the_codes_of_another_file(model, others):
         pipeline.predict(test.select(FEATURES, "k").X)
 
 
+@pytest.mark.parametrize(
+    "scaled",
+    [
+        lambda X: (X - X.mean(0)) / (1 + X.std(0)),
+        lambda X: np.log1p(X.copy().astype(np.float32)),
+        lambda X: np.subtract(X, 1, out=X),
+        lambda X: StandardScaler().fit_transform(X),
+    ],
+)
+def test_features_that_were_scaled_by_hand_keep_their_codes(scaled):
+    X, y = read(TRAIN).xy(FEATURES, "k")
+    model = SVC().fit(scaled(X), y)
+    assert len(model.predict(scaled(read(TRAIN).xy(FEATURES, "k")[0]))) == 30
+    with pytest.raises(ValueError, match="like=train_table"):
+        model.predict(scaled(read(TRAIN.replace("clay", "silt")).xy(FEATURES, "k")[0]))
+
+
 def test_a_file_read_like_another_gives_the_same_row_the_same_answer():
     train = read(TRAIN)
     test = read("soil;x\nloam;2\nsand;3\n", like=train)
@@ -77,7 +94,9 @@ def test_like_passes_on_the_reading_and_the_types():
 def test_features_from_a_table_behave_as_an_array():
     X, _ = read(TRAIN).xy(FEATURES, "k")
     assert repr(X[:1]) == "array([[1., 0., 0.]])"
-    assert {type(part) for part in (X + 1, X[0], X[:, :2], X[:, ::-1], X.mean(0))} == {np.ndarray}
+    assert {type(part) for part in (X @ [1, 2, 3], X[0], X[:, :2], X[:, ::-1], X.mean(0))} == {
+        np.ndarray
+    }
     assert type(X.sum()) is type(X[0, 0]) is np.float64
 
 
@@ -123,7 +142,10 @@ def test_money_that_could_be_thousands_is_a_question(text, mark):
     assert read(text, decimal=mark)["price"].tolist() == [250_000, 950]
 
 
-@pytest.mark.parametrize("names", [["1.1", "1.10"], ["1-", "2-"], ["01", "1"], ["$5", "$10"]])
+@pytest.mark.parametrize(
+    "names",
+    [["1.1", "1.10"], ["1-", "2-"], ["01", "1"], ["$5", "$10"], [str(2**53 + 1), str(2**53)]],
+)
 def test_labels_that_no_number_could_stand_for_stay_as_written(names):
     assert labels(read("x,k\n" + "".join(f"{n},{names[n % 2]}\n" for n in range(4)))) == names * 2
 
@@ -149,7 +171,79 @@ def test_a_spreadsheets_text_is_spelled_as_it_was(word, encoding):
 def test_statistics_below_numbered_classes_are_left_out():
     with pytest.warns(TableWarning, match="2 with a total"):
         assert labels(read("k,x\n1,2.5\n2,3.5\n1,4.5\nMean,3.5\nSD,1")) == [1, 2, 1]
-    assert labels(read("k,x\nND,2.5\nND,3.5\nSD,1")) == ["ND", "ND", "SD"]
+    with pytest.warns(TableWarning, match="What is line 4, “SD, 1”"):
+        assert labels(read("k,x\nND,2.5\nND,3.5\nSD,1")) == ["ND", "ND", "SD"]
+
+
+@pytest.mark.parametrize(
+    ("last", "footers"),
+    [("Median,5,0.5", [0, 1]), ("SD,5,0.5", [0, 1]), ("Max,5,0\nMin,6,1", [2, 0])],
+)
+def test_last_rows_that_may_be_statistics_are_a_question(last, footers):
+    text = "id,x,k\n" + "".join(f"p{n},{n},{n % 2}\n" for n in range(20)) + last
+    assert questions(read(text))["footer"] == footers
+    assert len(labels(read(text, footer=0))) == 20 + max(footers)
+    with pytest.warns(TableWarning, match="with a total"):
+        assert labels(read(text, footer=max(footers))) == [0, 1] * 10
+
+
+def column_of(cells, separator=",", **options):
+    rows = (f"{cell}{separator}{'ab'[n % 2]}\n" for n, cell in enumerate(cells.split()))
+    return read(f"x{separator}k\n" + "".join(rows), **options)
+
+
+@pytest.mark.parametrize("cells", ["0.12 30% 0.5 45%", "1 1- 2 2- 3", "$5 ¥3000 €7", "$5 5%"])
+def test_numbers_that_are_not_written_one_way_are_text_and_a_question(cells):
+    assert questions(column_of(cells))["types"] == [{"x": "text"}, {"x": "number"}]
+    with pytest.warns(TableWarning, match="which as numbers are"):
+        assert column_of(cells)["x"].tolist() == cells.split()
+    assert column_of(cells, types={"x": "number"}).doubts == []
+
+
+def test_another_notation_is_found_in_any_row_and_in_a_second_file():
+    with pytest.raises(TableError, match="mixes “1” and “30%”"):
+        column_of(" ".join(map(str, range(1001))) + " 30%").xy("x", "k")
+    assert "types" in questions(column_of("0.3 0.4", like=column_of("30% 40%")))
+    assert column_of("2 2-", like=column_of("1 2 2-")).doubts == []
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        ("0 30% 45%", [0, 30, 45]),
+        ("$5 7 -2", [5, 7, -2]),
+        ("1.250 0.950 12.000", [1.25, 0.95, 12]),
+        ("1.250 2.300 0 12.000", [1.25, 2.3, 0, 12]),
+        ("1.251 5 12.345", [1.251, 5, 12.345]),
+    ],
+)
+def test_numbers_that_are_written_one_way_ask_nothing(cells, values):
+    assert column_of(cells, "\t")["x"].tolist() == values
+
+
+@pytest.mark.parametrize(("separator", "group", "mark"), ["\t.,", ",.,", ";.,", ";,."])
+@pytest.mark.parametrize("values", [[1250, 950, 12000, 2300], [1251, 950], [1250, 95]])
+def test_what_looks_like_thousands_is_a_question(values, separator, group, mark):
+    cells = " ".join(f"{value:,}" for value in values).replace(",", group)
+    assert "decimal" in questions(column_of(cells, separator))
+    assert column_of(cells, separator, decimal=mark)["x"].tolist() == values
+
+
+def test_a_second_file_that_seems_to_have_another_decimal_mark_is_a_question():
+    train, text = read("z;m;class\n01;1,5;a\n02;2,5;b"), "m,z\n1.250,02\n2.500,01"
+    with pytest.raises(TableError, match=r"could be 1\.25 or 1250"):
+        read(text, like=train)["m"]
+    assert read(text, like=train, decimal=".")["m"].tolist() == [1.25, 2.5]
+    assert read("m\tz\n1,250\t02", like=train)["m"].tolist() == [1.25]
+
+
+def test_na_among_labels_that_only_look_like_numbers_is_a_question():
+    text = "x,k\n1,1.1\n2,1.10\n3,NA\n4,1.1"
+    with pytest.warns(TableWarning, match="What is NA in column “k”"):
+        assert labels(read(text)) == ["1.1", "1.10", "1.1"]
+    _, as_a_name = questions(read(text))["missing"]
+    assert labels(read(text, missing=as_a_name)) == ["1.1", "1.10", "NA", "1.1"]
+    assert column_of("1.10 2.50 NA 3.25").doubts == []
 
 
 @pytest.mark.parametrize("error", ["#SPILL!", "#NV", "#¿NOMBRE?", "Err:502"])

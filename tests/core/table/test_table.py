@@ -56,7 +56,7 @@ FORMS = {
     "thousands": CLEAN.replace("1200.25", '"1,200.25"'),
     "European thousands": EUROPEAN.replace("1200", "1.200"),
     "spaced thousands": EUROPEAN.replace("1200", "1\u00a0200"),
-    "currency": CLEAN.replace(",30", ",$30").replace(",7", ",7 €"),
+    "currency": CLEAN.replace(",30", ",€30").replace(",7", ",7 €"),
     "typographic minus": CLEAN.replace("-", "−"),
     "accountant's minus": CLEAN.replace("-2.25", "(2.25)"),
     "trailing minus": CLEAN.replace("-2.25", "2.25-"),
