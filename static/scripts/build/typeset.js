@@ -31,6 +31,7 @@ const macros = {
   "\\DeclareMathOperator": "\\@ifstar\\@operatorWithLimits\\@operator",
   "\\@operator": "\\def#1{\\operatorname{#2}}",
   "\\@operatorWithLimits": "\\def#1{\\operatorname*{#2}}",
+  "\\label": "\\@firstoftwo{}", // It shows nothing in LaTeX either.
 };
 const typeset = job.formulas.map(([tex, displayMode]) => {
   try {

@@ -111,6 +111,14 @@ def test_a_bare_environment_is_displayed_and_a_link_is_a_link(tmp_path):
     assert '<a href="https://example.org/"' in body
 
 
+def test_a_label_shows_nothing(tmp_path):
+    def shown(label):
+        text = f"$$a = b {label}$$\n\n\\begin{{align}}{label}\nc &= d {label}\n\\end{{align}}"
+        return re.sub(r"(?s)<annotation.*?</annotation>", "", lesson_of(tmp_path, text).body)
+
+    assert shown("\\label{eq:hinge_loss-1}") == shown("")
+
+
 def test_a_question_with_a_formula_is_known_by_its_typed_words(tmp_path):
     body = lesson_of(tmp_path, "$a$\n\n::: question Is $|w|$ 1?\n@sentence\n:::").body
     assert f'id="question-{digest("question Is $|w|$ 1?")}"' in body
