@@ -27,11 +27,11 @@ _METHODS = (
 # What hands over labels, counts or rows' numbers, in each module of `boundarylab.core`.
 _HANDING_OVER = {
     "estimator": {"Classifier": ["fit"]},
-    "models.svc": {"SVC": ["n_support_", "support_"]},
+    "models.svm.svc": {"SVC": ["n_support_", "support_"]},
     "models.tree": {"DecisionTreeClassifier": ["apply"]},
     "pipeline": {"Pipeline": ["predict"]},
-    "search": {"GridSearchCV": ["predict"]},
-    "splitters": {"_Folds": ["split"], "LeaveOneOut": ["split"]},
+    "selection.search": {"GridSearchCV": ["predict"]},
+    "selection.splitters": {"_Folds": ["split"], "LeaveOneOut": ["split"]},
     "table.table": {"Table": ["lines", "select", "xy"]},
 }
 _GROWING = ("add", "sub", "mul", "pow", "lshift", "matmul")
