@@ -1,6 +1,7 @@
 """What does here the job of a name from scikit-learn, Matplotlib or pandas."""
 
 import boundarylab
+from boundarylab.core.spelling import did_you_mean
 
 AVAILABLE = "A cell has NumPy, boundarylab and the standard library, and cannot install more."
 
@@ -89,11 +90,10 @@ def lacking(name: str) -> str:
     """That `boundarylab` has no such name, and what it has that is nearest."""
     if sentence := _sentence(name):
         return sentence.replace("{}", f"`{name}`", 1)
-    if nearest := _key_of(name, NEAREST) or _spelt_like(name):
+    if nearest := _key_of(name, NEAREST):
         return f"`boundarylab` has no `{name}`. The nearest is `{nearest}`."
-    return (
-        f"`boundarylab` has no `{name}`, and nothing like it. `dir(boundarylab)` lists its names."
-    )
+    advice = did_you_mean(name, boundarylab.__all__) or " `dir(boundarylab)` lists its names."
+    return f"`boundarylab` has no `{name}`.{advice}"
 
 
 def _sentence(name: str) -> str:
@@ -106,13 +106,6 @@ def _sentence(name: str) -> str:
 
 def _key_of(name: str, table: dict[str, str]) -> str:
     return next((key for key, names in table.items() if name in names.split()), "")
-
-
-def _spelt_like(name: str) -> str:
-    from difflib import get_close_matches  # here, so that it stays out of the first download
-
-    ours = {each.lower(): each for each in boundarylab.__all__}
-    return "".join(ours[match] for match in get_close_matches(name.lower(), ours, n=1))
 
 
 def _listed(names: list[str]) -> str:

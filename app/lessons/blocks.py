@@ -11,8 +11,7 @@ from markdown_it.rules_block import StateBlock
 from boundarylab.core.spelling import did_you_mean
 from boundarylab.lessons.report import Report
 
-FIGURE_OPEN, FIGURE_CLOSE, CUE = "container_figure_open", "container_figure_close", "cue"
-QUESTION_OPEN, QUESTION_CLOSE = "container_question_open", "container_question_close"
+FIGURE_OPEN, QUESTION_OPEN, CUE = "container_figure_open", "container_question_open", "cue"
 STAGING = ("step", "task", "answer", "working")
 ASKING = ("choice", "number", "sentence")
 _KINDS = ("figure", "question", "try")

@@ -9,9 +9,9 @@ from urllib.parse import quote
 
 ATTRIBUTES = ("id", "files", "was")
 SECTIONS = ("check", "hint", "solution")
-# `# %% name`, or a section's own name after something close to that.
+# `# %% name`. A line that comes close to that is taken whole and refused, lest a solution be shown.
 _MARKER = re.compile(
-    r"^(?:[ \t]*#*[ \t]*%[% ]*(?=(?:check|hint|solution)s?:?[ \t]*$)|#[ \t]*%%[ \t]*)(.*?)[ \t]*$",
+    r"^(?:#[ \t]*%%[ \t]*|(?=[ \t#]*%[% ]*(?:check|hint|solution)s?:?[ \t]*$))(.*?)[ \t]*$",
     re.MULTILINE | re.IGNORECASE,
 )
 # `cell`, with or without its language before or after it.
@@ -29,7 +29,7 @@ class Cell(NamedTuple):
 def markers(source: str) -> list[tuple[str, int]]:
     """The name and the line, from 0, of each `# %% check` and its like."""
     found = _MARKER.finditer(source)
-    return [(_section(each[1]), source.count("\n", 0, each.start())) for each in found]
+    return [(each[1], source.count("\n", 0, each.start())) for each in found]
 
 
 def faults(source: str) -> list[tuple[int, str]]:
@@ -37,7 +37,8 @@ def faults(source: str) -> list[tuple[int, str]]:
     found, seen = [], set()
     for (name, line), text in zip(markers(source), _MARKER.split(source)[2::2], strict=True):
         if name not in SECTIONS:
-            found.append((line, f"A cell has no section {name!r}. Use check, hint or solution."))
+            advice = "Use check, hint or solution, as in # %% check."
+            found.append((line, f"A cell has no section {name!r}. {advice}"))
         elif not text.strip():
             found.append((line, f"A cell's {name} is empty."))
         elif name in seen and name != "hint":
@@ -53,14 +54,9 @@ def parse_cell(source: str) -> Cell:
     starter, *rest = (piece.strip("\n").rstrip() for piece in _MARKER.split(source))
     parts: dict[str, list[str]] = {name: [] for name in SECTIONS}
     for name, text in zip(rest[::2], rest[1::2], strict=True):
-        parts[_section(name)].append(text)
+        parts[name].append(text)
     hints = [_NOTE.sub(r"\1", hint).strip("\n") for hint in parts["hint"]]
     return Cell(starter, "".join(parts["check"]), hints, "".join(parts["solution"]))
-
-
-def _section(typed: str) -> str:
-    name = typed.lower().removesuffix(":").removesuffix("s")
-    return name if name in SECTIONS else typed
 
 
 def is_cell(info: str) -> bool:

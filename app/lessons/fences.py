@@ -86,7 +86,8 @@ def _check_plain(fence: Token, report: Report) -> None:
         report.mistake(line_of(fence), f"A cell begins with ```cell, and not with ```{language}.")
         return
     is_sample = language in _QUOTING or re.search("```|~~~", fence.content)
-    if not is_sample and any(name in cells.SECTIONS for name, _ in cells.markers(fence.content)):
+    names = (name.strip("#% \t") for name, _ in cells.markers(fence.content))
+    if not is_sample and any(did_you_mean(name, cells.SECTIONS) for name in names):
         advice = "Begin it with ```cell, or with ```text if that is what you want."
         text = f"This is not a cell, so its check, hints and solution would be printed. {advice}"
         report.mistake(line_of(fence), text)

@@ -63,9 +63,9 @@ def test_nothing_poses_as_scikit_learn():
     ("code", "words"),
     [
         ("from boundarylab import RandomForestClassifier", "nearest is `DecisionTreeClassifier`"),
-        ("from boundarylab import KNeighboursClassifier", "nearest is `KNeighborsClassifier`"),
-        ("import boundarylab as bl\nbl.svc", "nearest is `SVC`"),
-        ("from boundarylab import zzz", "nothing like it"),
+        ("from boundarylab import KNeighboursClassifier", "mean KNeighborsClassifier"),
+        ("import boundarylab as bl\nbl.svc", "Did you mean SVC"),
+        ("from boundarylab import zzz", r"no `zzz`\. `dir\(boundarylab\)` lists"),
         ("from sklearn import linear_model as m\nm.LinearRegression()", "only classifies"),
         (
             "import matplotlib.pyplot as plt\nplt.scatter(1, 2)",
