@@ -1,4 +1,4 @@
-"""The playground widget: it joins its workbench, its studio and its buttons."""
+"""The playground widget: it joins the data, the renderer and the buttons."""
 
 import json
 from collections.abc import Sequence

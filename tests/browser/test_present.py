@@ -80,15 +80,18 @@ def test_what_is_folded_is_behind_more(presented):
     expect(figure.plot()).to_be_in_viewport(ratio=1)
 
 
-def test_a_files_first_rows_are_not_shown_to_the_room(presented):
+def test_a_files_rows_are_not_shown_to_the_room(presented):
     rows = "".join(f"Pupil {row},{row % 7},{row % 5},{row % 2}\n" for row in range(20))
     figure = presented("playground", HD, table=f"name,hours,sleep,passed\n{rows}")
-    figure.get()
+    figure.set(selected=15)
     expect(figure.control("model")).to_be_in_viewport()
     figure.press("More")
-    expect(figure.element.get_by_text("Pupil 0")).to_be_hidden()
+    first, tapped = (figure.element.get_by_text(f"Pupil {row}") for row in (0, 15))
+    for name in (first, tapped):
+        expect(name).to_be_hidden()
     figure.press("Exit")
-    expect(figure.element.get_by_text("Pupil 0")).to_be_visible()
+    for name in (first, tapped):
+        expect(name).to_be_visible()
 
 
 def test_present_takes_the_screen_and_esc_gives_the_page_back(figure, shared_page):

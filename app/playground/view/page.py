@@ -77,7 +77,7 @@ def _details(settings: Settings, models: Sequence[ModelView]) -> list[str]:
         details.append(reports.comparison(models, settings.is_deciding))
     details += [table for model in models for table in model.written.tables]
     if (picked := data.position(settings.selected)) is not None:
-        details.append(tooltips.picked_table(data, picked))
+        details.append(tooltips.picked_table(data, picked, is_own=settings.dataset == "file"))
     return [*details, *reports.notes(data, models[0].plane)]
 
 

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 
 from boundarylab.core.arrays import Floats
 from boundarylab.core.pipeline import Pipeline
@@ -92,7 +93,7 @@ def picked_story(data: Data, position: int, found: dict[str, Any]) -> str:
     return story
 
 
-def picked_table(data: Data, position: int) -> str:
+def picked_table(data: Data, position: int, *, is_own: bool) -> str:
     """The row as the model sees it, then the rest of its cells in the file."""
     source, row = data.source, int(data.ids[position])
     digits = 15 if source.table else 5
@@ -108,7 +109,8 @@ def picked_table(data: Data, position: int) -> str:
     rows = [[clipped(name), clipped(cell)] for name, cell in cells.items()]
     if len(rows) > MOST_CELLS_SHOWN:
         rows[MOST_CELLS_SHOWN:] = [[f"and {len(rows) - MOST_CELLS_SHOWN:,} more", ""]]
-    return text.table(caption, ["column", "value"], rows)
+    table = text.table(caption, ["column", "value"], rows)
+    return Markup('<div class="own-row">{}</div>').format(table) if is_own else table
 
 
 def _decision(view: ModelView, model: Pipeline, row: Floats) -> tuple[int, Floats]:
