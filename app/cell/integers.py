@@ -13,6 +13,8 @@ from typing import Any
 
 import numpy as np
 
+from boundarylab.cell.draws import uncut
+
 _DEFAULT = {"l": np.int64, "L": np.uint64}  # by a dtype's `char`
 _NUMERIC = (np.ndarray, np.generic)
 _CHOSEN = {"l": np.intc, "L": np.uintc}
@@ -50,7 +52,7 @@ class WideCall:
 
     def __init__(self, function: Any) -> None:
         update_wrapper(self, function, updated=())
-        self._function, name = function, getattr(function, "__name__", "")
+        self._function, name = uncut(function), getattr(function, "__name__", "")
         self._name, self._totals, self._operands = name, name in _TOTALS, _OPERANDS.get(name, 0)
         if isinstance(function, np.ufunc):
             self._operands = function.nin

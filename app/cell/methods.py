@@ -38,6 +38,7 @@ _GROWING = ("add", "sub", "mul", "pow", "lshift", "matmul")
 _OPERATORS = (*_GROWING, "floordiv", "mod", "rshift", "and", "or", "xor")
 _NARROW = "?bBhHiIlL"  # booleans, and integers of up to 32 bits
 _CALLS = {code for name, code in opmap.items() if name.startswith("CALL")}
+_BY_NAME = {"getattr", "attrgetter", "methodcaller"}
 _FLAGS_PLACE, _IMMUTABLE = 21, 1 << 8  # `tp_flags` in a PyTypeObject, and one of its bits
 
 
@@ -96,12 +97,16 @@ def _replace(kind: type, names: list[str], change: Callable[[Any], Any]) -> None
 def _is_written_by_learner(frame: FrameType) -> bool:
     """A compiled library has no frames, so what it does seems part of the learner's call to it.
 
-    Calls therefore do not count, unless they may be `getattr(x, "sum")`.
+    Calls therefore do not count, unless they may be such as `getattr(x, "sum")`.
     """
-    code = frame.f_code
     return is_learners(frame) and (
-        code.co_code[frame.f_lasti] not in _CALLS or "getattr" in code.co_names
+        frame.f_code.co_code[frame.f_lasti] not in _CALLS or _looks_up_by_name(frame)
     )
+
+
+def _looks_up_by_name(frame: FrameType) -> bool:
+    held = (type(value).__name__ for value in (*frame.f_locals.values(), *frame.f_globals.values()))
+    return not (_BY_NAME.isdisjoint(frame.f_code.co_names) and _BY_NAME.isdisjoint(held))
 
 
 class _Method:

@@ -61,6 +61,13 @@ r = np.random.default_rng(0); r.binomial(a, 0.5), r.multinomial(a, [0.5, 0.5]), 
 r = np.random; r.seed(0); r.randint(9, size=3), r.randint(10**10), r.permutation(4), r.choice(9, 2)
 r = np.random.RandomState(0); r.randint(0, 10**10, 2), r.binomial(a, 0.5), r.geometric(0.5, 2)
 r = np.random.default_rng(0); r.integers(9, size=2, dtype=np.int32), r.integers(9), r.integers(2, dtype=bool), r.integers(9, dtype=int)
+R = np.random.RandomState; R(0).geometric(1e-11), R(0).geometric([1e-11, 1e-7]), R(0).geometric(p=1e-10, size=2)
+r = np.random.RandomState(0); r.poisson(3e9), r.poisson([2, 50], (2, 2)), r.poisson(), r.rand()
+r = np.random; r.seed(0); r.geometric(1e-11), r.poisson(3e9, 2), r.zipf(1.1, 40), r.zipf(1.5), r.zipf([1.2, 3]), r.zipf(2, 3)
+r = np.random.RandomState(0); r.negative_binomial(3, 0.1, 2), r.logseries(0.9), r.geometric(0.01)
+np.random.zipf(1)
+import operator; operator.methodcaller("sum")(np.full(18000000, 250, np.uint8)), operator.attrgetter("cumprod")(small)()
+from operator import methodcaller as m; f = m("astype", int); (lambda x: f(x))(a * 1e5), np.random.default_rng(0).choice(9, 2, False), np.random.RandomState(0).choice(3, 2, p=[0.5, 0.5, 0])
 b = [1, 2, 3]; np.random.default_rng(0).shuffle(b); b
 np.loadtxt(["3000000000 1"], int), np.loadtxt(["1 2"], dtype="int"), np.genfromtxt(["1 2"], dtype=None)
 from numpy import *; array([52000]) ** 2, sum(small), int_(1), list(map(square, [52000]))

@@ -23,6 +23,10 @@ IN_A_BROWSER = {
         "['2704000000', '2704000000']\n"
     ),
     "x = sys.modules['numpy'].array([52000]); x *= x; x": "OverflowError",
+    "np.random.RandomState(0).negative_binomial(5, 1e-10)": "OverflowError",
+    "np.random.RandomState(0).geometric([0.5, 1e-11])": "OverflowError",
+    "np.random.RandomState(0).logseries(1 - 1e-15, 50)": "OverflowError",
+    "np.random.RandomState(0).binomial(10**10, 0.5)": "OverflowError",
     "flags > 2**31": "OverflowError",
     "np.add.reduceat(a, np.array([2**32]))": "OverflowError",
 }
