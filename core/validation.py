@@ -48,7 +48,7 @@ def also_scikit_learns(ours: type[Raised]) -> type[Raised]:
 @cache
 def _joined(ours: type[Exception], theirs: type[Exception]) -> Any:
     pickled_as_ours = {"__reduce__": lambda error: (_unpickled, (ours, *error.args))}
-    return type(ours.__name__, (ours, theirs), pickled_as_ours)
+    return type(ours.__name__, (ours, theirs), pickled_as_ours | {"__module__": ours.__module__})
 
 
 def _unpickled(ours: type[Exception], *arguments: object) -> Exception:

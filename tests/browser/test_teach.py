@@ -119,6 +119,7 @@ def test_the_playground_with_a_teachers_table(pages):
     # The rows are written afresh, so the copy is told how to read them.
     reading = {"header": 1, "footer": 0, "separator": ",", "decimal": ".", "missing": []}
     reading["types"] = {'size "in" cm': "number", "l'été & <b>": "number", "kind": "text"}
+    reading["table"] = TABLE.replace('size "in" cm', '"size ""in"" cm"')
     arranged = figure.get()
     for copy in copies(teach, course):
         assert copy.settings == arranged["settings"] | reading

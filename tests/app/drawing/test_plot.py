@@ -305,7 +305,7 @@ def test_a_notebook_shows_a_plot_at_once_and_only_once(monkeypatch):
 
 @pytest.mark.parametrize(
     ("module", "unwanted"),
-    [("plotting", {"panel", "bokeh", "param", "markupsafe"}), ("cell.runner", {"numpy"})],
+    [("drawing.plot", {"panel", "bokeh", "param", "markupsafe"}), ("cell.runner", {"numpy"})],
 )
 def test_only_what_is_needed_is_imported(module, unwanted):
     code = f"import sys, boundarylab.{module}; print(*sys.modules)"

@@ -60,7 +60,8 @@ def test_an_installed_wheel_builds_the_same_site(site, tmp_path):
     subprocess.run([*pip, "install", "--no-deps", "--target", installed, wheel], check=True)
     # Not through the cache of whole sites, which would answer without building.
     script = (
-        "import pathlib, boundarylab; from boundarylab.site import builder, tools;"
+        "import pathlib, boundarylab; from boundarylab.site import builder;"
+        "from boundarylab.toolchain import tools;"
         f"assert boundarylab.__file__.startswith({str(installed)!r});"
         "tools.write_files(pathlib.Path('out'), builder.site_files())"
     )
