@@ -85,35 +85,12 @@ class Pipeline(Classifier):
         """`predict` in short pieces."""
         return self.model.predict_steps(self.model_input(X))
 
-    @property
-    def predict_proba(self) -> Callable[[ArrayLike], Floats]:
-        """The classifier's `predict_proba`, in the data's own units."""
-        return self._on_rows("predict_proba")
-
-    @property
-    def predict_proba_steps(self) -> Callable[[ArrayLike], Steps[Floats]]:
-        """`predict_proba` in short pieces."""
-        return self._on_rows("predict_proba_steps")
-
-    @property
-    def decision_function(self) -> Callable[[ArrayLike], Floats]:
-        """The classifier's `decision_function`, in the data's own units."""
-        return self._on_rows("decision_function")
-
-    @property
-    def predict_proba_grid(self) -> Callable[[ArrayLike, ArrayLike], Floats]:
-        """`predict_proba` at every (x, y): (len(ys), len(xs), classes)."""
-        return self._on_grid("predict_proba")
-
-    @property
-    def decision_function_grid(self) -> Callable[[ArrayLike, ArrayLike], Floats]:
-        """`decision_function` at every (x, y): (len(ys), len(xs), ...)."""
-        return self._on_grid("decision_function")
-
-    @property
-    def pair_scores_grid(self) -> Callable[[ArrayLike, ArrayLike], Floats]:
-        """An SVM's `pair_scores` at every (x, y): (len(ys), len(xs), pairs)."""
-        return self._on_grid("pair_scores")
+    # The classifier's own methods, on rows or on a grid in the data's own units.
+    predict_proba = property(lambda self: self._on_rows("predict_proba"))
+    predict_proba_steps = property(lambda self: self._on_rows("predict_proba_steps"))
+    decision_function = property(lambda self: self._on_rows("decision_function"))
+    predict_proba_grid = property(lambda self: self._on_grid("predict_proba"))
+    pair_scores_grid = property(lambda self: self._on_grid("pair_scores"))
 
     def model_axes(self, xs: Floats, ys: Floats) -> tuple[Floats, Floats] | None:
         """A grid's axes as the model sees them, or None if a feature map leaves it no grid."""

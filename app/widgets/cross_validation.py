@@ -1,5 +1,6 @@
 """Choosing C by cross-validation, with a test set that stays sealed until the end."""
 
+from dataclasses import astuple
 from typing import Any
 
 import numpy as np
@@ -136,12 +137,8 @@ class CrossValidation(Widget):
 
     def _view(self, paths: list[ValidationPath]) -> Steps[View]:
         X, y, _ = self.data()
-        path = ValidationPath(
-            COSTS,
-            np.hstack([p.train_error for p in paths]),
-            np.hstack([p.validation_error for p in paths]),
-            np.hstack([p.converged for p in paths]),
-        )
+        by_fold = (astuple(one_fold)[1:] for one_fold in paths)
+        path = ValidationPath(COSTS, *map(np.hstack, zip(*by_fold, strict=True)))
         if not path.converged.all():
             report_failure("Some of the curve's fits did not converge. Try another γ.")
         errors = yield from self._errors_here(paths)

@@ -11,18 +11,13 @@ from numpy.typing import ArrayLike
 from boundarylab.core.arrays import Floats
 
 
-def signed_distances(X: ArrayLike, w: ArrayLike, b: float) -> Floats:
-    """Each row's distance from the hyperplane: positive on the side that w points to."""
-    normal = np.asarray(w, dtype=np.float64)
-    distances: Floats = (np.asarray(X, dtype=np.float64) @ normal + b) / _length(normal)
-    return distances
-
-
 def project(X: ArrayLike, w: ArrayLike, b: float) -> Floats:
     """The point of the hyperplane that is nearest to each row."""
-    normal = np.asarray(w, dtype=np.float64)
-    offsets = signed_distances(X, normal, b)[..., None] * normal / _length(normal)
-    return np.asarray(X, dtype=np.float64) - offsets
+    points, normal = np.asarray(X, dtype=np.float64), np.asarray(w, dtype=np.float64)
+    if not normal.any():
+        raise ValueError("w is zero, so there is no hyperplane.")
+    feet: Floats = points - (points @ normal + b)[..., None] * normal / (normal @ normal)
+    return feet
 
 
 def clip_hyperplane(w: ArrayLike, b: float, low: ArrayLike, high: ArrayLike) -> Floats:
@@ -86,9 +81,3 @@ def _left_turns(points: list[tuple[float, float]]) -> list[tuple[float, float]]:
             path.pop()
         path.append((x, y))
     return path
-
-
-def _length(w: Floats) -> float:
-    if not w.any():
-        raise ValueError("w is zero, so there is no hyperplane.")
-    return float(np.linalg.norm(w))

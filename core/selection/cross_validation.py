@@ -51,18 +51,9 @@ class ValidationPath:
     values: tuple[Any, ...]
     train_error: Floats
     validation_error: Floats
+    train_score: Floats
+    validation_score: Floats
     converged: Mask
-    scores: Floats | None = None  # (training or validation, values, folds); None for accuracy
-
-    @property
-    def train_score(self) -> Floats:
-        """The score on the rows that each fit saw."""
-        return 1 - self.train_error if self.scores is None else self.scores[0]
-
-    @property
-    def validation_score(self) -> Floats:
-        """The score on the rows that each fit did not see."""
-        return 1 - self.validation_error if self.scores is None else self.scores[1]
 
     @property
     def mean_error(self) -> Floats:
@@ -214,7 +205,7 @@ def validation_path_steps(
             trial = _fit_and_judge(copy, table, labels, split, scorer)
             outcome = yield from as_part(trial, fold * len(values) + index, converged.size)
             errors[:, index, fold], scores[:, index, fold], converged[index, fold] = outcome
-    return ValidationPath(values, errors[0], errors[1], converged, scores)
+    return ValidationPath(values, errors[0], errors[1], scores[0], scores[1], converged)
 
 
 def _fit_and_judge(
@@ -241,10 +232,8 @@ def _standard_error(by_fold: Floats) -> Floats:
 class _OnlyClass(ProbabilisticClassifier):
     """Stands in for the model in a fold whose training rows are all of one class."""
 
-    def fit_steps(self, X: ArrayLike, y: ArrayLike) -> Steps[Self]:
-        yield 1.0
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         self.classes_, self.n_features_in_ = np.asarray(y)[:1], np.shape(X)[1]
-        self.converged_ = True
         return self
 
     def predict_proba(self, X: ArrayLike) -> Floats:

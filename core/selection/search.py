@@ -93,20 +93,10 @@ class GridSearchCV(Classifier):
         """The best model's class for each row."""
         return self._best().predict(X)
 
-    @property
-    def predict_proba(self) -> Callable[[ArrayLike], Floats]:
-        """The best model's `predict_proba`."""
-        return self._of_best("predict_proba")
-
-    @property
-    def predict_proba_steps(self) -> Callable[[ArrayLike], Steps[Floats]]:
-        """`predict_proba` in short pieces."""
-        return self._of_best("predict_proba_steps")
-
-    @property
-    def decision_function(self) -> Callable[[ArrayLike], Floats]:
-        """The best model's `decision_function`."""
-        return self._of_best("decision_function")
+    # It has each of these only if the best model has.
+    predict_proba = property(lambda self: self._of_best("predict_proba"))
+    predict_proba_steps = property(lambda self: self._of_best("predict_proba_steps"))
+    decision_function = property(lambda self: self._of_best("decision_function"))
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
         """The best model's score by `scoring`."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import reduce
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from boundarylab.core.table import limits
 from boundarylab.core.table.cells import is_number, readings
@@ -25,19 +25,16 @@ UNSAVED = re.compile(
 PERCENT_FORMAT = re.compile(r'[^"\\]*%')
 
 
-class Sheet(NamedTuple):
-    name: str
-    text: str
-    all_names: tuple[str, ...]  # of the sheets that Excel shows, without the empty ones
-
-
 def is_workbook(data: bytes) -> bool:
     """Whether this is a zip archive, as every .xlsx file is."""
     return data.startswith(b"PK\x03\x04")
 
 
-def read_sheet(data: bytes, wanted: str | int | None) -> Sheet:
-    """The wanted sheet, or else the first with a table of numbers: not a cover or a codebook."""
+def read_sheet(data: bytes, wanted: str | int | None) -> tuple[str, str, tuple[str, ...]]:
+    """The wanted sheet, or else the first with a table of numbers: not a cover or a codebook.
+
+    It gives its name, its text, and the names of the sheets that Excel shows and are not empty.
+    """
     with _opened(data) as book:
         filled = [sheet for sheet in _visible(book) if any(_rows(sheet))]
         if wanted is not None:
@@ -48,7 +45,7 @@ def read_sheet(data: bytes, wanted: str | int | None) -> Sheet:
             raise UnusableFile("The workbook is empty.")
         if not any(lines := _lines(sheet)):
             raise TableError(f"The sheet “{sheet.title}” is empty.")
-        return Sheet(sheet.title, "\n".join(lines), tuple(other.title for other in filled))
+        return sheet.title, "\n".join(lines), tuple(other.title for other in filled)
 
 
 @contextmanager

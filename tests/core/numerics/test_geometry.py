@@ -15,9 +15,8 @@ def area(polygon):
     return (x @ np.roll(y, -1) - y @ np.roll(x, -1)) / 2
 
 
-def test_distances_and_projections():
+def test_projections():
     X, w, b = [[3, 4], [0, 0]], [6, 8], -10
-    assert_allclose(geometry.signed_distances(X, w, b), [4, -1])
     assert_allclose(geometry.project(X, w, b), [[0.6, 0.8]] * 2)
     with pytest.raises(ValueError, match="w is zero"):
         geometry.project(X, [0, 0], b)
