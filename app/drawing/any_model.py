@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Sequence
 from copy import copy
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.numerics.grid import grid_points
 from boundarylab.core.steps import Steps, finish
 from boundarylab.drawing import borders, margins
-from boundarylab.drawing.regions import FLAT_DEPTH
+from boundarylab.drawing.regions import FLAT_DEPTH, against_closest_rival
 from boundarylab.drawing.wrapped import Wrapped
 from boundarylab.plots import legend, look
 from boundarylab.plots.legend import Key
@@ -104,17 +103,14 @@ def _scores_against_rivals(wrapped: Wrapped, points: Floats) -> Floats | None:
     if n_classes < 3:
         return None
     if hasattr(svm, "pair_scores"):
-        for_first = -svm.pair_scores(wrapped.last_input(points))
+        scores = svm.pair_scores(wrapped.last_input(points))
     elif hasattr(svm, "decision_function_shape"):
         svm = copy(svm)
         svm.decision_function_shape = "ovo"
-        for_first = svm.decision_function(wrapped.last_input(points))
+        scores = -svm.decision_function(wrapped.last_input(points))
     else:
         return None
-    worst = np.full((n_classes, len(points)), np.inf)
-    for scores, (i, j) in zip(for_first.T, combinations(range(n_classes), 2), strict=True):
-        worst[i], worst[j] = np.minimum(worst[i], scores), np.minimum(worst[j], -scores)
-    return worst.clip(min=0).T
+    return against_closest_rival(scores, n_classes).clip(min=0).T
 
 
 def _optional(wrapped: Wrapped, method: str, points: Floats) -> Floats | None:

@@ -5,6 +5,7 @@ be those indices themselves, so colours stay put when a class has no points.
 """
 
 from collections.abc import Callable
+from itertools import combinations
 from time import perf_counter
 from typing import Any
 
@@ -97,10 +98,7 @@ def shade_votes(
     if len(looks) == 2:
         _shade_two(scene, scores[..., 0], looks)
         return
-    worst = np.full((len(looks), *scores.shape[:2]), np.inf)
-    for column, (i, j) in enumerate(svc.machines_):
-        np.minimum(worst[i], -scores[..., column], out=worst[i])
-        np.minimum(worst[j], scores[..., column], out=worst[j])
+    worst = against_closest_rival(scores, len(looks))
     winner, lead, _ = borders.top_two(worst)
     # Where no class beats all the others, the votes and summed scores decide, and answers jump.
     contested = lead <= 0
@@ -112,6 +110,15 @@ def shade_votes(
     else:
         leads = [np.where(winner == k, 1, -1) * abs(own) for k, own in enumerate(worst[:-1])]
         scene.line(borders.where_leads_end(scene.box, leads))
+
+
+def against_closest_rival(scores: Floats, n_classes: int) -> Floats:
+    """From an SVM's scores (..., pairs), each class's lowest: (classes, ...)."""
+    worst = np.full((n_classes, *scores.shape[:-1]), np.inf)
+    for column, (i, j) in enumerate(combinations(range(n_classes), 2)):
+        np.minimum(worst[i], -scores[..., column], out=worst[i])
+        np.minimum(worst[j], scores[..., column], out=worst[j])
+    return worst
 
 
 def pair_scores(model: Classifier, xs: Floats, ys: Floats) -> Steps[Floats]:

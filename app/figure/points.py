@@ -7,16 +7,16 @@ import numpy as np
 import param
 
 from boundarylab.core.arrays import Floats
-from boundarylab.core.datasets import RECIPES, Dataset, make_dataset
-from boundarylab.figure import editor, seeds
-from boundarylab.figure.controls import Control, Segments, Select
+from boundarylab.core.datasets import RECIPES, Dataset
+from boundarylab.figure import editor
+from boundarylab.figure.controls import Button, Control, Segments, Select
 from boundarylab.figure.editor import POINT, Point, PointEditor
 from boundarylab.figure.memo import Memo
-from boundarylab.figure.sample import Sample, checked_points
+from boundarylab.figure.sample import Sample, cached_dataset, checked_points
 from boundarylab.figure.settings import Rejected, labels_setting
-from boundarylab.figure.widget import Widget
+from boundarylab.figure.widget import SeededWidget
 from boundarylab.plots import look
-from boundarylab.plots.box import Box
+from boundarylab.plots.box import ASPECT, Box
 from boundarylab.plots.labels import name_classes
 from boundarylab.plots.legend import Key
 from boundarylab.plots.scene import Scene
@@ -28,13 +28,12 @@ def dataset_choice(*names: str) -> Any:
     return param.Selector(objects=options, label="Data", doc="The built-in points to start from.")
 
 
-class EditablePoints(Widget):
+class EditablePoints(SeededWidget):
     """Keeps the points for a `PointEditor`: a made-up data set or, once edited, `points`.
 
     A subclass declares `dataset` (see `dataset_choice`), and redeclares `n` for another default.
     """
 
-    seed, resample = seeds.setting(), seeds.resample
     dataset = dataset_choice("blobs")
     n = param.Integer(40, bounds=(12, 2000), label="Points", doc="How many points to make.")
     points = param.List(
@@ -56,20 +55,16 @@ class EditablePoints(Widget):
     # A change to one of these draws new points.
     data_settings: ClassVar[frozenset[str]] = frozenset({"dataset", "n", "seed"})
     max_points: ClassVar[int] = 2000
+    aspect: ClassVar[float] = ASPECT
 
     def prepare(self) -> None:
         self.editor = PointEditor(self, store=self)
-        self._source: Memo[Dataset] = Memo()
         self._rows: Memo[Floats] = Memo()
         self._natural_box: Memo[Box] = Memo()
 
-    def make_source(self) -> Dataset:
-        return make_dataset(self.dataset, self.n, seed=self.seed)
-
     def source(self) -> Dataset:
         """The data set before any edit."""
-        key = tuple(getattr(self, name) for name in sorted(self.data_settings))
-        return self._source.get(key, self.make_source)
+        return cached_dataset(self.dataset, self.n, seed=self.seed)
 
     def sample(self) -> Sample:
         source = self.source()
@@ -83,7 +78,7 @@ class EditablePoints(Widget):
         return Sample(X, y, names, self.feature_names or source.feature_names)
 
     def fit_box(self, X: Floats) -> Box:
-        return Box.around(X)
+        return Box.around(X, aspect=self.aspect)
 
     def natural_box(self) -> Box:
         return self._natural_box.get(
@@ -110,6 +105,9 @@ class EditablePoints(Widget):
         options = {name: index for index, name in enumerate(self.sample().class_names)}
         kind = Segments if len(options) <= 6 else Select
         return [Segments("tool"), kind("new_class", options=options)]
+
+    def data_controls(self) -> list[Control]:
+        return [Select("dataset"), *self.point_controls(), Button(self.resample, "New sample")]
 
     def picked(self, position: int | None) -> None:
         """The reader tapped or grabbed this point, or nothing."""

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices
+from boundarylab.core.datasets import make_dataset
 from boundarylab.figure.settings import Rejected
 from boundarylab.plots.axis import Axis
 from boundarylab.plots.box import Box
@@ -15,6 +17,9 @@ from boundarylab.plots.legend import Key, class_keys
 from boundarylab.plots.scene import Scene
 
 LARGEST_COORDINATE = 1e30
+
+# Its arrays are read-only, so redraws and figures can share them.
+cached_dataset = lru_cache(maxsize=32)(make_dataset)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,8 @@
 
 from functools import cached_property
 
+import param
+
 from boundarylab.figure.base import Figure, action
 from boundarylab.figure.page.player import Player
 
@@ -15,7 +17,9 @@ except ModuleNotFoundError as missing:
     # The site's worker runs figures before Panel has arrived, and makes their components itself.
     from param import Parameterized as Viewer  # type: ignore[assignment]
 
-__all__ = ["Widget", "action"]
+__all__ = ["SEEDS", "SeededWidget", "Widget", "action"]
+
+SEEDS = 10**9
 
 
 class Widget(Figure, Viewer):
@@ -27,3 +31,14 @@ class Widget(Figure, Viewer):
     @cached_property
     def _component(self) -> "FigureComponent":
         return FigureComponent(Player(self))
+
+
+class SeededWidget(Widget):
+    """A widget whose data is random."""
+
+    seed = param.Integer(0, bounds=(0, SEEDS), label="Seed", doc="Which sample to make.")
+
+    @action
+    def resample(self) -> None:
+        """Draw a new sample."""
+        self.set(seed=(self.seed + 1) % SEEDS)

@@ -9,8 +9,8 @@ import param
 
 from boundarylab.core.datasets import RECIPES, TABLES
 from boundarylab.core.table import MAX_ROWS, Reading
-from boundarylab.figure import editor, seeds
-from boundarylab.figure.widget import Widget
+from boundarylab.figure import editor
+from boundarylab.figure.widget import SeededWidget
 from boundarylab.playground.models import MODELS, options_of
 from boundarylab.playground.options import Spec
 from boundarylab.plots.look import MAX_CLASSES
@@ -45,7 +45,7 @@ class ReadingSettings(param.Parameterized):
         return Reading(**{name: getattr(self, name) for name in READING})
 
 
-class Settings(Widget, ReadingSettings):
+class Settings(SeededWidget, ReadingSettings):
     dataset: Any = param.Selector(
         objects=_BUILT_IN | {"Blank page": "blank", "Your file": "file"},
         label="Data",
@@ -96,7 +96,6 @@ class Settings(Widget, ReadingSettings):
         label="Noise",
         doc="Made-up data: the scatter, as a multiple of the usual.",
     )
-    seed, resample = seeds.setting("Made-up data: which sample."), seeds.resample
     classes = param.Integer(
         3, bounds=(2, MAX_CLASSES), label="Classes", doc="How many classes “clusters” has."
     )

@@ -6,7 +6,7 @@ and then the scene in `front`. Widths and sizes are in pixels.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -88,6 +88,11 @@ class Scene:
     labels: list[Label] = field(default_factory=list)
     handles: list[Handles] = field(default_factory=list)
     front: "Scene | None" = None
+
+    def copy(self) -> "Scene":
+        """To draw more on, while this one is remembered."""
+        layers = ("fills", "lines", "marks", "labels", "handles")
+        return replace(self, **{name: getattr(self, name).copy() for name in layers})
 
     def in_front(self) -> "Scene":
         """For lines and markers that move over many still ones, which then need no repainting."""

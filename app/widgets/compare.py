@@ -7,7 +7,7 @@ import param
 
 from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.convergence import collect_failures
-from boundarylab.core.datasets import RECIPES, Dataset, make_dataset
+from boundarylab.core.datasets import RECIPES, Dataset
 from boundarylab.core.estimator import Classifier
 from boundarylab.core.models.logistic import LogisticRegression
 from boundarylab.core.models.neighbors.classifier import KNeighborsClassifier
@@ -18,13 +18,12 @@ from boundarylab.drawing import regions
 from boundarylab.figure.controls import Button, Control, Select, Slider, Toggle
 from boundarylab.figure.editor import POINT
 from boundarylab.figure.events import Pointer
-from boundarylab.figure.memo import Memo
 from boundarylab.figure.points import EditablePoints, dataset_choice
+from boundarylab.figure.sample import cached_dataset
 from boundarylab.figure.settings import omissions
 from boundarylab.figure.text import maths, percent
 from boundarylab.figure.view import Drawing, Readout, View
 from boundarylab.plots import legend, look
-from boundarylab.plots.box import Box
 from boundarylab.plots.scene import Scene, point_size
 
 TEST_POINTS = 500
@@ -45,6 +44,7 @@ class Compare(EditablePoints):
     title = "Four models, one data set"
     summary = "Edit one data set under logistic regression, neighbours, a tree and a network."
     plot_count = len(TITLES)
+    aspect = 1.6
     data_settings = EditablePoints.data_settings | {"noise"}
     max_points = 500
 
@@ -75,14 +75,10 @@ class Compare(EditablePoints):
 
     def prepare(self) -> None:
         super().prepare()
-        self._test: Memo[Dataset] = Memo()
         self._fits: dict[str, ComparedModel] = {}
 
-    def make_source(self) -> Dataset:
-        return make_dataset(self.dataset, self.n, noise=self.noise, seed=self.seed)
-
-    def fit_box(self, X: Floats) -> Box:
-        return Box.around(X, aspect=1.6)
+    def source(self) -> Dataset:
+        return cached_dataset(self.dataset, self.n, noise=self.noise, seed=self.seed)
 
     def controls(self) -> list[Control]:
         return [
@@ -134,10 +130,7 @@ class Compare(EditablePoints):
 
     def _test_set(self) -> Dataset:
         seed = self.seed + 10**9 + 1  # one that no training sample has
-        return self._test.get(
-            (self.source(),),
-            lambda: make_dataset(self.dataset, TEST_POINTS, noise=self.noise, seed=seed),
-        )
+        return cached_dataset(self.dataset, TEST_POINTS, noise=self.noise, seed=seed)
 
     def _blank(self, name: str) -> Scene:
         return Scene(self.box(), None, None, TITLES[name])

@@ -1,6 +1,7 @@
 """Choosing C by cross-validation, with a test set that stays sealed until the end."""
 
 from dataclasses import astuple
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,6 @@ from boundarylab.core.selection.cross_validation import ValidationPath, validati
 from boundarylab.core.selection.folds import Split, stratified_folds
 from boundarylab.core.steps import Steps, as_part, between
 from boundarylab.drawing import regions
-from boundarylab.figure import seeds
 from boundarylab.figure.controls import Button, Control, Segments, Slider
 from boundarylab.figure.events import Pointer
 from boundarylab.figure.memo import Memo
@@ -22,7 +22,7 @@ from boundarylab.figure.pace import Pace
 from boundarylab.figure.settings import cost_setting, omissions
 from boundarylab.figure.text import fixed, maths, percent, short
 from boundarylab.figure.view import Drawing, Readout, View, in_words
-from boundarylab.figure.widget import Widget, action
+from boundarylab.figure.widget import SeededWidget, action
 from boundarylab.plots import legend, look
 from boundarylab.plots.box import Box
 from boundarylab.plots.curves import Curve, chart
@@ -35,13 +35,12 @@ COSTS = tuple(size * 10**power / 100 for power in range(8) for size in (1, 3))[:
 ASPECT = 1.0
 
 
-class CrossValidation(Widget):
+class CrossValidation(SeededWidget):
     title = "Choosing C"
     summary = "Read cross-validation error against C, look at each fold, then open the test set."
     plot_count = 2
     undoable = ("C", "fold")  # a test set that was opened stays open
 
-    seed, resample = seeds.setting(), seeds.resample
     C = cost_setting(10_000, slider=(COSTS[0], COSTS[-1]))
     fold: Any = param.Selector(
         objects={"None": 0} | {str(k): k for k in range(1, FOLDS + 1)},
@@ -59,7 +58,6 @@ class CrossValidation(Widget):
     omit = omissions("curves", "folds", "spread", "test")
 
     def prepare(self) -> None:
-        self._data: Memo[tuple[Floats, Indices, list[Split]]] = Memo()
         self._paths: Memo[list[ValidationPath]] = Memo()
         self._models = [SVC(warm_start=True) for _ in range(FOLDS + 1)]
 
@@ -93,18 +91,8 @@ class CrossValidation(Widget):
         if event.plot == 0 and self.draws("curves") and event.phase in ("tap", "drag", "drop"):
             self.set(C=COSTS[int(abs(np.log10(COSTS) - event.x).argmin())])
 
-    def data(self) -> tuple[Floats, Indices, list[Split]]:
-        """The points and the folds. The test set follows the training points."""
-
-        def make() -> tuple[Floats, Indices, list[Split]]:
-            n = TRAINING_POINTS + TEST_POINTS
-            data = make_dataset(DATASET, n, noise=self.noise, seed=self.seed)
-            return data.X, data.y, stratified_folds(data.y[:TRAINING_POINTS], FOLDS, seed=self.seed)
-
-        return self._data.get((self.seed, self.noise), make)
-
     def draw(self) -> Drawing:
-        X, y, splits = self.data()
+        X, y, splits = _data(self.seed, self.noise)
         paths, pace = self._paths.get((self.seed, self.noise, self.gamma), list), Pace()
         while len(paths) < FOLDS:
             one_fold = [splits[len(paths)]]
@@ -123,7 +111,7 @@ class CrossValidation(Widget):
         if self.C in COSTS:
             at = COSTS.index(self.C)
             return np.array([(p.train_error[at, 0], p.validation_error[at, 0]) for p in paths])
-        X, y, splits = self.data()
+        X, y, splits = _data(self.seed, self.noise)
         errors = []
         for fold, split in enumerate(splits[: len(paths)], start=1):
             model = yield from self._fit(fold)
@@ -131,12 +119,12 @@ class CrossValidation(Widget):
         return np.array(errors)
 
     def _fit(self, fold: int) -> Steps[SVC]:
-        X, y, splits = self.data()
+        X, y, splits = _data(self.seed, self.noise)
         rows = splits[fold - 1][0] if fold else np.arange(TRAINING_POINTS)
         return self._models[fold].set_params(C=self.C, gamma=self.gamma).fit_steps(X[rows], y[rows])
 
     def _view(self, paths: list[ValidationPath]) -> Steps[View]:
-        X, y, _ = self.data()
+        X, y, _ = _data(self.seed, self.noise)
         by_fold = (astuple(one_fold)[1:] for one_fold in paths)
         path = ValidationPath(COSTS, *map(np.hstack, zip(*by_fold, strict=True)))
         if not path.converged.all():
@@ -214,7 +202,7 @@ class CrossValidation(Widget):
         return drawn.scene, drawn.keys[0 if self.draws("folds") else 1 :]
 
     def _fit_scene(self) -> Steps[tuple[Scene, list[Key]]]:
-        X, y, splits = self.data()
+        X, y, splits = _data(self.seed, self.noise)
         everything = np.arange(TRAINING_POINTS)
         fitted, judged = splits[self.fold - 1] if self.fold else (everything, everything[:0])
         title = f"Fitted without fold {self.fold}" if self.fold else "Fitted to all the points"
@@ -254,6 +242,13 @@ class CrossValidation(Widget):
             return "This C is within one standard error of the lowest. Settled? Open the test set."
         fault = "chases noise" if path.best_value < self.C else "is too stiff"
         return f"At this C the border {fault}. Tap the curve, or drag its knob, to try another."
+
+
+@lru_cache(maxsize=4)
+def _data(seed: int, noise: float) -> tuple[Floats, Indices, list[Split]]:
+    """The points and the folds. The test set follows the training points."""
+    data = make_dataset(DATASET, TRAINING_POINTS + TEST_POINTS, noise=noise, seed=seed)
+    return data.X, data.y, stratified_folds(data.y[:TRAINING_POINTS], FOLDS, seed=seed)
 
 
 def _bar(path: ValidationPath) -> float:

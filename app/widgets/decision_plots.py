@@ -3,7 +3,6 @@
 What the threshold does not move is drawn once and remembered, and the rest goes on a copy.
 """
 
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -30,7 +29,7 @@ CELLS = {  # each one's column, row and name
 
 def points(cut: float | None) -> Scene:
     """With the boundary at which the fit's own score is `cut`, if there is one."""
-    scene, w, b = _copy(_tumours()), cases().w, cases().b
+    scene, w, b = _tumours().copy(), cases().w, cases().b
     if cut is not None:
         scene.line(scene.level_line(w, b, cut))
         regions.tint_sides(scene, w, b - cut)
@@ -56,7 +55,7 @@ def _tumours() -> Scene:
 
 
 def histograms(shift: float, cut: float) -> Scene:
-    scene, at = _copy(_histograms(shift)), min(SPAN[1], max(SPAN[0], cut + shift))
+    scene, at = _histograms(shift).copy(), min(SPAN[1], max(SPAN[0], cut + shift))
     scene.line([(at, scene.box.bottom), (at, scene.box.top)])
     scene.knobs("score", (at, 0), "Threshold")
     return scene
@@ -87,7 +86,7 @@ def matrix(rates: Rates) -> Scene:
 
 
 def roc(here: tuple[Floats, Floats], *, shaded: bool) -> Scene:
-    scene = _copy(_roc_curve(shaded))
+    scene = _roc_curve(shaded).copy()
     scene.knobs("roc", here, "Threshold on the ROC curve")
     return scene
 
@@ -113,7 +112,7 @@ def precisions(prevalence: float) -> Floats:
 
 
 def precision_recall(prevalence: float, recall: float, precision: float) -> Scene:
-    scene = _copy(_precision_curve(prevalence))
+    scene = _precision_curve(prevalence).copy()
     scene.knobs("precision", (recall, precision), "Threshold on the precision–recall curve")
     return scene
 
@@ -125,8 +124,3 @@ def _precision_curve(prevalence: float) -> Scene:
     scene.x, scene.y = Axis("recall", {0: "0", 1: "1"}), Axis("precision", {0: "0", 1: "1"})
     scene.text((0, prevalence), "guessing", look.MUTED, align="left", offset=(0, 10))
     return scene
-
-
-def _copy(old: Scene) -> Scene:
-    """To add fills, lines and knobs to."""
-    return replace(old, fills=[*old.fills], lines=[*old.lines], marks=[*old.marks], handles=[])

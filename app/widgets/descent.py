@@ -11,14 +11,13 @@ from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.datasets import make_dataset
 from boundarylab.core.numerics.grid import grid_points
 from boundarylab.drawing import regions
-from boundarylab.figure import seeds
 from boundarylab.figure.controls import Button, Control, Row, Slider
 from boundarylab.figure.events import Pointer
 from boundarylab.figure.memo import Memo
 from boundarylab.figure.settings import omissions
 from boundarylab.figure.text import count, fixed, maths, short
 from boundarylab.figure.view import Readout, View, in_words
-from boundarylab.figure.widget import Widget, action
+from boundarylab.figure.widget import SeededWidget, action
 from boundarylab.plots import look
 from boundarylab.plots.axis import Axis
 from boundarylab.plots.box import Box
@@ -68,12 +67,11 @@ class Map(NamedTuple):
     contours: Floats
 
 
-class Descent(Widget):
+class Descent(SeededWidget):
     title = "Gradient descent"
     summary = "Step downhill on the loss, take too large a step, and put a feature out of scale."
     plot_count = 2
 
-    seed, resample = seeds.setting(), seeds.resample
     w1 = param.Number(-2.5, bounds=(-REACH, REACH), doc="The first weight, before any step.")
     w2 = param.Number(-2, bounds=(-REACH, REACH), doc="The second weight, before any step.")
     steps = param.Integer(0, bounds=(0, LAST_STEP), label="Steps", doc="How many steps to take.")

@@ -10,14 +10,13 @@ from boundarylab.core.models.logistic import LogisticRegression
 from boundarylab.core.numerics.geometry import project
 from boundarylab.core.numerics.randomness import RandomStream
 from boundarylab.drawing import regions
-from boundarylab.figure import seeds
 from boundarylab.figure.camera import Camera, camera_settings
 from boundarylab.figure.controls import Button, Control, Segments, Slider
 from boundarylab.figure.events import Pointer
 from boundarylab.figure.memo import Memo
 from boundarylab.figure.text import count, fixed, linear, maths
 from boundarylab.figure.view import Readout, View
-from boundarylab.figure.widget import Widget, action
+from boundarylab.figure.widget import SeededWidget, action
 from boundarylab.plots import legend, look
 from boundarylab.plots.axis import Axis
 from boundarylab.plots.box import ASPECT, Box
@@ -38,13 +37,12 @@ STORIES = (
 )
 
 
-class Hyperplane(Widget):
+class Hyperplane(SeededWidget):
     title = "Point, line, plane"
     summary = (
         "Give a linear rule one, two or three features, and see its boundary gain a dimension."
     )
 
-    seed, resample = seeds.setting(), seeds.resample
     features: Any = param.Selector(
         default=3, objects={"1": 1, "2": 2, "3": 3}, label="Features",
         doc="How many of the three features the model sees.",

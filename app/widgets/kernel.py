@@ -7,17 +7,16 @@ import numpy as np
 import param
 
 from boundarylab.core.arrays import Floats
-from boundarylab.core.datasets import Dataset, make_dataset
 from boundarylab.core.models.svm.binary import BinarySVM
 from boundarylab.core.models.svm.svc import SVC
 from boundarylab.core.numerics.kernels import Polynomial
 from boundarylab.core.steps import Steps, as_part
 from boundarylab.drawing import margins, regions
-from boundarylab.figure.controls import Button, Control, Segments, Select, Slider, Toggle
+from boundarylab.figure.controls import Control, Segments, Slider, Toggle
 from boundarylab.figure.memo import Memo
 from boundarylab.figure.new_point import NEW_KEY, NewPoint, new_point_settings
 from boundarylab.figure.points import EditablePoints, dataset_choice
-from boundarylab.figure.sample import Sample
+from boundarylab.figure.sample import Sample, cached_dataset
 from boundarylab.figure.settings import cost_setting
 from boundarylab.figure.text import count, linear, maths, number, percent, short
 from boundarylab.figure.view import Drawing, Readout, View, in_words
@@ -74,7 +73,6 @@ class Kernel(EditablePoints):
         self._model = SVC(coef0=1.0, warm_start=True)
         self._fitted: Memo[SVC] = Memo()
         self._scores: Memo[Floats] = Memo()
-        self._fresh: Memo[Dataset] = Memo()
 
     def controls(self) -> list[Control]:
         return [
@@ -84,9 +82,7 @@ class Kernel(EditablePoints):
             Slider("C", log=True),
             Toggle("classify"),
             *[self.new_point.boxes()] * self.classify,
-            Select("dataset"),
-            *self.point_controls(),
-            Button(self.resample, "New sample"),
+            *self.data_controls(),
         ]
 
     def draw(self) -> Drawing:
@@ -185,10 +181,7 @@ class Kernel(EditablePoints):
         """On fresh points from the data set's source, which edited points no longer have."""
         if self.points is not None:
             return None
-        fresh = self._fresh.get(
-            (self.dataset, self.seed),
-            lambda: make_dataset(self.dataset, TEST_POINTS, seed=self.seed + 1),
-        )
+        fresh = cached_dataset(self.dataset, TEST_POINTS, seed=self.seed + 1)
         return 1 - model.score(fresh.X, fresh.y)
 
     def _kernel_formulas(

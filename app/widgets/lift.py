@@ -19,7 +19,6 @@ from boundarylab.figure.text import fixed, linear, maths
 from boundarylab.figure.view import Drawing, Readout, View
 from boundarylab.figure.widget import action
 from boundarylab.plots import legend, look
-from boundarylab.plots.box import Box
 from boundarylab.plots.scene import Scene
 from boundarylab.plots.shading import contour
 from boundarylab.plots.space import PLANE, Space
@@ -55,6 +54,7 @@ class Lift(EditablePoints):
     title = "Lifting the points"
     summary = "Add a feature, and watch a ring rise until a plane parts it."
     plot_count = 2
+    aspect = 1
 
     dataset = dataset_choice("ring", "xor", "moons")
     n = param.Integer(80, bounds=(12, 2000), label="Points", doc="How many points to make.")
@@ -74,9 +74,6 @@ class Lift(EditablePoints):
         super().prepare()
         self.camera = Camera(self)
         self._model: Memo[LogisticRegression] = Memo()
-
-    def fit_box(self, X: Floats) -> Box:
-        return Box.around(X, aspect=1)
 
     def controls(self) -> list[Control]:
         label = "Take it away" if self.lift == 1 else f"Add {FEATURES[self.feature].text}"

@@ -12,7 +12,7 @@ from boundarylab.core.models.logistic import LogisticRegression
 from boundarylab.core.steps import Steps, finish
 from boundarylab.drawing import regions
 from boundarylab.drawing.scales import shading_key
-from boundarylab.figure.controls import Button, Control, Select, Slider, Toggle
+from boundarylab.figure.controls import Button, Control, Slider, Toggle
 from boundarylab.figure.events import Pointer
 from boundarylab.figure.memo import Memo
 from boundarylab.figure.new_point import NEW_KEY, NewPoint, new_point_settings
@@ -74,9 +74,7 @@ class Line(EditablePoints):
             Slider("offset"),
             Slider("steepness"),
             *([Toggle("reveal"), Button(self.fit, "Fit it for me")] if self.show_loss else []),
-            Select("dataset"),
-            *self.point_controls(),
-            Button(self.resample, "New sample"),
+            *self.data_controls(),
         ]
 
     @action

@@ -9,18 +9,16 @@ import numpy as np
 import param
 
 from boundarylab.core.arrays import Floats, Indices
-from boundarylab.core.datasets import Dataset, make_dataset
 from boundarylab.core.models.logistic import LogisticRegression
 from boundarylab.core.models.svm.svc import SVC
 from boundarylab.core.steps import as_part
-from boundarylab.figure import seeds
 from boundarylab.figure.controls import Button, Control, Slider
 from boundarylab.figure.events import Pointer
-from boundarylab.figure.memo import Memo
+from boundarylab.figure.sample import cached_dataset
 from boundarylab.figure.settings import cost_setting, omissions
 from boundarylab.figure.text import count, fixed, maths, percent
 from boundarylab.figure.view import Drawing, Readout, View, in_words
-from boundarylab.figure.widget import Widget
+from boundarylab.figure.widget import SeededWidget
 from boundarylab.plots import look
 from boundarylab.plots.axis import Axis
 from boundarylab.plots.box import Box
@@ -55,12 +53,11 @@ class Optimum(NamedTuple):
     test_error: float
 
 
-class Losses(Widget):
+class Losses(SeededWidget):
     title = "Hinge loss and log loss"
     summary = "Fit an SVM and logistic regression to the same points, and drag one far away."
     plot_count = 2
 
-    seed, resample = seeds.setting(), seeds.resample
     C = cost_setting(1.0, slider=(0.01, 100))
     direction = param.Number(
         135, bounds=(-180, 180), doc="Where the stray point, of class A, lies: degrees from x₁."
@@ -72,7 +69,6 @@ class Losses(Widget):
     omit = omissions("hinge", "log", "errors")
 
     def prepare(self) -> None:
-        self._data: Memo[Dataset] = Memo()
         self._svm = SVC(kernel="linear", warm_start=True)
         self._logistic = LogisticRegression(warm_start=True)
 
@@ -85,9 +81,7 @@ class Losses(Widget):
             self.set(direction=round(math.degrees(turn), 1), distance=round(distance, 2))
 
     def draw(self) -> Drawing:
-        data = self._data.get(
-            (self.seed,), lambda: make_dataset("overlap", POINTS + TEST_POINTS, seed=self.seed)
-        )
+        data = cached_dataset("overlap", POINTS + TEST_POINTS, seed=self.seed)
         turn = math.radians(self.direction)
         stray = self.distance * np.array([math.cos(turn), math.sin(turn)])
         X, y = np.vstack([data.X[:POINTS], stray]), np.append(data.y[:POINTS], 0)

@@ -7,17 +7,17 @@ import numpy as np
 import param
 
 from boundarylab.core.arrays import Floats
-from boundarylab.core.datasets import Dataset, make_dataset
+from boundarylab.core.datasets import Dataset
 from boundarylab.core.models.svm.binary import BinarySVM
 from boundarylab.core.models.svm.svc import SVC, NotSeparableError
 from boundarylab.core.steps import Steps, between
 from boundarylab.drawing import margins, regions
-from boundarylab.figure.controls import Button, Control, Select, Slider, Toggle
+from boundarylab.figure.controls import Control, Slider, Toggle
 from boundarylab.figure.events import Pointer
 from boundarylab.figure.memo import Memo
 from boundarylab.figure.new_point import NEW_KEY, NewPoint, new_point_settings
 from boundarylab.figure.points import EditablePoints, dataset_choice
-from boundarylab.figure.sample import Sample
+from boundarylab.figure.sample import Sample, cached_dataset
 from boundarylab.figure.settings import omissions
 from boundarylab.figure.text import count, fixed, linear, maths, number, percent, short
 from boundarylab.figure.view import Drawing, Readout, View, in_words
@@ -85,15 +85,13 @@ class Margin(EditablePoints):
             *[Slider("stretch", log=True)] * (self.reveal and self.stretch is not None),
             Toggle("classify"),
             *([self.new_point.boxes()] if self.classify else []),
-            Select("dataset"),
-            *self.point_controls(),
-            Button(self.resample, "New sample"),
+            *self.data_controls(),
         ]
 
-    def make_source(self) -> Dataset:
+    def source(self) -> Dataset:
         # So few points need more scatter, or the overlapping blobs would often be separable.
         noise = 1.5 if self.dataset == "overlap" else 1.0
-        return make_dataset(self.dataset, self.n, noise=noise, seed=self.seed)
+        return cached_dataset(self.dataset, self.n, noise=noise, seed=self.seed)
 
     def _usual_person(self) -> Floats | None:
         in_sight = self.dataset == "body" and self.box().left < USUAL_PERSON[0] < self.box().right

@@ -7,7 +7,7 @@ import param
 
 from boundarylab.core.activations import softmax
 from boundarylab.core.arrays import Floats
-from boundarylab.core.datasets import Dataset, make_dataset
+from boundarylab.core.datasets import Dataset
 from boundarylab.core.models.logistic import LogisticRegression
 from boundarylab.core.numerics.geometry import clip_hyperplane, clip_polygon
 from boundarylab.core.steps import Steps
@@ -16,6 +16,7 @@ from boundarylab.figure.controls import Button, Control, Segments, Select, Toggl
 from boundarylab.figure.memo import Memo
 from boundarylab.figure.new_point import NEW_KEY, NewPoint, new_point_settings
 from boundarylab.figure.points import EditablePoints, dataset_choice
+from boundarylab.figure.sample import cached_dataset
 from boundarylab.figure.settings import Rejected, omissions
 from boundarylab.figure.text import count, fixed, linear, maths
 from boundarylab.figure.view import Drawing, Readout, View
@@ -54,8 +55,8 @@ class Multiclass(EditablePoints):
         self._model = LogisticRegression(warm_start=True)
         self._fit: Memo[LogisticRegression] = Memo()
 
-    def make_source(self) -> Dataset:
-        return make_dataset(self.dataset, self.n, seed=self.seed, classes=self.classes)
+    def source(self) -> Dataset:
+        return cached_dataset(self.dataset, self.n, seed=self.seed, classes=self.classes)
 
     def controls(self) -> list[Control]:
         names = self.sample().class_names

@@ -67,6 +67,7 @@ class Network(EditablePoints):
     title = "A network learns its features"
     summary = "Train a network step by step, and watch it move the points until a line parts them."
     plot_count = 3
+    aspect = 1
     max_points = 200  # one batch, so that an epoch is one step
 
     dataset = dataset_choice("ring", "moons", "xor", "spirals")
@@ -94,9 +95,6 @@ class Network(EditablePoints):
         super().prepare()
         self.new_point = NewPoint(self, spot=(0.87, 0.87))
         self._runs: Memo[Run] = Memo()
-
-    def fit_box(self, X: Floats) -> Box:
-        return Box.around(X, aspect=1)
 
     def controls(self) -> list[Control]:
         return [

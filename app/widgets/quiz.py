@@ -7,14 +7,13 @@ import param
 
 from boundarylab.core.steps import Steps, as_part, finish
 from boundarylab.drawing import margins, regions
-from boundarylab.figure import seeds
 from boundarylab.figure.controls import Button, Control, Note
 from boundarylab.figure.events import Shared
 from boundarylab.figure.memo import Memo
 from boundarylab.figure.settings import Rejected
 from boundarylab.figure.text import maths, percent, short
 from boundarylab.figure.view import Drawing, Readout, View, in_words
-from boundarylab.figure.widget import Widget, action
+from boundarylab.figure.widget import SEEDS, SeededWidget, action
 from boundarylab.plots import legend
 from boundarylab.plots.box import Box
 from boundarylab.plots.scene import Scene
@@ -40,13 +39,12 @@ ROUND = [kind.dataset for kind in KINDS]
 ASK = "Which is the simplest classifier that will do well on new points from this source?"
 
 
-class Quiz(Widget):
+class Quiz(SeededWidget):
     title = "Which classifier?"
     summary = "Choose a classifier for fresh data, then see all three fitted and judged."
     plot_count = 4
     undoable = ()  # an answer stands
 
-    seed, resample = seeds.setting(), seeds.resample
     answer: Any = param.Selector(
         default=None, objects=list(METHODS), allow_None=True, doc="Your choice. Null until made."
     )
@@ -101,7 +99,7 @@ class Quiz(Widget):
             self.set(**self._score(finish(self.question())))
         if self.remaining:
             kinds = self.remaining[1:] or ROUND
-            order, seed = random.sample(kinds, len(kinds)), random.randrange(seeds.SEEDS)
+            order, seed = random.sample(kinds, len(kinds)), random.randrange(SEEDS)
             self.set(remaining=order, seed=seed, answer=None)
         else:
             self.resample()

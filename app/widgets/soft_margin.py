@@ -6,7 +6,7 @@ import param
 from boundarylab.core.models.svm.binary import BinarySVM
 from boundarylab.core.models.svm.svc import SVC
 from boundarylab.drawing import margins, regions
-from boundarylab.figure.controls import Button, Control, Select, Slider
+from boundarylab.figure.controls import Control, Slider
 from boundarylab.figure.points import EditablePoints, dataset_choice
 from boundarylab.figure.sample import Sample
 from boundarylab.figure.settings import Rejected, cost_setting, omissions
@@ -39,12 +39,7 @@ class SoftMargin(EditablePoints):
         self._model = SVC(kernel="linear", warm_start=True)
 
     def controls(self) -> list[Control]:
-        return [
-            Slider("C", log=True),
-            Select("dataset"),
-            *self.point_controls(),
-            Button(self.resample, "New sample"),
-        ]
+        return [Slider("C", log=True), *self.data_controls()]
 
     def picked(self, position: int | None) -> None:
         self.set(selected=position)

@@ -12,7 +12,6 @@ from boundarylab.core.models.svm.svc import SVC, NotSeparableError
 from boundarylab.core.numerics.randomness import RandomStream
 from boundarylab.core.steps import Steps, as_part
 from boundarylab.drawing import margins
-from boundarylab.figure import seeds
 from boundarylab.figure.controls import Button, Control, Slider
 from boundarylab.figure.events import Pointer
 from boundarylab.figure.memo import Memo
@@ -20,7 +19,7 @@ from boundarylab.figure.pace import Pace
 from boundarylab.figure.settings import cost_setting, omissions
 from boundarylab.figure.text import count, fixed, maths, percent, short
 from boundarylab.figure.view import Drawing, Readout, View, in_words
-from boundarylab.figure.widget import Widget
+from boundarylab.figure.widget import SeededWidget
 from boundarylab.plots import legend, look
 from boundarylab.plots.box import Box
 from boundarylab.plots.legend import Key
@@ -72,12 +71,11 @@ class Bundle:
         }
 
 
-class Variance(Widget):
+class Variance(SeededWidget):
     title = "Bias and variance"
     summary = "Overlay the borders of many samples, for a hard margin and for a soft one."
     plot_count = 2
 
-    seed, resample = seeds.setting(), seeds.resample
     C = cost_setting(0.3, slider=(0.01, 100))
     n = param.Integer(
         20, bounds=(4, 500), softbounds=(6, 80), step=2, label="Points in a sample",

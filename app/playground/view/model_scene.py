@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -41,11 +41,7 @@ class Layers:
     keys: list[Key]
 
     def copy(self) -> "Layers":
-        old = self.scene
-        scene = replace(
-            old, fills=[*old.fills], lines=[*old.lines], marks=[*old.marks], handles=[*old.handles]
-        )
-        return Layers(scene, [*self.keys])
+        return Layers(self.scene.copy(), [*self.keys])
 
 
 def empty(plane: Plane, box: Box) -> Layers:
