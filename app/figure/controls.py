@@ -225,11 +225,13 @@ class Note(Control):
 class Row(Control):
     """Controls side by side."""
 
+    css_class = "row"
+
     def __init__(self, *controls: Control) -> None:
         self.controls = controls
 
     def html(self, owner: param.Parameterized) -> str:
-        return f'<div class="row">{render(self.controls, owner)}</div>'
+        return f'<div class="{self.css_class}">{render(self.controls, owner)}</div>'
 
 
 @dataclass

@@ -36,7 +36,12 @@ _ACCOUNTING_SIGN = re.compile(r"[$€£¥₹](?=\s*(?:\(|-(?![\d.]|,\d)))|(?<=-\
 
 
 def migrated(settings: dict[str, Any], version: int) -> dict[str, Any]:
-    """Today's settings for those of version 1 or 2. A table that was refused stays as it is."""
+    """Today's settings for those of version 1 or 2."""
+    return _without_label_as_input(_with_reading(settings, version))
+
+
+def _with_reading(settings: dict[str, Any], version: int) -> dict[str, Any]:
+    """A table that was refused stays as it is."""
     if not isinstance(text := settings.get("table"), str):
         return settings
     try:
@@ -44,6 +49,25 @@ def migrated(settings: dict[str, Any], version: int) -> dict[str, Any]:
         return settings | found | _from_version_2(tidied(text), settings | found)
     except TableError:
         return settings
+
+
+def _without_label_as_input(settings: dict[str, Any]) -> dict[str, Any]:
+    """Before version 3 a plotted label predicted itself. The other axis is then left alone."""
+    x, y, label = (settings.get(name) for name in ("x", "y", "label"))
+    if settings.get("inputs") or label is None or label not in (x, y):
+        return settings
+
+    def kept(entry: Any) -> Any:
+        is_placed = label == x and isinstance(entry, list) and len(entry) >= 3
+        return [*entry[:-3], entry[-2], 0, entry[-1]] if is_placed else entry
+
+    points = {name: settings[name] for name in ("edits", "added") if settings.get(name)}
+    mended = {name: list(map(kept, own)) for name, own in points.items() if isinstance(own, list)}
+    if other := (y if label == x else x) if x != y else None:
+        return settings | mended | {"x": other, "y": "", "limits": None}
+    return {name: own for name, own in settings.items() if name not in ("x", "y", "limits")} | {
+        "added": []
+    }
 
 
 def _from_version_2(text: str, settings: dict[str, Any]) -> dict[str, Any]:

@@ -50,13 +50,18 @@ FEATURE_MAPS = {
 @dataclass(frozen=True)
 class Option:
     parameter: Any
-    control: Callable[[str], Setting]  # given the setting's name
+    control: Callable[[str], Setting] | None = None  # given the setting's name
     in_sight: bool = False  # otherwise its control is in a folded group
     applies: Callable[[Spec], bool] = lambda spec: True
     # What cross-validation tries: the simplest model first, since the first of equals wins.
     tuning: Sequence[float] = ()
     argument: str = ""  # the estimator's name for it, if that differs
     needs: Spec | None = None  # the settings under which a tuned value has effect
+
+    def control_for(self, name: str) -> Setting:
+        """Unless the option has its own, the usual one for its kind of Parameter."""
+        usual = {param.Boolean: Toggle, param.Selector: Segments}.get(type(self.parameter), Slider)
+        return (self.control or usual)(name)
 
 
 def half_decades(first: int, last: int) -> list[float]:
@@ -92,7 +97,6 @@ SHARED = {
             label="Standardise the features",
             doc="Give each feature mean 0 and variance 1 over the training rows.",
         ),
-        Toggle,
     ),
     "features": Option(
         param.Selector(
@@ -119,7 +123,6 @@ LOGISTIC = {
         param.Boolean(
             True, label="Penalise large weights", doc="Logistic regression: false makes C infinite."
         ),
-        Toggle,
     ),
     "class_weight": CLASS_WEIGHT,
 }
@@ -131,7 +134,6 @@ SVM = {
             label="Kernel",
             doc="SVM: the kernel.",
         ),
-        Segments,
         in_sight=True,
     ),
     "C": cost("hard_margin", finite_when=False),
@@ -155,7 +157,6 @@ SVM = {
             label="Degree",
             doc="SVM: the polynomial's degree.",
         ),
-        Slider,
         in_sight=True,
         applies=lambda spec: spec["kernel"] == "poly",
         tuning=range(1, 7),
@@ -169,12 +170,10 @@ SVM = {
             label="Constant term",
             doc="SVM: the polynomial kernel is (γ x·x′ + coef0) to the power of degree.",
         ),
-        Slider,
         applies=lambda spec: spec["kernel"] == "poly",
     ),
     "hard_margin": Option(
         param.Boolean(False, label="Hard margin", doc="SVM: allow no slack, so C is infinite."),
-        Toggle,
     ),
     "class_weight": CLASS_WEIGHT,
 }
@@ -184,7 +183,6 @@ NEIGHBOURS = {
         param.Integer(
             5, bounds=(1, 20_000), softbounds=(1, 75), label="Neighbours k", doc="How many vote."
         ),
-        Slider,
         in_sight=True,
         tuning=(75, 51, 35, 25, 15, 11, 7, 5, 3, 1),
         argument="n_neighbors",
@@ -195,7 +193,6 @@ NEIGHBOURS = {
             label="Votes",
             doc="Neighbours: whether nearer ones count for more.",
         ),
-        Segments,
     ),
 }
 
@@ -224,11 +221,10 @@ def _count(default: int, most: int, usual: int, label: str, doc: str) -> Any:
 NETWORK = {
     "hidden_units": Option(
         _count(10, 64, 32, "Units in a layer", "Network: the width of each hidden layer."),
-        Slider,
         in_sight=True,
     ),
     "hidden_layers": Option(
-        _count(1, 4, 4, "Hidden layers", "Network: the number of hidden layers."), Slider
+        _count(1, 4, 4, "Hidden layers", "Network: the number of hidden layers.")
     ),
     "activation": Option(
         param.Selector(
@@ -236,7 +232,6 @@ NETWORK = {
             label="Activation",
             doc="Network: what each hidden unit applies.",
         ),
-        Segments,
     ),
     "alpha": Option(
         param.Number(
@@ -271,6 +266,5 @@ NETWORK = {
             label="Random start",
             doc="Network: the seed of the first weights.",
         ),
-        Slider,
     ),
 }

@@ -16,7 +16,6 @@ from boundarylab.playground.controls.arrangement import controls
 from boundarylab.playground.controls.special import HELD
 from boundarylab.playground.data import planes, projects
 from boundarylab.playground.data.changes import Change
-from boundarylab.playground.data.edits import without_label_as_input
 from boundarylab.playground.data.own_file import OwnFile
 from boundarylab.playground.data.rows import Data
 from boundarylab.playground.data.sources import COLUMNS, RECIPE_SETTINGS, Sources
@@ -47,7 +46,7 @@ class Playground(Settings):
 
     @classmethod
     def migrated(cls, settings: dict[str, Any], version: int) -> dict[str, Any]:
-        return without_label_as_input(migrations.migrated(settings, version))
+        return migrations.migrated(settings, version)
 
     def prepare(self) -> None:
         self._file = OwnFile(self)

@@ -12,7 +12,7 @@ import numpy as np
 from boundarylab.core.table import workbook
 from boundarylab.core.table.cells import OTHER_MARK, is_ambiguous, marks_shown
 from boundarylab.core.table.column import Column, Conventions
-from boundarylab.core.table.decoding import decode
+from boundarylab.core.table.decoding import decode, tidied
 from boundarylab.core.table.dialects import declared_in
 from boundarylab.core.table.errors import TableError, UnusableFile
 from boundarylab.core.table.grid import Grid
@@ -65,6 +65,13 @@ def read_table(
     if asked.header is None and table.reading.header is not None:
         table.passed_on = replace(table.passed_on, header=bool(table.reading.header))
     return table
+
+
+def read_text(text: str, reading: Reading) -> Table:
+    """A number that could be read in two ways is a question here, and no refusal."""
+    if not text.isascii():
+        text = text.encode(errors="replace").decode()  # JSON can hold half of a character
+    return table_in(tidied(text), reading, strict=False)
 
 
 def table_in(

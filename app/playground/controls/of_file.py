@@ -14,7 +14,7 @@ from boundarylab.core.table.decoding import Decoded
 from boundarylab.core.table.options import TYPES, USUAL_MISSING
 from boundarylab.core.table.printing import clipped
 from boundarylab.figure import text
-from boundarylab.figure.controls import Button, Control, Group, Select, TextBox, render
+from boundarylab.figure.controls import Button, Control, Group, Row, Select, TextBox, render
 from boundarylab.playground.data.own_file import TYPE_OF, OwnFile, Waiting
 from boundarylab.playground.settings import ReadingSettings, Settings, plotted
 
@@ -100,12 +100,8 @@ class ReadingPanel(Control):
         return f'<div class="reading" data-control="read_as">{inside}</div>'
 
 
-@dataclass
-class Corrections(Control):
-    controls: Sequence[Control]
-
-    def html(self, owner: param.Parameterized) -> str:
-        return f'<div class="corrections">{render(self.controls, owner)}</div>'
+class Corrections(Row):
+    css_class = "corrections"
 
 
 def panel(owner: Settings, file: OwnFile, table: Table | None) -> list[Control]:
@@ -223,7 +219,7 @@ def _corrections(asked: ReadingSettings, found: Reading, decoded: Decoded) -> Co
         menu("decimal", DECIMALS, None),
         Marks("missing", value=USUAL_MISSING, placeholder="Only an empty cell"),
     ]
-    return Corrections([*of_the_format, *of_the_rows])
+    return Corrections(*of_the_format, *of_the_rows)
 
 
 def _words(options: Mapping[str, Any], value: Any) -> str:

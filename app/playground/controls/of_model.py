@@ -27,7 +27,9 @@ def _options(owner: Settings, data: Data, prefix: str, in_sight: tuple[bool, ...
     for name, option in options_of(spec["model"]).items():
         if option.in_sight in in_sight and option.applies(spec):
             found += (
-                _gamma(owner, data, prefix) if name == "gamma" else [option.control(prefix + name)]
+                _gamma(owner, data, prefix)
+                if name == "gamma"
+                else [option.control_for(prefix + name)]
             )
     return found
 

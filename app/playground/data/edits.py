@@ -71,25 +71,6 @@ def check_edits(entries: list[Any], source: Source, plotted: Sequence[str]) -> N
             raise Rejected(f"Column “{min(text)}” holds text, so a point cannot move along it.")
 
 
-def without_label_as_input(settings: dict[str, Any]) -> dict[str, Any]:
-    """Before version 3 a plotted label predicted itself. The other axis is then left alone."""
-    x, y, label = (settings.get(name) for name in ("x", "y", "label"))
-    if settings.get("inputs") or label is None or label not in (x, y):
-        return settings
-
-    def kept(entry: Any) -> Any:
-        is_placed = label == x and isinstance(entry, list) and len(entry) >= 3
-        return [*entry[:-3], entry[-2], 0, entry[-1]] if is_placed else entry
-
-    points = {name: settings[name] for name in ("edits", "added") if settings.get(name)}
-    mended = {name: list(map(kept, own)) for name, own in points.items() if isinstance(own, list)}
-    if other := (y if label == x else x) if x != y else None:
-        return settings | mended | {"x": other, "y": "", "limits": None}
-    return {name: own for name, own in settings.items() if name not in ("x", "y", "limits")} | {
-        "added": []
-    }
-
-
 def _are_values(values: object) -> bool:
     return isinstance(values, dict) and all(
         is_number(value) and abs(value) < LARGEST_COORDINATE for value in values.values()

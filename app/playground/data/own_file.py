@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from boundarylab.core.table import Reading, Table, TableError, workbook
-from boundarylab.core.table.decoding import Decoded, decode, tidied
+from boundarylab.core.table.decoding import Decoded, decode
 from boundarylab.core.table.errors import UnusableFile
-from boundarylab.core.table.reading import table_in
+from boundarylab.core.table.reading import read_text
 from boundarylab.figure.events import Upload
 from boundarylab.figure.memo import Memo
 from boundarylab.figure.settings import Rejected, checked
@@ -143,13 +143,6 @@ class OwnFile:
         is_same_layout = decoded.sheet is None and "table_bytes" not in given
         of_the_layout = dict.fromkeys(("header", "footer", "separator", "types"))
         return found if is_same_layout else of_the_layout | found
-
-
-def read_text(text: str, reading: Reading) -> Table:
-    """A number that could be read in two ways is a question here, and no refusal."""
-    if not text.isascii():
-        text = text.encode(errors="replace").decode()  # JSON can hold half of a character
-    return table_in(tidied(text), reading, strict=False)
 
 
 def _with_types(asked: ReadingSettings, given: dict[str, Any]) -> dict[str, Any]:

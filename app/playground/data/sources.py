@@ -13,10 +13,10 @@ from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.datasets import RECIPES, TABLES, make_dataset
 from boundarylab.core.datasets.published import published_table
 from boundarylab.core.table import Reading, Table
+from boundarylab.core.table.reading import read_text
 from boundarylab.core.validation import MAX_CELLS, encode_labels
 from boundarylab.figure.memo import Memo
 from boundarylab.figure.settings import Rejected
-from boundarylab.playground.data.own_file import read_text
 from boundarylab.playground.settings import PARSING, State, plotted
 from boundarylab.plots.look import MAX_CLASSES
 

@@ -7,10 +7,10 @@ import math
 from typing import Any
 
 from boundarylab.core.table import Reading, TableError
+from boundarylab.core.table.reading import read_text
 from boundarylab.core.validation import encode_labels
 from boundarylab.figure.settings import Rejected
 from boundarylab.playground.data.edits import read_edits
-from boundarylab.playground.data.own_file import read_text
 from boundarylab.playground.data.rows import Data
 from boundarylab.playground.settings import Settings, plotted
 from boundarylab.plots.names import clipped

@@ -49,18 +49,7 @@ class Score(NamedTuple):
         return np.where(is_noise, 0, self.sign * weights), bias
 
 
-class Written(NamedTuple):
-    """Both are empty for a model that is not linear."""
-
-    formulas: list[str]
-    tables: list[str]
-
-
-def written(fit: Fit, pair: list[int], positive: int, tag: str) -> Written:
-    return Written(_formulas(fit, pair, positive, tag), _table(fit, pair, positive, tag))
-
-
-def _formulas(fit: Fit, pair: list[int], positive: int, tag: str) -> list[str]:
+def formulas(fit: Fit, pair: list[int], positive: int, tag: str) -> list[str]:
     """The scores in the data's own units, if they are short enough to read on a line."""
     equation = fit.equation
     if equation is None or len(equation.terms) > MOST_TERMS_IN_A_FORMULA:
@@ -73,7 +62,7 @@ def _formulas(fit: Fit, pair: list[int], positive: int, tag: str) -> list[str]:
     return lines
 
 
-def _table(fit: Fit, pair: list[int], positive: int, tag: str) -> list[str]:
+def tables(fit: Fit, pair: list[int], positive: int, tag: str) -> list[str]:
     """Of a softmax regression's scores, that of the positive class. It is folded for two inputs."""
     if (equation := fit.equation) is None:
         return []

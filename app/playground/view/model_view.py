@@ -62,7 +62,8 @@ class ModelView:
     positive: int
     threshold: float | None
     scored: Scored | None  # None without a fit, and while the scores wait for a drag to rest
-    written: coefficients.Written
+    formulas: list[str]  # This and the next are empty for a model that is not linear.
+    tables: list[str]
 
     @cached_property
     def outcome(self) -> Outcome | None:
@@ -97,7 +98,8 @@ class ModelRenderer:
         self._backdrop: GridMemo[Layers] = GridMemo()
         self._score_grid: GridMemo[Floats] = GridMemo()
         self._scored: Memo[Scored] = Memo()
-        self._written: Memo[coefficients.Written] = Memo()
+        self._formulas: Memo[list[str]] = Memo()
+        self._tables: Memo[list[str]] = Memo()
 
     def steps(self, data: Data, plane: Plane, box: Box) -> Steps[ModelView]:
         settings = self._settings
@@ -112,10 +114,11 @@ class ModelRenderer:
         tag = "" if settings.second_model == "none" else f"({self._index + 1}) "
         positive, threshold = settings.positive, settings.threshold_of(spec)
         subject = (fit, settings.pair, positive, tag)
-        written = self._written.get(subject, lambda: coefficients.written(*subject))
+        formulas = self._formulas.get(subject, lambda: coefficients.formulas(*subject))
+        tables = self._tables.get(subject, lambda: coefficients.tables(*subject))
         scored = self._score(fit)
         view = ModelView(
-            fit, plane, layers, tag, settings.pair, positive, threshold, scored, written
+            fit, plane, layers, tag, settings.pair, positive, threshold, scored, formulas, tables
         )
         self._finish(view)
         return view

@@ -63,7 +63,7 @@ def compose(
         results,
         list(dict.fromkeys(key for plot in plots.values() for key in plot.keys)),
         readouts,
-        [line for model in models for line in model.written.formulas],
+        [line for model in models for line in model.formulas],
         " ".join(filter(None, said)) or _hint(settings, models[0]),
         _details(settings, models),
         roles=list(plots),
@@ -75,7 +75,7 @@ def _details(settings: Settings, models: Sequence[ModelView]) -> list[str]:
     details = [table for model in models for table in reports.confusion_tables(model)]
     if models[1:]:
         details.append(reports.comparison(models, settings.is_deciding))
-    details += [table for model in models for table in model.written.tables]
+    details += [table for model in models for table in model.tables]
     if (picked := data.position(settings.selected)) is not None:
         details.append(tooltips.picked_table(data, picked, is_own=settings.dataset == "file"))
     return [*details, *reports.notes(data, models[0].plane)]

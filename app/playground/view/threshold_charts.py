@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,30 +21,22 @@ IN_USE = Key("the decisions in use", "marker", look.ACCENT)
 ROWS = {"train": "training rows", "test": "test rows"}
 _OUTLIERS = 0.01  # the share of a model's scores that may lie beyond its histogram
 
-
-@dataclass(frozen=True, eq=False)
-class Charts:
-    histogram: Layers
-    roc: Layers
-    precision_recall: Layers
-    span: tuple[float, float]  # of the scores
+Span = tuple[float, float]
 
 
 class ThresholdCharts:
     """Keeps the curves, so that a new threshold only moves the marks on them."""
 
     def __init__(self) -> None:
-        self._charts: Memo[Charts] = Memo()
+        self._charts: Memo[tuple[Span, list[Layers]]] = Memo()
         self.span = (0.0, 1.0)  # of the scores last drawn
 
     def draw(self, views: Sequence[ModelView]) -> dict[str, Layers]:
         """The charts, by their roles in playground.css."""
         key = tuple((view.fit, view.positive, view.scored) for view in views)
-        charts = self._charts.get(key, lambda: _charts(views))
-        self.span = charts.span
-        histogram = charts.histogram.copy()
-        roc, precision_recall = charts.roc.copy(), charts.precision_recall.copy()
-        _mark_threshold(histogram, views[0], charts.span)
+        self.span, charts = self._charts.get(key, lambda: _charts(views))
+        histogram, roc, precision_recall = (chart.copy() for chart in charts)
+        _mark_threshold(histogram, views[0], self.span)
         for view, color in zip(views, roc_curves.CURVE_COLORS, strict=False):
             if view.outcome is None:
                 continue
@@ -58,7 +50,7 @@ class ThresholdCharts:
         return {"scores": histogram, "roc": roc, "precision": precision_recall}
 
 
-def _charts(views: Sequence[ModelView]) -> Charts:
+def _charts(views: Sequence[ModelView]) -> tuple[Span, list[Layers]]:
     data, positive = views[0].fit.data, views[0].positive
     part = data.judged_part
     ranked = [
@@ -75,15 +67,14 @@ def _charts(views: Sequence[ModelView]) -> Charts:
     )
     keys = [roc_curves.curve_key(f"{view.tag}all thresholds", i) for i, view in enumerate(views)]
     span = _span(views[0])
-    return Charts(
+    return span, [
         _histogram(views[0], span),
         Layers(roc_curves.roc(rates, title="ROC"), [*keys, IN_USE, roc_curves.CHANCE]),
         Layers(roc_curves.precision_recall(trades, prevalence, title="Precision–recall"), []),
-        span,
-    )
+    ]
 
 
-def _span(view: ModelView) -> tuple[float, float]:
+def _span(view: ModelView) -> Span:
     if not view.fit.model.gives_margins:
         return 0, 1
     if len(view.fit.machines) > 1:
@@ -94,7 +85,7 @@ def _span(view: ModelView) -> tuple[float, float]:
     return -float(reach), float(reach)
 
 
-def _histogram(view: ModelView, span: tuple[float, float]) -> Layers:
+def _histogram(view: ModelView, span: Span) -> Layers:
     data, positive = view.fit.data, view.positive
     names, rows = told_apart(data.class_names, LONGEST_HEADING), data.parts[data.judged_part]
     above = below = np.empty(0)
@@ -119,7 +110,7 @@ def _histogram(view: ModelView, span: tuple[float, float]) -> Layers:
     return Layers(scene, [])
 
 
-def _mark_threshold(layers: Layers, view: ModelView, span: tuple[float, float]) -> None:
+def _mark_threshold(layers: Layers, view: ModelView, span: Span) -> None:
     scene, fit, threshold = layers.scene.in_front(), view.fit, view.threshold
     if threshold is None:
         threshold = decisions.own_threshold(fit.model, fit.data)
