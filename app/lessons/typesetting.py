@@ -9,8 +9,7 @@ from markdown_it.token import Token
 from boundarylab.lessons import elements, marks
 from boundarylab.lessons.formulas import Formula
 from boundarylab.lessons.report import Report
-from boundarylab.toolchain import downloads
-from boundarylab.toolchain.tools import STATIC, program, run
+from boundarylab.toolchain.assets import node_job
 
 _LEVELS = {
     "msup": ("^", dict(zip("0123456789+−niT⊤′∗", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱᵀᵀ′*", strict=True))),
@@ -28,9 +27,9 @@ def typeset(formulas: Sequence[Formula], report: Report) -> list[str]:
         jobs.append((tex, formula.is_displayed))
     if not jobs:
         return []
-    feed = json.dumps({"modules": str(downloads.node_modules()), "formulas": jobs})
-    command = [program("node"), str(STATIC / "scripts" / "build" / "typeset.js")]
-    results = json.loads(run(command, "The formulas could not be typeset.", feed=feed))
+    results = json.loads(
+        node_job("typeset.js", "The formulas could not be typeset.", formulas=jobs)
+    )
     for formula, result in zip(formulas, results, strict=True):
         if "error" in result:
             shown = " ".join(formula.tex.split())[:80]

@@ -5,7 +5,7 @@ for each property that changes; this one sends one patch for each answer.
 """
 
 import json
-from typing import Any, NamedTuple
+from typing import Any
 
 from bokeh.core.json_encoder import serialize_json
 from bokeh.core.serialization import Serialized, Serializer
@@ -18,12 +18,7 @@ from boundarylab.figure.page.player import Player
 
 FigureComponent.carries_script = False
 
-
-class Packet(NamedTuple):
-    """JSON, and by their ids the arrays that it refers to."""
-
-    json: str
-    buffers: dict[str, bytes]
+Packet = dict[str, Any]  # `json`, and the `buffers` that it refers to, by their ids
 
 
 class LinkedDocument:
@@ -66,4 +61,4 @@ class LinkedDocument:
 
 def _packet(serialized: Serialized[Any]) -> Packet:
     buffers = {str(buffer.id): buffer.to_bytes() for buffer in serialized.buffers}
-    return Packet(serialize_json(serialized, pretty=False), buffers)
+    return {"json": serialize_json(serialized, pretty=False), "buffers": buffers}

@@ -66,11 +66,11 @@ def link(key: int) -> dict[str, Any]:
     from boundarylab.runtime.documents import LinkedDocument  # Panel arrives after this module
 
     _documents[key] = LinkedDocument(_players[key])
-    return _documents[key].whole()._asdict()
+    return _documents[key].whole()
 
 
 def exchange(key: int, patch: str) -> dict[str, Any]:
-    return _documents[key].exchange(patch)._asdict()
+    return _documents[key].exchange(patch)
 
 
 def close_figure(key: int) -> None:

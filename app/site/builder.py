@@ -17,7 +17,6 @@ from boundarylab.site.notices import notices
 from boundarylab.site.offline import service_worker
 from boundarylab.site.pages import PAGE_SCRIPTS, pages
 from boundarylab.site.python import bundle
-from boundarylab.site.typeface import typeface
 from boundarylab.toolchain import downloads
 from boundarylab.toolchain.assets import Assets, classic_script, styles
 from boundarylab.toolchain.tools import (
@@ -135,8 +134,7 @@ def _assets_and_licences() -> tuple[Assets, bytes]:
         STYLES=styles(*STYLESHEETS),
     )
     assets.add_katex()
-    for name, font in typeface().items():
-        assets.add(name, font)
+    assets.add_typeface()
     assets.add("icon.svg", (STATIC / "icon.svg").read_bytes())
     return assets, b"\xef\xbb\xbf" + notices().encode()  # hosts seldom name the charset
 

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 
 from boundarylab.toolchain import downloads
-from boundarylab.toolchain.tools import STATIC, Files, digest, files_in, program, run
+from boundarylab.toolchain.tools import STATIC, Files, cached, digest, files_in, program, run
 
 SCRIPTS = STATIC / "scripts"
 
@@ -41,6 +41,17 @@ class Assets:
         self._paths |= {name: f"assets/{file}" for name, file in names.items()}
         self.files |= {f"assets/{file}": content for file, content in files.items()}
 
+    def add_typeface(self) -> None:
+        """Inter, cut down to the letters and weights in use."""
+
+        def make(folder: Path) -> None:
+            node_job("subset.js", "The typeface could not be cut down.", out=folder)
+
+        key = digest(SCRIPTS / "build" / "subset.js", downloads.NPM_PINS)
+        fonts = files_in(cached("typeface", key, "Cutting down the typeface", make))
+        for name, font in fonts.items():
+            self.add(name, font)
+
     def add_katex(self) -> None:
         """KaTeX's styles, with its fonts in the one format that every current browser reads."""
         folder = downloads.node_modules() / "katex" / "dist"
@@ -72,13 +83,14 @@ def styles(*names: str) -> str:
 @cache
 def _stylesheets() -> dict[str, str]:
     sources = {path.name: path.read_text("utf-8") for path in (STATIC / "styles").glob("*.css")}
-    return _node_job("styles.js", "esbuild could not read the stylesheets.", sheets=sources)
+    printed = node_job("styles.js", "esbuild could not read the stylesheets.", sheets=sources)
+    return dict(json.loads(printed))
 
 
-def _node_job(script: str, failure: str, **job: object) -> dict[str, str]:
-    feed = json.dumps(job | {"modules": str(downloads.node_modules())})
-    command = [program("node"), str(SCRIPTS / "build" / script)]
-    return dict(json.loads(run(command, failure, cwd=STATIC, feed=feed)))
+def node_job(script: str, failure: str, /, **job: object) -> str:
+    """Run one of scripts/build, which reads its job as JSON, and return what it printed."""
+    feed = json.dumps(job | {"modules": downloads.node_modules()}, default=str)
+    return run([program("node"), SCRIPTS / "build" / script], failure, feed=feed)
 
 
 def _esbuild(
@@ -89,7 +101,7 @@ def _esbuild(
     any_browser: bool = False,
 ) -> tuple[dict[str, str], Files]:
     with tempfile.TemporaryDirectory() as out:
-        names = _node_job(
+        printed = node_job(
             "bundle.js",
             "esbuild could not bundle the scripts.",
             entries={name: str(SCRIPTS / path) for name, path in entries.items()},
@@ -100,7 +112,7 @@ def _esbuild(
             constants=constants,
         )
         files, renamed = _named_by_content(files_in(Path(out)))
-        return {name: renamed[file] for name, file in names.items()}, files
+        return {name: renamed[file] for name, file in json.loads(printed).items()}, files
 
 
 def _named_by_content(bundled: Files) -> tuple[Files, dict[str, str]]:

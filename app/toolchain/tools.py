@@ -59,22 +59,22 @@ def cache_root() -> Path:
 
 def cached(name: str, key: str, doing: str, make: Callable[[Path], None]) -> Path:
     """A folder that `make` filled, now or in an earlier build with the same `key`."""
-    shelf = cache_root() / name
-    shelf.mkdir(parents=True, exist_ok=True)
-    folder = shelf / key
+    store = cache_root() / name
+    store.mkdir(parents=True, exist_ok=True)
+    folder = store / key
     with suppress(FileNotFoundError):  # What is there is whole, so it need not wait for the lock.
         os.utime(folder)
         return folder
-    with FileLock(shelf / ".lock"):
+    with FileLock(store / ".lock"):
         if not folder.is_dir():
             say(f"{doing}…")
-            with tempfile.TemporaryDirectory(dir=shelf, prefix=".") as scratch:
+            with tempfile.TemporaryDirectory(dir=store, prefix=".") as scratch:
                 unfinished = Path(scratch, key)
                 unfinished.mkdir()
                 make(unfinished)
                 unfinished.rename(folder)
         os.utime(folder)
-        versions = sorted(shelf.glob("[!.]*"), key=lambda path: path.stat().st_mtime)
+        versions = sorted(store.glob("[!.]*"), key=lambda path: path.stat().st_mtime)
         for unused in versions[:-VERSIONS_KEPT]:
             if time.time() - unused.stat().st_mtime > SECONDS_KEPT:
                 shutil.rmtree(unused)

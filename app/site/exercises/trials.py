@@ -11,17 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from boundarylab.site.python import bundle
-from boundarylab.toolchain import downloads
-from boundarylab.toolchain.tools import (
-    STATIC,
-    Files,
-    cache_root,
-    digest,
-    program,
-    run,
-    say,
-    write_files,
-)
+from boundarylab.toolchain.assets import node_job
+from boundarylab.toolchain.tools import STATIC, Files, cache_root, digest, say, write_files
 
 TIME_LIMIT = 20  # seconds for each run
 _SCRIPT = Path(__file__).with_name("in_cell.py")
@@ -46,18 +37,18 @@ def results(trials: Sequence[Trial]) -> dict[Trial, Result]:
     """Only those are run that no earlier build has run."""
     if not trials:
         return {}
-    shelf = cache_root() / "trials"
-    shelf.mkdir(parents=True, exist_ok=True)
+    store = cache_root() / "trials"
+    store.mkdir(parents=True, exist_ok=True)
     archives = bundle.archives()
     python = digest(_SCRIPT, _RUNNER, *archives.values(), str(TIME_LIMIT))
-    kept = {trial: shelf / _key(trial, python) for trial in trials}
+    kept = {trial: store / _key(trial, python) for trial in trials}
     waiting = [trial for trial, path in kept.items() if not path.is_file()]
     if waiting:
         say("Trying the exercises…")
     while waiting:
         lines = _run(waiting, archives)
         for trial, line in zip(waiting, lines, strict=False):
-            unfinished = shelf / f".{secrets.token_hex(4)}"
+            unfinished = store / f".{secrets.token_hex(4)}"
             unfinished.write_text(line, encoding="utf-8")
             unfinished.replace(kept[trial])
         waiting = waiting[len(lines) :]
@@ -74,13 +65,12 @@ def _run(trials: Sequence[Trial], archives: Files) -> list[str]:
     with tempfile.TemporaryDirectory() as scratch:
         # The empty one stands in for Pyodide's own standard library.
         write_files(Path(scratch), archives | {"empty.zip": bundle.zipped({})})
-        job = {
-            "modules": downloads.node_modules(),
-            "archives": {path.name: path for path in Path(scratch).iterdir()},
-            "script": _SCRIPT.read_text(encoding="utf-8"),
-            "seconds": TIME_LIMIT,
-            "trials": [trial._asdict() | {"files": dict(trial.files)} for trial in trials],
-        }
-        feed = json.dumps(job, default=str)
-        printed = run([program("node"), _RUNNER], "The exercises could not be tried.", feed=feed)
+        printed = node_job(
+            _RUNNER.name,
+            "The exercises could not be tried.",
+            archives={path.name: path for path in Path(scratch).iterdir()},
+            script=_SCRIPT.read_text(encoding="utf-8"),
+            seconds=TIME_LIMIT,
+            trials=[trial._asdict() | {"files": dict(trial.files)} for trial in trials],
+        )
     return printed.splitlines() or [json.dumps({"verdict": "crashed"})]
