@@ -92,7 +92,7 @@ class CrossValidation(SeededWidget):
             self.set(C=COSTS[int(abs(np.log10(COSTS) - event.x).argmin())])
 
     def draw(self) -> Drawing:
-        X, y, splits = _data(self.seed, self.noise)
+        X, y, splits = points_and_folds(self.seed, self.noise)
         paths, pace = self._paths.get((self.seed, self.noise, self.gamma), list), Pace()
         while len(paths) < FOLDS:
             one_fold = [splits[len(paths)]]
@@ -111,7 +111,7 @@ class CrossValidation(SeededWidget):
         if self.C in COSTS:
             at = COSTS.index(self.C)
             return np.array([(p.train_error[at, 0], p.validation_error[at, 0]) for p in paths])
-        X, y, splits = _data(self.seed, self.noise)
+        X, y, splits = points_and_folds(self.seed, self.noise)
         errors = []
         for fold, split in enumerate(splits[: len(paths)], start=1):
             model = yield from self._fit(fold)
@@ -119,12 +119,12 @@ class CrossValidation(SeededWidget):
         return np.array(errors)
 
     def _fit(self, fold: int) -> Steps[SVC]:
-        X, y, splits = _data(self.seed, self.noise)
+        X, y, splits = points_and_folds(self.seed, self.noise)
         rows = splits[fold - 1][0] if fold else np.arange(TRAINING_POINTS)
         return self._models[fold].set_params(C=self.C, gamma=self.gamma).fit_steps(X[rows], y[rows])
 
     def _view(self, paths: list[ValidationPath]) -> Steps[View]:
-        X, y, _ = _data(self.seed, self.noise)
+        X, y, _ = points_and_folds(self.seed, self.noise)
         by_fold = (astuple(one_fold)[1:] for one_fold in paths)
         path = ValidationPath(COSTS, *map(np.hstack, zip(*by_fold, strict=True)))
         if not path.converged.all():
@@ -202,7 +202,7 @@ class CrossValidation(SeededWidget):
         return drawn.scene, drawn.keys[0 if self.draws("folds") else 1 :]
 
     def _fit_scene(self) -> Steps[tuple[Scene, list[Key]]]:
-        X, y, splits = _data(self.seed, self.noise)
+        X, y, splits = points_and_folds(self.seed, self.noise)
         everything = np.arange(TRAINING_POINTS)
         fitted, judged = splits[self.fold - 1] if self.fold else (everything, everything[:0])
         title = f"Fitted without fold {self.fold}" if self.fold else "Fitted to all the points"
@@ -245,7 +245,7 @@ class CrossValidation(SeededWidget):
 
 
 @lru_cache(maxsize=4)
-def _data(seed: int, noise: float) -> tuple[Floats, Indices, list[Split]]:
+def points_and_folds(seed: int, noise: float) -> tuple[Floats, Indices, list[Split]]:
     """The points and the folds. The test set follows the training points."""
     data = make_dataset(DATASET, TRAINING_POINTS + TEST_POINTS, noise=noise, seed=seed)
     return data.X, data.y, stratified_folds(data.y[:TRAINING_POINTS], FOLDS, seed=seed)

@@ -208,7 +208,7 @@ class TestCrossValidation:
     @pytest.mark.parametrize("C", [1, 2.5, 300])
     def test_the_folds_errors_are_scikit_learns(self, C):
         figure = Driver("cross-validation", C=C)
-        X, y, splits = figure.widget.data()
+        X, y, splits = cross_validation.points_and_folds(figure.widget.seed, figure.widget.noise)
         peer = svm.SVC(C=C, gamma=cross_validation.GAMMA, tol=1e-9)
         assert figure.results["fold_errors"] == pytest.approx(
             1 - cross_val_score(peer, X, y, cv=splits)
