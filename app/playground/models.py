@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from boundarylab.core.estimator import Classifier, ProbabilisticClassifier, Transformer, clone
 from boundarylab.core.models.logistic import LogisticRegression
-from boundarylab.core.models.neighbors.classifier import KNeighborsClassifier
+from boundarylab.core.models.neighbors import KNeighborsClassifier
 from boundarylab.core.models.network.classifier import MLPClassifier
 from boundarylab.core.models.svm.svc import SVC
 from boundarylab.core.models.tree import DecisionTreeClassifier

@@ -10,7 +10,7 @@ from boundarylab.core.convergence import collect_failures
 from boundarylab.core.datasets import RECIPES, Dataset
 from boundarylab.core.estimator import Classifier
 from boundarylab.core.models.logistic import LogisticRegression
-from boundarylab.core.models.neighbors.classifier import KNeighborsClassifier
+from boundarylab.core.models.neighbors import KNeighborsClassifier
 from boundarylab.core.models.network.classifier import MLPClassifier
 from boundarylab.core.models.tree import DecisionTreeClassifier
 from boundarylab.core.steps import Steps, as_part

@@ -12,7 +12,7 @@ from boundarylab.core.convergence import collect_failures, report_failure
 from boundarylab.core.datasets import make_dataset
 from boundarylab.core.models.svm.svc import SVC
 from boundarylab.core.selection.cross_validation import ValidationPath, validation_path_steps
-from boundarylab.core.selection.folds import Split, stratified_folds
+from boundarylab.core.selection.splitters import Split, stratified_folds
 from boundarylab.core.steps import Steps, as_part, between
 from boundarylab.drawing import regions
 from boundarylab.figure.controls import Button, Control, Segments, Slider

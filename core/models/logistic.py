@@ -12,7 +12,6 @@ from boundarylab.core.convergence import report_failure
 from boundarylab.core.estimator import ProbabilisticClassifier
 from boundarylab.core.models.class_weights import ClassWeight, weigh_classes
 from boundarylab.core.models.convex import ConvexClassifier, check_cost
-from boundarylab.core.solvers.breakdown import with_advice
 from boundarylab.core.solvers.design import Design
 from boundarylab.core.solvers.logistic import (
     Problem,
@@ -21,6 +20,7 @@ from boundarylab.core.solvers.logistic import (
     solve_logistic,
 )
 from boundarylab.core.solvers.optimality import BALANCE_TOLERANCE, weights_are_optimal
+from boundarylab.core.solvers.stopping import with_advice
 from boundarylab.core.steps import Steps
 from boundarylab.core.validation import check_limit, check_training_data
 

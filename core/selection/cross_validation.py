@@ -14,7 +14,6 @@ from boundarylab.core.arguments import explains_arguments
 from boundarylab.core.arrays import Floats, Labels, Mask
 from boundarylab.core.estimator import METHODS, Classifier, ProbabilisticClassifier, clone
 from boundarylab.core.pipeline import final_model
-from boundarylab.core.selection.folds import Split, stratified_folds
 from boundarylab.core.selection.scoring import (
     ScoreFunction,
     Scoring,
@@ -23,6 +22,7 @@ from boundarylab.core.selection.scoring import (
     choose_method,
     score_steps,
 )
+from boundarylab.core.selection.splitters import Split, stratified_folds
 from boundarylab.core.steps import Steps, as_part, between, finish
 from boundarylab.core.validation import check_choice, check_training_data
 

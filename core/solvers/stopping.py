@@ -1,7 +1,11 @@
-"""`max_iter` and `tol`: permission for a solver to stop short of the exact optimum."""
+"""Why a solver stops short of the exact optimum: `max_iter`, `tol`, or arithmetic that fails."""
 
+from contextvars import copy_context
 from typing import NamedTuple
 
+import numpy as np
+
+from boundarylab.core.steps import Result, Steps
 from boundarylab.core.validation import check_integer, check_number
 
 
@@ -30,3 +34,24 @@ def check_stopping(max_iter: int | None, tol: float | None) -> Stopping:
     if tol is not None and check_number("tol", tol, above=0) >= 1:
         raise ValueError(f"tol must be less than 1, not {tol:g}.")
     return Stopping(max_steps, tol)
+
+
+def with_advice(steps: Steps[Result], advice: str) -> Steps[Result]:
+    """Do the work, but stop with a ValueError at the first overflow, NaN or singular system.
+
+    WebAssembly does not flag those, so work also raises FloatingPointError at an absurd result.
+    """
+    # NumPy's settings belong to a context, so other code keeps its own while this work is paused.
+    strict = copy_context()
+    strict.run(np.seterr, all="raise", under="ignore")
+    done = 0.0
+    while True:
+        try:
+            done = max(done, strict.run(next, steps))  # A solver may start again; progress may not.
+        except StopIteration as end:
+            result: Result = end.value
+            return result
+        except (FloatingPointError, OverflowError, np.linalg.LinAlgError):
+            cause = "The numbers in this fit are too large, or too unlike in size, to compute with."
+            raise ValueError(f"{cause} {advice}") from None
+        yield done

@@ -1,7 +1,6 @@
 """Reading a table as people really save it: bytes → text → records → header and rows → columns."""
 
-from boundarylab.core.table.errors import TableError, TableWarning
-from boundarylab.core.table.limits import MAX_BYTES, MAX_ROWS
+from boundarylab.core.table.errors import MAX_BYTES, MAX_ROWS, TableError, TableWarning
 from boundarylab.core.table.options import Doubt, Reading
 from boundarylab.core.table.reading import read_table
 from boundarylab.core.table.table import Selection, Table

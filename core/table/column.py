@@ -15,8 +15,8 @@ from boundarylab.core.arrays import Floats, Indices, Labels, Mask
 from boundarylab.core.preprocessing.encoding import MAX_CATEGORIES
 from boundarylab.core.table import cells as spelling
 from boundarylab.core.table.errors import TableError
+from boundarylab.core.table.grid import PackedCells
 from boundarylab.core.table.options import USUAL_MISSING, Doubt, Reading
-from boundarylab.core.table.packed import PackedCells
 
 SAMPLE_CELLS = 200  # a column's type and its decimal mark are judged from this many values
 MAX_LABEL_LENGTH = 100

@@ -5,8 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from boundarylab.core.table import workbook
-from boundarylab.core.table.errors import TableError, UnusableFile
-from boundarylab.core.table.limits import check_bytes
+from boundarylab.core.table.errors import TableError, UnusableFile, check_bytes
 from boundarylab.core.table.options import Doubt, Reading
 
 OTHER_FORMATS = {

@@ -14,10 +14,9 @@ from boundarylab.core.table.cells import OTHER_MARK, is_ambiguous, marks_shown
 from boundarylab.core.table.column import Column, Conventions
 from boundarylab.core.table.decoding import decode, tidied
 from boundarylab.core.table.dialects import declared_in
-from boundarylab.core.table.errors import TableError, UnusableFile
+from boundarylab.core.table.errors import MAX_BYTES, TableError, UnusableFile
 from boundarylab.core.table.grid import Grid
 from boundarylab.core.table.layout import Layout, column_names
-from boundarylab.core.table.limits import MAX_BYTES
 from boundarylab.core.table.options import Doubt, Reading
 from boundarylab.core.table.records import SAMPLE_ROWS, Record, find_separator, records_in
 from boundarylab.core.table.table import Table

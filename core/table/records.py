@@ -9,8 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from boundarylab.core.table.cells import is_number
-from boundarylab.core.table.errors import TableError
-from boundarylab.core.table.limits import check_width
+from boundarylab.core.table.errors import TableError, check_width
 from boundarylab.core.table.options import RUNS
 
 SAMPLE_ROWS = 100  # the separator and the header are judged from this many records

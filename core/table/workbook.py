@@ -9,13 +9,13 @@ from functools import reduce
 from itertools import islice
 from typing import Any
 
-from boundarylab.core.table import limits
+from boundarylab.core.table import errors
 from boundarylab.core.table.cells import is_number, readings
 from boundarylab.core.table.errors import TableError, UnusableFile
 
 SEPARATOR = ","
 LAST_EXCEL_ROW = 2**20
-MAX_CELLS_SCANNED = 4 * limits.MAX_CELLS  # empty ones too, of which a few bytes can claim billions
+MAX_CELLS_SCANNED = 4 * errors.MAX_CELLS  # empty ones too, of which a few bytes can claim billions
 STRICT_XML = b"purl.oclc.org/ooxml"
 # openpyxl tells of neither while it streams a sheet. A formula whose text is "" has t="str".
 MERGED_DOWN = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]{1,3})(\d+):[A-Z]+(\d+)"')
@@ -63,7 +63,7 @@ def _opened(data: bytes) -> Iterator[Any]:
         # zipfile unpacks no more of a member than the size that is listed for it.
         archive = zipfile.ZipFile(io.BytesIO(data))
         unpacked = sum(member.file_size for member in archive.infolist())
-        limits.check_bytes(unpacked, "Once unpacked, this workbook")
+        errors.check_bytes(unpacked, "Once unpacked, this workbook")
         if STRICT_XML in archive.read("_rels/.rels"):
             raise UnusableFile(
                 "This workbook was saved as Strict Open XML. Save it as an ordinary Excel "
@@ -112,7 +112,7 @@ def _rows(sheet: Any) -> Iterator[tuple[Any, ...]]:
                 f"The sheet “{sheet.title}” spans too many cells. Copy the table to a new workbook."
             )
         width = max((i + 1 for i, cell in enumerate(cells) if cell.value is not None), default=0)
-        limits.check_width(line, width)
+        errors.check_width(line, width)
         yield cells[:width]
 
 
@@ -130,7 +130,7 @@ def _lines(sheet: Any) -> list[str]:
         rows.append([cell.value for cell in cells])
         percentages |= {index for index, cell in enumerate(cells) if _is_percentage(cell)}
     widest = max(map(len, rows), default=0)
-    limits.check_size(1, widest * sum(map(bool, rows)))
+    errors.check_size(1, widest * sum(map(bool, rows)))
     rows = [row and row + [None] * (widest - len(row)) for row in rows]
     _fill_merged(rows, xml)
     lines, characters = [], 0
@@ -138,7 +138,7 @@ def _lines(sheet: Any) -> list[str]:
         values = (_fraction(v) if index in percentages else v for index, v in enumerate(row))
         lines.append(SEPARATOR.join(map(_written, values)))
         characters += len(lines[-1])  # one long text can be shared by every cell
-        limits.check_bytes(characters, "Once unpacked, this workbook")
+        errors.check_bytes(characters, "Once unpacked, this workbook")
     return lines
 
 

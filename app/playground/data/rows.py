@@ -14,7 +14,7 @@ from boundarylab.core.arrays import Floats, Indices, Mask
 from boundarylab.core.numerics.randomness import RandomStream
 from boundarylab.core.preprocessing.components import best_pairs
 from boundarylab.core.preprocessing.encoding import DummyEncoder
-from boundarylab.core.selection.folds import stratified_split
+from boundarylab.core.selection.splitters import stratified_split
 from boundarylab.figure.sample import Sample
 from boundarylab.playground.data.edits import read_edits
 from boundarylab.playground.data.sources import Layout, Source

@@ -6,7 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
-from boundarylab.core.selection.folds import stratified_folds
+from boundarylab.core.selection.splitters import stratified_folds
 from boundarylab.figure.settings import Rejected
 from boundarylab.playground import models
 from boundarylab.playground.data.rows import Data

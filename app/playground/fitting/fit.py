@@ -9,11 +9,12 @@ import numpy as np
 
 from boundarylab.core.arrays import Floats
 from boundarylab.core.convergence import collect_failures
-from boundarylab.core.inspection.equation import Equation, linear_equation
-from boundarylab.core.inspection.standard_errors import (
+from boundarylab.core.inspection import (
     WORST_CONDITION,
+    Equation,
     StandardErrors,
     feature_formulas,
+    linear_equation,
     standard_errors,
     terms_in,
 )

@@ -18,7 +18,7 @@ from boundarylab.core.numerics.batches import batches
 from boundarylab.core.numerics.grid import check_axes
 from boundarylab.core.numerics.kernels import RBF, Custom, Kernel, Linear, Polynomial, row_cost
 from boundarylab.core.numerics.products import product
-from boundarylab.core.solvers.breakdown import with_advice
+from boundarylab.core.solvers.stopping import with_advice
 from boundarylab.core.solvers.svm.hard_margin import NoHardMargin
 from boundarylab.core.solvers.svm.problem import Problem
 from boundarylab.core.solvers.svm.solve import (

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import neighbors
 
 import boundarylab as bl
-from boundarylab.core.models.neighbors import search
+from boundarylab.core.models import neighbors as search
 from boundarylab.core.numerics.grid import grid_points
 from support.problems import problems, seeded
 

@@ -68,9 +68,7 @@ def test_a_scan_finds_the_neighbours_that_tiles_do_even_among_ties(
     model = bl.KNeighborsClassifier(k, weights=weights)
     scanned = model.fit(X, y).predict_proba(queries)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(
-            "boundarylab.core.models.neighbors.classifier._tiles_help", lambda *shape: True
-        )
+        patch.setattr("boundarylab.core.models.neighbors._tiles_help", lambda *shape: True)
         assert_array_equal(scanned, model.fit(X, y).predict_proba(queries))
 
 

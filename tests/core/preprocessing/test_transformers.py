@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import preprocessing
 
 import boundarylab as bl
-from boundarylab.core.inspection.equation import Equation
+from boundarylab.core.inspection import Equation
 from boundarylab.core.numerics.grid import grid_points
 from support.problems import problems, seeded
 
