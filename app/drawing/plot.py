@@ -13,17 +13,15 @@ from boundarylab.core.pipeline import final_model
 from boundarylab.core.steps import finish
 from boundarylab.core.validation import check_features, check_labels, column_names, encode_labels
 from boundarylab.drawing import any_model, margins, regions
-from boundarylab.drawing.any_model import Palette
-from boundarylab.drawing.wrapped import Wrapped
+from boundarylab.drawing.any_model import Palette, Wrapped
 from boundarylab.plots import legend, look
-from boundarylab.plots.axis import Axis
 from boundarylab.plots.box import Box
 from boundarylab.plots.curves import Curve, chart
+from boundarylab.plots.html import show
 from boundarylab.plots.legend import Key
 from boundarylab.plots.names import clipped
 from boundarylab.plots.picture import Picture
-from boundarylab.plots.scene import Scene
-from boundarylab.plots.showing import show
+from boundarylab.plots.scene import Axis, Scene
 
 MAX_POINTS = 2000
 # Features whose ranges differ by more than this each get their own scale.

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from boundarylab.core.arrays import Floats
+from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.metrics.classification import check_classes, check_pair, confusion_matrix
 from boundarylab.core.metrics.roc import auc, roc_curve
 from boundarylab.core.validation import (
@@ -16,11 +16,18 @@ from boundarylab.core.validation import (
     check_limit,
     encode_labels,
 )
-from boundarylab.plots import counts, legend, look, roc_curves
+from boundarylab.plots import legend, look, roc_curves
+from boundarylab.plots.box import Box
+from boundarylab.plots.html import show
+from boundarylab.plots.names import clipped, told_apart
 from boundarylab.plots.picture import Picture
-from boundarylab.plots.showing import show
+from boundarylab.plots.scene import Axis, Scene
 
 MAX_BINS = 500
+# A matrix is laid out for a phone, where its area is about so many letters wide.
+_LETTERS_ACROSS, _LONGEST_ROW_NAME, _MARKER_LETTERS = 34, 10, 3.5
+_TICK_LETTERS = 1.2  # A tick's letters are smaller, so more of them fit.
+_PALEST, _DEEPEST = 0.05, 0.5  # so that ink can be read on every cell
 
 
 def plot_histogram(
@@ -47,7 +54,7 @@ def plot_histogram(
     if drawn < len(column):
         title = f"{title} ({drawn:,} of {len(column):,} values)".strip()
     xlabel = str(xlabel or getattr(values, "name", None) or "value")
-    scene = counts.histogram(edges, heights, xlabel=xlabel, title=str(title))
+    scene = _histogram_scene(edges, heights, xlabel=xlabel, title=str(title))
 
     names = [] if y is None else [str(label) for label in classes.tolist()]
     peaks = [f"from {edges[at]:.3g} to {edges[at + 1]:.3g}" for at in heights.argmax(axis=1)]
@@ -80,7 +87,7 @@ def plot_confusion_matrix(
         if count and row != column
     )
     description = f"A confusion matrix: {table.trace():,} of {table.sum():,} right.{mistakes}"
-    return show(counts.matrix(table, names, title=str(title)), [], description)
+    return show(_matrix_scene(table, names, title=str(title)), [], description)
 
 
 def plot_roc_curve(
@@ -132,3 +139,47 @@ def _bin_edges(values: Floats, bins: int | Sequence[float]) -> Floats:
     if not (rise and 2 <= len(edges) <= MAX_BINS + 1):
         raise ValueError(f"bins must be a number up to {MAX_BINS}, or the bins' edges, rising.")
     return edges
+
+
+def _histogram_scene(edges: Floats, counts: Indices, *, xlabel: str, title: str) -> Scene:
+    """One row of `counts` for each class, drawn over the others and named by its marker."""
+    room, top = 0.03 * (edges[-1] - edges[0]), 1.12 * max(1, int(max()))
+    box = Box(edges[0] - room, edges[-1] + room, 0, top, aspect=1.6)
+    whole = [at for at in Axis().between(0, top)[1] if at == round(at)]
+    count_axis = Axis("rows", {at: f"{at:.0f}" for at in whole}) if top < 10 else Axis("rows")
+    scene = Scene(box, Axis(xlabel), count_axis, title)
+    for color, heights in enumerate(counts):
+        outline = np.column_stack([edges.repeat(2), np.concatenate([[0], heights.repeat(2), [0]])])
+        scene.fill(outline, color, 0.3)
+        scene.line(outline, color, width=1.5)
+        if len(counts) > 1:
+            peak = heights.argmax()
+            scene.points((edges[peak : peak + 2].mean(), heights[peak] + 0.04 * top), [color])
+    return scene
+
+
+def _matrix_scene(counts: Indices, names: Sequence[str], *, title: str) -> Scene:
+    """Cell (i, j) is at x = j, y = −i. Each row and column is headed by its class's marker."""
+    size = len(names)
+    row_names = told_apart(names, _LONGEST_ROW_NAME)
+    heading = _MARKER_LETTERS + max(map(len, row_names))
+    cell_letters = (_LETTERS_ACROSS - heading) / size
+    left, header = -0.5 - heading / cell_letters, 0.1 * size
+    box = Box(left, size - 0.5, 0.5 - size - header, 0.5, aspect=1.6 if size <= 4 else 1.1)
+    # Where names cut to a column's width would be alike, the markers alone tell columns apart.
+    column_names = [clipped(name, max(2, round(_TICK_LETTERS * cell_letters))) for name in names]
+    fit = len(set(column_names)) == size
+    ticks = {float(column): name for column, name in enumerate(column_names) if fit}
+    scene = Scene(box, Axis("predicted class", ticks), Axis("true class", {}), title)
+
+    square = 0.485 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+    for (row, column), count in np.ndenumerate(counts):
+        depth = _PALEST + (_DEEPEST - _PALEST) * count / max(1, max())
+        scene.fill(square + np.array([column, -row]), look.ACCENT, round(depth, 3))
+        scene.text((column, -row), str(count), look.INK if count else look.MUTED)
+    classes, x, y = np.arange(size), left + 0.035 * box.width, box.bottom + header / 2
+    for row, name in enumerate(row_names):
+        scene.text((x, -row), name, align="left", offset=(11, 0))
+    scene.points([(x, -row) for row in range(size)], classes, size=9)
+    scene.points([(column, y) for column in range(size)], classes, size=9)
+    return scene

@@ -4,7 +4,7 @@
 be those indices themselves, so colours stay put when a class has no points.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import combinations
 from time import perf_counter
 from typing import Any
@@ -13,13 +13,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from boundarylab.core.arrays import Floats, Indices, Mask
-from boundarylab.core.estimator import Classifier
+from boundarylab.core.estimator import Answers, Classifier
 from boundarylab.core.numerics.grid import grid_points
 from boundarylab.core.pipeline import Pipeline, final_model
 from boundarylab.core.steps import Steps, between
 from boundarylab.drawing import borders
 from boundarylab.plots import legend, look
-from boundarylab.plots.legend import Key
+from boundarylab.plots.legend import Key, Scale
 from boundarylab.plots.scene import Scene, point_size
 from boundarylab.plots.shading import contour, tint
 
@@ -29,6 +29,8 @@ FLAT_DEPTH = 0.45  # of the shading, where a model gives nothing but classes
 GRID_SHARE = 0.8  # of the progress; tracing the borders is the rest
 MANY_MISTAKES = 60  # More bold slashes than this would black out the points.
 MISTAKE = Key("misclassified", "hollow", look.INK, look.SLASH)
+SCALE_STEPS = 12  # in the legend
+LAST_SCORE = 4  # beyond it, an SVM's shading hardly deepens
 
 
 def columns(draft: bool) -> int:
@@ -192,3 +194,20 @@ def _winners(model: Classifier) -> Callable[[Floats], Steps[Indices]]:
         return np.searchsorted(model.classes_, predicted)
 
     return winners_at
+
+
+def shading_key(gives: Answers, colors: Sequence[int], names: Sequence[str]) -> Key:
+    """What the shading's depth means, for a model that `gives` such answers of these classes."""
+    if gives == "classes":
+        return legend.PREDICTION
+    of_two, is_score = len(colors) == 2, gives == "margins"
+    leads = np.linspace(-1 if of_two else 0, 1, SCALE_STEPS)
+    strengths = np.tanh(abs(leads) * LAST_SCORE / 2) if is_score else abs(leads)
+    tints = np.where(leads > 0, colors[1], colors[0]) if of_two else np.full(SCALE_STEPS, look.INK)
+    steps = tuple(zip(tints.tolist(), strengths.tolist(), strict=True))
+    if is_score:
+        scale = Scale(f"−{LAST_SCORE}" if of_two else "0", str(LAST_SCORE), steps)
+        label = f"shading: score of {names[1]}, not a probability" if of_two else legend.SCORE.label
+        return Key(label, "shade", scale=scale)
+    label = f"of {names[1]}" if of_two else "lead over the next class"
+    return Key(f"{legend.PROBABILITY.label} {label}", "shade", scale=Scale("0", "1", steps))

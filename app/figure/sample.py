@@ -11,10 +11,9 @@ import numpy as np
 from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.datasets import make_dataset
 from boundarylab.figure.settings import Rejected
-from boundarylab.plots.axis import Axis
 from boundarylab.plots.box import Box
 from boundarylab.plots.legend import Key, class_keys
-from boundarylab.plots.scene import Scene
+from boundarylab.plots.scene import Axis, Scene
 
 LARGEST_COORDINATE = 1e30
 

@@ -2,10 +2,13 @@
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
+from time import perf_counter
 from typing import Any, NamedTuple, TypeAlias
 
 from boundarylab.plots.legend import Key
 from boundarylab.plots.scene import Scene
+
+SECONDS_APART = 0.3
 
 
 class Readout(NamedTuple):
@@ -36,3 +39,16 @@ class View:
 
 # Slow drawing yields the fraction done, or a view to show meanwhile, and returns the final view.
 Drawing: TypeAlias = Generator[float | View, None, View]
+
+
+class Pace:
+    """When slow work should show a half-made view. In quick work, that would only flicker."""
+
+    def __init__(self) -> None:
+        self._last = perf_counter()
+
+    def due(self) -> bool:
+        if perf_counter() - self._last < SECONDS_APART:
+            return False
+        self._last = perf_counter()
+        return True

@@ -9,10 +9,9 @@ from numpy.typing import ArrayLike
 
 from boundarylab.core.arrays import Floats
 from boundarylab.plots import look
-from boundarylab.plots.axis import Axis
 from boundarylab.plots.box import ASPECT, Box
 from boundarylab.plots.legend import Key
-from boundarylab.plots.scene import Scene
+from boundarylab.plots.scene import Axis, Scene
 
 # The first colours are no class's, so that a curve beside a plot of points is not taken for one.
 _COLORS = (look.ACCENT, look.MUTED, 2, 3, 4, 6, 7, 8)

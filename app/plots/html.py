@@ -5,6 +5,7 @@ from functools import lru_cache
 from html import escape
 
 from boundarylab.plots.legend import Key
+from boundarylab.plots.picture import Picture
 from boundarylab.plots.scene import Scene
 from boundarylab.plots.svg import Pen, swatch_width
 
@@ -35,3 +36,11 @@ def _entry(key: Key) -> str:
     size = f'width="{swatch_width(key)}" height="16"'
     swatch = f'<svg {size} aria-hidden="true">{_PEN.swatch(key)}</svg>'
     return f"<li>{swatch}<span>{escape(key.label)}</span></li>"
+
+
+def show(scene: Scene, keys: Sequence[Key], description: str) -> Picture:
+    """Make the picture of a scene and its legend, and show it at once."""
+    label = f'role="img" aria-label="{escape(description)}"'
+    picture = Picture(plot(scene, still(scene), label) + legend(keys), description)
+    picture.show()
+    return picture

@@ -7,10 +7,9 @@ from numpy.typing import ArrayLike
 
 from boundarylab.core.arrays import Floats
 from boundarylab.plots import look
-from boundarylab.plots.axis import Axis
 from boundarylab.plots.box import Box
 from boundarylab.plots.legend import Key
-from boundarylab.plots.scene import Scene
+from boundarylab.plots.scene import Axis, Scene
 
 BINS = 40
 CURVE_COLORS = (look.ACCENT, look.MUTED, 2, 3)

@@ -1,12 +1,18 @@
 """Scenes as SVG: the picture shown before Python starts, the axes, and files to take away."""
 
 import math
+import struct
+import zlib
+from binascii import b2a_base64
 from collections.abc import Iterator
 from dataclasses import dataclass
 from html import escape
 
+import numpy as np
+from numpy.typing import NDArray
+
 from boundarylab.core.arrays import Floats
-from boundarylab.plots import look, png
+from boundarylab.plots import look
 from boundarylab.plots.legend import Key, Scale
 from boundarylab.plots.scene import Markers, Scene
 from boundarylab.plots.shading import DEEPEST, PALEST
@@ -152,7 +158,7 @@ class Pen:
         return (
             f'<image x="{-across / 2:.2f}" y="{-down / 2:.2f}" width="{width + across:.2f}" '
             f'height="{height + down:.2f}" preserveAspectRatio="none" '
-            f'href="{png.data_url(scene.image[::-1])}"/>'
+            f'href="{_png_address(scene.image[::-1])}"/>'
         )
 
     def _paths(self, scene: Scene, width: float, height: float) -> Iterator[str]:
@@ -207,3 +213,22 @@ def _outline(xy: Floats, width: float, height: float) -> str:
             commands.append(f"{move}{x * width:.1f} {(1 - y) * height:.1f}")
         move = "L" if math.isfinite(x + y) else "M"
     return "".join(commands)
+
+
+def _png_address(rgba: NDArray[np.uint8]) -> str:
+    """Of (rows, columns, 4), top row first. Pyodide has no Pillow."""
+    height, width, _ = rgba.shape
+    rows = rgba.reshape(height, -1)
+    # Filter 2 stores each row as its difference from the one above, which is small for shading.
+    changes = np.diff(rows, axis=0, prepend=np.zeros_like(rows[:1]))
+    filtered = np.hstack([np.full((height, 1), 2, dtype=np.uint8), changes])
+    chunks = (
+        b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0),
+        b"IDAT" + zlib.compress(filtered.tobytes()),
+        b"IEND",
+    )
+    png = b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
+        for chunk in chunks
+    )
+    return "data:image/png;base64," + b2a_base64(png, newline=False).decode()

@@ -12,9 +12,8 @@ from boundarylab.figure.settings import VERSION
 from boundarylab.lessons import COURSE, Lesson, posters, read_lesson
 from boundarylab.lessons.series import Series
 from boundarylab.site.bokeh_script import private_bokeh
-from boundarylab.site.entry_points import entry_points
+from boundarylab.site.entry_points import entry_points, service_worker
 from boundarylab.site.notices import notices
-from boundarylab.site.offline import service_worker
 from boundarylab.site.pages import PAGE_SCRIPTS, pages
 from boundarylab.site.python import bundle
 from boundarylab.toolchain import downloads

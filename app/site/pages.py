@@ -1,16 +1,18 @@
-"""The site's HTML pages."""
+"""The site's HTML pages. The teachers' reference of settings is read from the widgets."""
 
+import json
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from boundarylab.figure.base import SECTIONS
+from boundarylab.figure.settings import expected
 from boundarylab.lessons import Lesson, posters
 from boundarylab.site.entry_points import loader
-from boundarylab.site.reference import widget_entry
 from boundarylab.toolchain.assets import Assets, classic_script, styles
 from boundarylab.toolchain.templates import templates
 from boundarylab.toolchain.tools import CORE, Files
@@ -25,6 +27,33 @@ PAGE_SCRIPTS = {
     "present": "slides/page.js",
     "work": "coursework/page.js",
 }
+
+
+class SettingEntry(NamedTuple):
+    name: str
+    default: str  # as JSON
+    values: str
+    meaning: str
+
+
+class WidgetEntry(NamedTuple):
+    name: str
+    title: str
+    summary: str
+    settings: list[SettingEntry]
+    hideable: list[str]  # besides the settings
+
+
+def widget_entry(name: str) -> WidgetEntry:
+    kind = catalog.widget_class(name)
+    settings = [_setting_entry(kind.parameter(setting)) for setting in kind.setting_names()]
+    return WidgetEntry(name, kind.title, kind.summary, settings, [*kind.action_names(), *SECTIONS])
+
+
+def _setting_entry(parameter: Any) -> SettingEntry:
+    default = json.dumps(parameter.default, ensure_ascii=False)
+    values = expected(parameter) + ", or null" * bool(parameter.allow_None)
+    return SettingEntry(parameter.name, default, values, parameter.doc)
 
 
 def pages(assets: Assets, course: Sequence[Lesson], extra: Sequence[Lesson]) -> Files:

@@ -1,23 +1,40 @@
-"""From scores to decisions: one threshold, seen five ways, on real tumours."""
+"""From scores to decisions: one threshold, seen five ways, on real tumours. Scores are log-odds.
+
+What the threshold does not move is drawn once and remembered, and the rest goes on a copy.
+"""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 import param
 
 from boundarylab.core.activations import sigmoid
+from boundarylab.core.arrays import Floats
+from boundarylab.drawing import regions
 from boundarylab.figure.controls import Button, Control, Slider
 from boundarylab.figure.events import Pointer
 from boundarylab.figure.settings import omissions
 from boundarylab.figure.text import fixed, maths, percent, short
 from boundarylab.figure.view import Readout, View, in_words
 from boundarylab.figure.widget import Widget, action
-from boundarylab.plots.scene import Scene
-from boundarylab.widgets import decision_plots as plots
-from boundarylab.widgets.decision_cases import PATIENTS, Rates, cases, log_odds
+from boundarylab.plots import look, roc_curves
+from boundarylab.plots.box import Box
+from boundarylab.plots.scene import Axis, Scene
+from boundarylab.widgets.decision_cases import CLASSES, FEATURES, PATIENTS, Rates, cases, log_odds
 
 PLOTS = ("points", "scores", "matrix", "roc", "precision")
 COSTS = (0.01, 1000)
+SPAN = (-11.0, 11.0)
+PROBABILITIES = {log_odds(p): f"{p:g}" for p in (0.001, 0.05, 0.5, 0.95, 0.999)}
+ASPECT = 1.6
+KNOB_HEIGHT, KNOB_REACH = 0.1, 0.06  # of the boundary's knob, as fractions of the plot's height
+CELLS = {  # each one's column, row and name
+    "found": (1, 1, "found"),
+    "misses": (0, 1, "missed"),
+    "false_alarms": (1, 0, "false alarm"),
+    "cleared": (0, 0, "cleared"),
+}
 
 
 class Decision(Widget):
@@ -69,7 +86,7 @@ class Decision(Widget):
         else:
             across, up = data.false_positive_rates, data.recalls
             if event.handle == "precision":
-                across, up = data.recalls, plots.precisions(prevalence)
+                across, up = data.recalls, precisions(prevalence)
             nearest = np.hypot(across - event.x, up - event.y).argmin()
             score = data.cuts[nearest] + data.shift_for(prevalence)
         self.set(threshold=float(f"{sigmoid(score):.6g}"))
@@ -92,11 +109,11 @@ class Decision(Widget):
         )
 
         scenes: dict[str, Callable[[], Scene]] = {
-            "points": lambda: plots.points(cut if self.draws("boundary") else None),
-            "scores": lambda: plots.histograms(shift, cut),
-            "matrix": lambda: plots.matrix(rates),
-            "roc": lambda: plots.roc((alarm_rate, recall), shaded=self.draws("auc")),
-            "precision": lambda: plots.precision_recall(
+            "points": lambda: _points_scene(cut if self.draws("boundary") else None),
+            "scores": lambda: _histograms_scene(shift, cut),
+            "matrix": lambda: _matrix_scene(rates),
+            "roc": lambda: _roc_scene((alarm_rate, recall), shaded=self.draws("auc")),
+            "precision": lambda: _precision_recall_scene(
                 prevalence, float(recall), 1 if precision is None else precision
             ),
         }
@@ -161,3 +178,102 @@ def _message(recall: float, accuracy: float, baseline: float) -> str:
             "This is less accurate than always giving the commoner answer. It may still cost less."
         )
     return "Drag any knob. All are the same threshold, and the model is not fitted again."
+
+
+def _points_scene(cut: float | None) -> Scene:
+    """With the boundary at which the fit's own score is `cut`, if there is one."""
+    scene, w, b = _tumours().copy(), cases().w, cases().b
+    if cut is not None:
+        scene.line(scene.level_line(w, b, cut))
+        regions.tint_sides(scene, w, b - cut)
+        box = scene.box
+        height = box.bottom + KNOB_HEIGHT * box.height
+        across = (cut - b - w[1] * height) / w[0]
+        scene.knobs("boundary", (min(box.right, max(box.left, across)), height), "Boundary")
+    return scene
+
+
+@lru_cache(maxsize=1)
+def _tumours() -> Scene:
+    box = Box.around(cases().X, equal=False, pad=0.05, aspect=ASPECT)
+    scene = Scene(box, Axis(FEATURES[0]), Axis(FEATURES[1]), "The tumours")
+    # In front, the points need no repainting when the tints move. The knob must cover its few.
+    X, y = cases().X, cases().y
+    by_knob = box.to_unit(X)[:, 1] < KNOB_HEIGHT + KNOB_REACH
+    for layer, rows in ((scene, by_knob), (scene.in_front(), ~by_knob)):
+        layer.points(X[rows], y[rows], size=6.5, alpha=0.8)
+    scene.text(box.from_unit((0.02, 0.93)), CLASSES[0], 0, align="left")
+    scene.text(box.from_unit((0.98, 0.93)), CLASSES[1], 1, align="right")
+    return scene
+
+
+def _histograms_scene(shift: float, cut: float) -> Scene:
+    scene, at = _histograms(shift).copy(), min(SPAN[1], max(SPAN[0], cut + shift))
+    scene.line([(at, scene.box.bottom), (at, scene.box.top)])
+    scene.knobs("score", (at, 0), "Threshold")
+    return scene
+
+
+@lru_cache(maxsize=1)
+def _histograms(shift: float) -> Scene:
+    malignant, benign = (cases().scores[cases().y == k] + shift for k in (1, 0))
+    scene = roc_curves.histograms(
+        malignant, benign, SPAN, title="Their probabilities", aspect=ASPECT
+    )
+    scene.x, scene.y = Axis("probability of malignant", PROBABILITIES), Axis("", {})
+    scene.text(scene.box.from_unit((1, 0)), CLASSES[0], 0, align="right", offset=(-6, 12))
+    scene.text(scene.box.from_unit((0, 1)), CLASSES[1], 1, align="left", offset=(6, -11))
+    return scene
+
+
+def _matrix_scene(rates: Rates) -> Scene:
+    across, up = Axis("called", {0: "benign", 1: "malignant"}), Axis("truly", {})
+    scene = Scene(Box(-0.5, 1.5, -0.5, 1.5, aspect=1), across, up, f"Of {PATIENTS:,} cases")
+    square = 0.485 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+    for cell, (called, truly, name) in CELLS.items():
+        share, middle = float(getattr(rates, cell)), np.array([called, 1 - truly])
+        scene.fill(middle + square, truly, 0.05 + 0.45 * max(share, 0) ** 0.5)
+        scene.text(middle, f"{PATIENTS * share:z.0f}", offset=(0, 8))
+        scene.text(middle, name, offset=(0, -8))
+    return scene
+
+
+def _roc_scene(here: tuple[Floats, Floats], *, shaded: bool) -> Scene:
+    scene = _roc_curve(shaded).copy()
+    scene.knobs("roc", here, "Threshold on the ROC curve")
+    return scene
+
+
+@lru_cache(maxsize=1)
+def _roc_curve(shaded: bool) -> Scene:
+    curve = cases().false_positive_rates, cases().recalls
+    scene = roc_curves.roc([curve], title="ROC curve")
+    scene.x, scene.y = (
+        Axis("false positive rate", {0: "0", 1: "1"}),
+        Axis("recall", {0: "0", 1: "1"}),
+    )
+    if shaded:
+        scene.fill(np.vstack([np.column_stack(curve), (1, 0)]), look.ACCENT, 0.1)
+    scene.text((1, 0.25), "guessing", look.MUTED, align="right")
+    return scene
+
+
+def precisions(prevalence: float) -> Floats:
+    """Along the ROC curve. Where no case is called malignant, it is taken as 1."""
+    rates = Rates.of(cases().false_positive_rates[1:], cases().recalls[1:], prevalence)
+    return np.append(1.0, rates.found / (rates.found + rates.false_alarms))
+
+
+def _precision_recall_scene(prevalence: float, recall: float, precision: float) -> Scene:
+    scene = _precision_curve(prevalence).copy()
+    scene.knobs("precision", (recall, precision), "Threshold on the precision–recall curve")
+    return scene
+
+
+@lru_cache(maxsize=1)
+def _precision_curve(prevalence: float) -> Scene:
+    curve = cases().recalls[::-1], precisions(prevalence)[::-1]
+    scene = roc_curves.precision_recall([curve], prevalence, title="Precision–recall")
+    scene.x, scene.y = Axis("recall", {0: "0", 1: "1"}), Axis("precision", {0: "0", 1: "1"})
+    scene.text((0, prevalence), "guessing", look.MUTED, align="left", offset=(0, 10))
+    return scene

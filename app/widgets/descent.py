@@ -19,10 +19,9 @@ from boundarylab.figure.text import count, fixed, maths, short
 from boundarylab.figure.view import Readout, View, in_words
 from boundarylab.figure.widget import SeededWidget, action
 from boundarylab.plots import look
-from boundarylab.plots.axis import Axis
 from boundarylab.plots.box import Box
 from boundarylab.plots.labels import name_classes
-from boundarylab.plots.scene import Scene, joined
+from boundarylab.plots.scene import Axis, Scene, joined
 from boundarylab.plots.shading import contour
 
 POINTS, NOISE, LAST_STEP = 60, 1.5, 60

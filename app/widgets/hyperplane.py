@@ -18,9 +18,8 @@ from boundarylab.figure.text import count, fixed, linear, maths
 from boundarylab.figure.view import Readout, View
 from boundarylab.figure.widget import SeededWidget, action
 from boundarylab.plots import legend, look
-from boundarylab.plots.axis import Axis
 from boundarylab.plots.box import ASPECT, Box
-from boundarylab.plots.scene import Scene, joined
+from boundarylab.plots.scene import Axis, Scene, joined
 from boundarylab.plots.space import PLANE, Space
 from boundarylab.widgets import mistakes
 

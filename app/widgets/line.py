@@ -11,7 +11,7 @@ from boundarylab.core.convergence import collect_failures, report_failure
 from boundarylab.core.models.logistic import LogisticRegression
 from boundarylab.core.steps import Steps, finish
 from boundarylab.drawing import regions
-from boundarylab.drawing.scales import shading_key
+from boundarylab.drawing.regions import shading_key
 from boundarylab.figure.controls import Button, Control, Slider, Toggle
 from boundarylab.figure.events import Pointer
 from boundarylab.figure.memo import Memo

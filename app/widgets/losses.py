@@ -20,10 +20,9 @@ from boundarylab.figure.text import count, fixed, maths, percent
 from boundarylab.figure.view import Drawing, Readout, View, in_words
 from boundarylab.figure.widget import SeededWidget
 from boundarylab.plots import look
-from boundarylab.plots.axis import Axis
 from boundarylab.plots.box import Box
 from boundarylab.plots.labels import name_classes, name_line
-from boundarylab.plots.scene import Align, Scene
+from boundarylab.plots.scene import Align, Axis, Scene
 
 POINTS, TEST_POINTS, FURTHEST = 30, 2000, 100
 PLANE = Box.centred(11, aspect=1)

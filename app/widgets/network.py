@@ -22,9 +22,8 @@ from boundarylab.figure.text import fixed, linear, maths, number
 from boundarylab.figure.view import Drawing, Readout, View
 from boundarylab.figure.widget import action
 from boundarylab.plots import legend, look
-from boundarylab.plots.axis import Axis
 from boundarylab.plots.box import Box
-from boundarylab.plots.scene import Scene, joined, point_size
+from boundarylab.plots.scene import Axis, Scene, joined, point_size
 from boundarylab.widgets import mistakes
 
 LAST_EPOCH, EPOCHS_PER_TICK = 400, 2

@@ -1,11 +1,19 @@
 """Which classifier does this data call for? The fits decide."""
 
+import math
 import random
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
+import numpy as np
 import param
 
-from boundarylab.core.steps import Steps, as_part, finish
+from boundarylab.core.arrays import Floats, Indices
+from boundarylab.core.datasets import make_dataset
+from boundarylab.core.datasets.clouds import on_circle
+from boundarylab.core.models.svm.svc import SVC, NotSeparableError
+from boundarylab.core.numerics.randomness import RandomStream
+from boundarylab.core.steps import Steps, as_part, between, finish
 from boundarylab.drawing import margins, regions
 from boundarylab.figure.controls import Button, Control, Note
 from boundarylab.figure.events import Shared
@@ -17,17 +25,11 @@ from boundarylab.figure.widget import SEEDS, SeededWidget, action
 from boundarylab.plots import legend
 from boundarylab.plots.box import Box
 from boundarylab.plots.scene import Scene
-from boundarylab.widgets.quiz_questions import (
-    COST,
-    GAMMA,
-    HELD_OUT_POINTS,
-    KINDS,
-    METHODS,
-    TOLERANCE,
-    Question,
-    pose,
-)
 
+TRAINING_POINTS, HELD_OUT_POINTS = 60, 1000
+TOLERANCE = 0.02
+COST, GAMMA = 1.0, 0.5
+METHODS = ("maximal", "soft", "kernel")  # simplest first
 NAMES = {
     "maximal": "Maximal margin classifier",
     "soft": "Support vector classifier",
@@ -35,8 +37,87 @@ NAMES = {
 }
 TITLES = {"maximal": "Maximal margin", "soft": "SV classifier", "kernel": "Kernel SVM"}
 RULE = f"The simplest within {100 * TOLERANCE:g} percentage points of the lowest error wins."
-ROUND = [kind.dataset for kind in KINDS]
 ASK = "Which is the simplest classifier that will do well on new points from this source?"
+
+
+class Kind(NamedTuple):
+    dataset: str
+    noise: float
+    meant_for: str
+    looks: str
+
+
+KINDS = (
+    *[Kind("blobs", 1.0, "maximal", "two clouds with a clear gap between them")] * 2,
+    Kind("outlier", 1.0, "soft", "two clouds, with one point far from its own and near the other"),
+    Kind("overlap", 0.85, "soft", "two round clouds that run into each other"),
+    Kind("ring", 1.3, "kernel", "one class in a ring around the other"),
+    Kind("moons", 1.0, "kernel", "two crescents, each hooked into the other"),
+)
+ROUND = [kind.dataset for kind in KINDS]
+
+
+@dataclass(frozen=True, eq=False)
+class QuizQuestion:
+    kind: Kind
+    turn: Floats  # the rotation that makes a familiar shape look new
+    X: Floats
+    y: Indices
+    held_out: tuple[Floats, Indices]
+    models: dict[str, SVC]  # without a hard margin that does not exist
+    errors: dict[str, float]
+
+    @property
+    def lowest(self) -> float:
+        return min(self.errors.values())
+
+    def simplest_within(self, tolerance: float) -> str:
+        return next(name for name, error in self.errors.items() if error <= self.lowest + tolerance)
+
+    @property
+    def verdict(self) -> str:
+        return self.simplest_within(TOLERANCE)
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether the fits bear out how the sample looks, even if the tolerance changes."""
+        verdicts = {self.simplest_within(TOLERANCE * factor) for factor in (0.5, 1.75)}
+        return verdicts == {self.kind.meant_for}
+
+
+def pose(seed: int, dataset: str | None = None) -> Steps[QuizQuestion]:
+    """Draw samples of one kind until one is clear. The seed picks the kind, if none is named."""
+    stream = RandomStream(seed)
+    by_lot = KINDS[int(stream.uniform(1)[0] * len(KINDS))]
+    kind = next((kind for kind in KINDS if kind.dataset == dataset), by_lot)
+    done = 0.0
+    while True:
+        question = yield from between(_fit_sample(kind, stream), done, (done + 1) / 2)
+        if question.is_clear:
+            return question
+        done = (done + 1) / 2
+
+
+def _fit_sample(kind: Kind, stream: RandomStream) -> Steps[QuizQuestion]:
+    first, second, third = stream.uniform(3).tolist()
+    turn = on_circle(2 * np.pi * (third + np.array([0, 0.25])))
+
+    def draw(dataset: str, n: int, chance: float) -> tuple[Floats, Indices]:
+        data = make_dataset(dataset, n, noise=kind.noise, seed=int(chance * 1e9))
+        return data.X @ turn, data.y
+
+    X, y = draw(kind.dataset, TRAINING_POINTS, first)
+    # An outlier is a fluke of the one sample, so none is planted among the held-out points.
+    held_out = draw(kind.dataset.replace("outlier", "blobs"), HELD_OUT_POINTS, second)
+    candidates = SVC(math.inf, kernel="linear"), SVC(COST, kernel="linear"), SVC(COST, gamma=GAMMA)
+    models = {}
+    for index, (name, model) in enumerate(zip(METHODS, candidates, strict=True)):
+        try:
+            models[name] = yield from as_part(model.fit_steps(X, y), index, len(METHODS))
+        except NotSeparableError:
+            continue
+    errors = {name: 1 - model.score(*held_out) for name, model in models.items()}
+    return QuizQuestion(kind, turn, X, y, held_out, models, errors)
 
 
 class Quiz(SeededWidget):
@@ -57,7 +138,7 @@ class Quiz(SeededWidget):
     )  # fmt: skip
 
     def prepare(self) -> None:
-        self._question: Memo[Question] = Memo()
+        self._question: Memo[QuizQuestion] = Memo()
 
     def shared(self) -> Shared:
         return Shared(self.settings() | {"right": 0, "wrong": 0})
@@ -108,7 +189,7 @@ class Quiz(SeededWidget):
         if "seed" in names:
             self.clear("answer", unless=given)
 
-    def question(self) -> Steps[Question]:
+    def question(self) -> Steps[QuizQuestion]:
         kind = self.remaining[0] if self.remaining else None
         return self._question.steps((self.seed, kind), lambda: pose(self.seed, kind))
 
@@ -164,12 +245,12 @@ class Quiz(SeededWidget):
             message,
         )
 
-    def _score(self, question: Question) -> dict[str, int]:
+    def _score(self, question: QuizQuestion) -> dict[str, int]:
         """With this question counted, if it has been answered."""
         hit = self.answer == question.verdict
         return {"right": self.right + hit, "wrong": self.wrong + (bool(self.answer) and not hit)}
 
-    def _fit_scene(self, question: Question, name: str, box: Box) -> Steps[Scene]:
+    def _fit_scene(self, question: QuizQuestion, name: str, box: Box) -> Steps[Scene]:
         scene = Scene(box, None, None, TITLES[name] + " ✓" * (name == question.verdict))
         if model := question.models.get(name):
             yield from regions.shade(scene, model)
@@ -181,7 +262,7 @@ class Quiz(SeededWidget):
         return scene
 
 
-def _reason(question: Question) -> str:
+def _reason(question: QuizQuestion) -> str:
     errors = {name: percent(error) for name, error in question.errors.items()}
     if question.verdict == "maximal":
         return (

@@ -20,9 +20,8 @@ from boundarylab.figure.text import fixed, maths, number
 from boundarylab.figure.view import Readout, View, in_words
 from boundarylab.figure.widget import Widget, action
 from boundarylab.plots import look
-from boundarylab.plots.axis import Axis
 from boundarylab.plots.box import Box
-from boundarylab.plots.scene import Scene, joined
+from boundarylab.plots.scene import Axis, Scene, joined
 
 SEXES = ("female", "male")
 SHORTEST, LONGEST, STEEPEST = 31.5, 46.5, 4  # in mm, and per mm

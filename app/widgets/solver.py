@@ -18,9 +18,8 @@ from boundarylab.figure.text import count, fixed, linear, maths, number, short
 from boundarylab.figure.view import Readout, View, in_words
 from boundarylab.figure.widget import action
 from boundarylab.plots import legend, look
-from boundarylab.plots.axis import Axis
 from boundarylab.plots.box import Box
-from boundarylab.plots.scene import Scene
+from boundarylab.plots.scene import Axis, Scene
 
 LAST_STEP, LEAST_STEPS_SHOWN = 500, 10
 MOST_WRITTEN = 12  # αs on the plot

@@ -18,11 +18,10 @@ from boundarylab.figure.text import count, fixed, maths, number, short
 from boundarylab.figure.view import Drawing, Readout, View, in_words
 from boundarylab.figure.widget import Widget
 from boundarylab.plots import legend, look
-from boundarylab.plots.axis import Axis
 from boundarylab.plots.box import Box
 from boundarylab.plots.labels import name_line
 from boundarylab.plots.legend import Key
-from boundarylab.plots.scene import Scene, joined
+from boundarylab.plots.scene import Axis, Scene, joined
 
 END, MOST_POINTS = 10, 40
 BOX = Box(-0.3, END + 0.3, -1.7, 3.1, aspect=10.6 / 4.8)

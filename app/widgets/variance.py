@@ -15,10 +15,9 @@ from boundarylab.drawing import margins
 from boundarylab.figure.controls import Button, Control, Slider
 from boundarylab.figure.events import Pointer
 from boundarylab.figure.memo import Memo
-from boundarylab.figure.pace import Pace
 from boundarylab.figure.settings import cost_setting, omissions
 from boundarylab.figure.text import count, fixed, maths, percent, short
-from boundarylab.figure.view import Drawing, Readout, View, in_words
+from boundarylab.figure.view import Drawing, Pace, Readout, View, in_words
 from boundarylab.figure.widget import SeededWidget
 from boundarylab.plots import legend, look
 from boundarylab.plots.box import Box

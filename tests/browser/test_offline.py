@@ -7,7 +7,7 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import Error, expect
 
-from boundarylab.site.offline import service_worker
+from boundarylab.site.entry_points import service_worker
 from boundarylab.widgets.catalog import NAMES
 from support.browsers import eventually, watched_page
 from support.courses import run_cell, use_soft_margin

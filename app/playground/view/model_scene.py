@@ -18,11 +18,10 @@ from boundarylab.playground.data.planes import Plane
 from boundarylab.playground.data.rows import Data
 from boundarylab.playground.fitting.fit import Fit, class_scores
 from boundarylab.plots import legend, look
-from boundarylab.plots.axis import LONGEST_TICK, Axis
 from boundarylab.plots.box import Box
 from boundarylab.plots.legend import Key
 from boundarylab.plots.names import clipped, told_apart
-from boundarylab.plots.scene import Scene, point_size
+from boundarylab.plots.scene import LONGEST_TICK, Axis, Scene, point_size
 from boundarylab.plots.shading import contour
 
 HELD_OUT = Key("hollow: test row", "hollow", look.MUTED, look.TRIANGLE)

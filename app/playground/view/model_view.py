@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 
 from boundarylab.core.arrays import Floats
 from boundarylab.core.steps import Steps, between
-from boundarylab.drawing import scales
+from boundarylab.drawing import regions
 from boundarylab.figure import editor
 from boundarylab.figure.memo import Memo
 from boundarylab.playground.data.planes import Plane
@@ -135,7 +135,7 @@ class ModelRenderer:
             return layers
         classes = positive_last(fit.estimator.classes_.tolist(), settings.positive)
         names = [fit.data.short_names[index] for index in classes]
-        layers.keys.append(scales.shading_key(fit.estimator.gives, classes, names))
+        layers.keys.append(regions.shading_key(fit.estimator.gives, classes, names))
         if not settings.is_deciding:
             return layers
         model = plane.model_in(fit.pipeline)

@@ -12,9 +12,8 @@ from boundarylab.figure import text
 from boundarylab.figure.page import links, player
 from boundarylab.figure.settings import Rejected
 from boundarylab.plots import look
-from boundarylab.plots.axis import Axis
 from boundarylab.plots.box import Box
-from boundarylab.plots.scene import Scene
+from boundarylab.plots.scene import Axis, Scene
 from support.drive import Driver
 
 

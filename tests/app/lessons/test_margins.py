@@ -10,11 +10,10 @@ from sklearn.model_selection import cross_val_score
 from boundarylab import make_dataset
 from boundarylab.core.numerics.randomness import RandomStream
 from boundarylab.core.steps import finish
-from boundarylab.figure import pace
+from boundarylab.figure import view
 from boundarylab.figure.view import View
 from boundarylab.plots import look
-from boundarylab.widgets import cross_validation, variance
-from boundarylab.widgets import quiz_questions as questions
+from boundarylab.widgets import cross_validation, quiz, variance
 from support.drive import Driver
 
 ONE_PLACE_TWO_LABELS = [[-2, 0, 0], [0, 0, 0], [0, 0, 1], [2, 0, 1]]
@@ -22,7 +21,7 @@ NO_LINE_HELPS = [[0, 0, 0], [1, 1, 0], [0, 1, 1], [1, 0, 1]]
 
 
 def interim_views(figure, monkeypatch):
-    monkeypatch.setattr(pace, "SECONDS_APART", 0)
+    monkeypatch.setattr(view, "SECONDS_APART", 0)
     figure.widget.resample()
     steps = list(figure.widget.draw())
     progress = [step for step in steps if not isinstance(step, View)]
@@ -293,21 +292,21 @@ class TestQuiz:
         """Every question is marked again by scikit-learn, on points that the quiz never drew."""
         verdicts = Counter()
         for seed in range(60):
-            question = finish(questions.pose(seed))
+            question = finish(quiz.pose(seed))
             verdicts[question.verdict] += 1
             dataset = question.kind.dataset.replace("outlier", "blobs")
             fresh = make_dataset(dataset, 4000, noise=question.kind.noise, seed=seed)
             peers = {
                 "maximal": svm.SVC(kernel="linear", C=1e5, max_iter=10**6),
-                "soft": svm.SVC(kernel="linear", C=questions.COST),
-                "kernel": svm.SVC(C=questions.COST, gamma=questions.GAMMA),
+                "soft": svm.SVC(kernel="linear", C=quiz.COST),
+                "kernel": svm.SVC(C=quiz.COST, gamma=quiz.GAMMA),
             }
             errors = {
                 name: 1 - peer.fit(question.X, question.y).score(fresh.X @ question.turn, fresh.y)
                 for name, peer in peers.items()
                 if name in question.models
             }
-            bar = min(errors.values()) + questions.TOLERANCE
+            bar = min(errors.values()) + quiz.TOLERANCE
             assert next(name for name in errors if errors[name] <= bar) == question.verdict, seed
         assert len(verdicts) == 3
         assert min(verdicts.values()) >= 12
