@@ -12,8 +12,7 @@ from boundarylab.figure.settings import Rejected, checked
 from boundarylab.figure.view import Drawing
 from boundarylab.figure.widget import action
 from boundarylab.playground import migrations
-from boundarylab.playground.controls.arrangement import controls
-from boundarylab.playground.controls.special import HELD
+from boundarylab.playground.controls.sidebar import HELD, controls
 from boundarylab.playground.data import planes, projects
 from boundarylab.playground.data.changes import Change
 from boundarylab.playground.data.own_file import OwnFile

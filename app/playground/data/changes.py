@@ -18,8 +18,7 @@ from boundarylab.core.table import Table, TableError
 from boundarylab.figure import text
 from boundarylab.figure.sample import LARGEST_COORDINATE, checked_points
 from boundarylab.figure.settings import Rejected, checked, is_number
-from boundarylab.playground.data.carrying import Carrier
-from boundarylab.playground.data.edits import check_edits
+from boundarylab.playground.data.edits import Carrier, check_edits
 from boundarylab.playground.data.rows import MAX_ADDED, NO_PLACE
 from boundarylab.playground.data.sources import COLUMNS, RECIPE_SETTINGS, Layout, Source, Sources
 from boundarylab.playground.models import MODELS
