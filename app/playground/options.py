@@ -16,7 +16,7 @@ Spec: TypeAlias = Mapping[str, Any]  # one model's settings, by name
 LogSlider = partial(Slider, log=True)
 
 
-class Map(NamedTuple):
+class MapEntry(NamedTuple):
     title: str
     transformer: Transformer | None = None
     in_sklearn: str = ""
@@ -26,20 +26,20 @@ def _appended(columns: str) -> str:
     return f"FunctionTransformer(lambda X: np.column_stack([X, {columns}]))"
 
 
-def _up_to(title: str, degree: int) -> Map:
+def _up_to(title: str, degree: int) -> MapEntry:
     transformer = PolynomialFeatures(degree, include_bias=False)
-    return Map(title, transformer, f"PolynomialFeatures({degree}, include_bias=False)")
+    return MapEntry(title, transformer, f"PolynomialFeatures({degree}, include_bias=False)")
 
 
 FEATURE_MAPS = {
-    "none": Map("None"),
-    "squares": Map("Squares", FeatureMap("squares"), _appended("X**2")),
-    "products": Map(
+    "none": MapEntry("None"),
+    "squares": MapEntry("Squares", FeatureMap("squares"), _appended("X**2")),
+    "products": MapEntry(
         "Product",
         FeatureMap("products"),
         "PolynomialFeatures(2, interaction_only=True, include_bias=False)",
     ),
-    "sum_of_squares": Map(
+    "sum_of_squares": MapEntry(
         "Sum of squares", FeatureMap("sum_of_squares"), _appended("(X**2).sum(axis=1)")
     ),
     "quadratic": _up_to("All terms to degree 2", 2),

@@ -21,7 +21,7 @@ from bokeh.models.renderers.glyph_renderer import GlyphRenderer
 
 from boundarylab.plots import look, svg
 from boundarylab.plots.box import Box
-from boundarylab.plots.scene import Fill, Line, Markers, Scene
+from boundarylab.plots.scene import Fill, Markers, Scene, Stroke
 
 Columns = dict[str, Any]
 _SCALES = np.array([shape.scale for shape in look.SHAPES])
@@ -149,7 +149,7 @@ def _image(scene: Scene) -> Columns:
     }
 
 
-def _paths(paths: Sequence[Fill | Line]) -> Columns:
+def _paths(paths: Sequence[Fill | Stroke]) -> Columns:
     return {
         "xs": [path.xy[:, 0].astype(np.float32) for path in paths],
         "ys": [path.xy[:, 1].astype(np.float32) for path in paths],
@@ -158,7 +158,7 @@ def _paths(paths: Sequence[Fill | Line]) -> Columns:
     }
 
 
-def _lines(lines: Sequence[Line]) -> Columns:
+def _lines(lines: Sequence[Stroke]) -> Columns:
     return _paths(lines) | {
         "thickness": [line.width for line in lines],
         "dash": [list(line.dash) for line in lines],

@@ -73,7 +73,7 @@ class Fill(NamedTuple):
     alpha: float
 
 
-class Line(NamedTuple):
+class Stroke(NamedTuple):
     xy: Floats  # a row of NaN lifts the pen
     color: int
     alpha: float
@@ -129,7 +129,7 @@ class Scene:
     background: Literal["scroll", "turn", "paint"] = "scroll"
     image: NDArray[np.uint8] | None = None  # RGBA at the nodes of `box.grid`, bottom row first
     fills: list[Fill] = field(default_factory=list)
-    lines: list[Line] = field(default_factory=list)
+    lines: list[Stroke] = field(default_factory=list)
     marks: list[Markers] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
     handles: list[Handles] = field(default_factory=list)
@@ -158,7 +158,7 @@ class Scene:
         alpha: float = 1,
     ) -> None:
         """A path through (n, 2) points, broken at rows of NaN. See `joined`."""
-        self.lines.append(Line(self.box.to_unit(path), color, alpha, width, dash))
+        self.lines.append(Stroke(self.box.to_unit(path), color, alpha, width, dash))
 
     def arrow(self, tail: ArrayLike, tip: ArrayLike, color: int = look.INK) -> None:
         square = np.array([self.box.aspect, 1])
@@ -168,7 +168,7 @@ class Scene:
             return
         back = (start - end) * min(0.035 / length, 0.5)
         side = np.array([-back[1], back[0]]) * 0.42
-        self.lines.append(Line(np.array([start, end + back]) / square, color, 1, 2.5, look.SOLID))
+        self.lines.append(Stroke(np.array([start, end + back]) / square, color, 1, 2.5, look.SOLID))
         head = np.array([end, end + back + side, end + back - side])
         self.fills.append(Fill(head / square, color, 1))
 

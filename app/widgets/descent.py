@@ -33,7 +33,7 @@ NEWTON_STEPS = 20
 PULL_LENGTH = 0.35  # of a point's pull as drawn, in units of (y − p) x
 
 
-class Valley(NamedTuple):
+class LossSurface(NamedTuple):
     """The loss of every pair of weights on one sample. The intercept stays at 0."""
 
     X: Floats
@@ -60,8 +60,8 @@ class Valley(NamedTuple):
         return w
 
 
-class Map(NamedTuple):
-    valley: Valley
+class LossMap(NamedTuple):
+    valley: LossSurface
     bottom: Floats
     contours: Floats
 
@@ -86,7 +86,7 @@ class Descent(SeededWidget):
     omit = omissions("gradient", "pulls")
 
     def prepare(self) -> None:
-        self._map: Memo[Map] = Memo()
+        self._map: Memo[LossMap] = Memo()
 
     def controls(self) -> list[Control]:
         return [
@@ -160,19 +160,19 @@ class Descent(SeededWidget):
             playing=self.playing,
         )
 
-    def _survey(self) -> Map:
+    def _survey(self) -> LossMap:
         data = make_dataset("overlap", POINTS, noise=NOISE, seed=self.seed)
         standardised = (data.X - data.X.mean(axis=0)) / data.X.std(axis=0)
-        valley = Valley(standardised * (1, self.stretch), data.y)
+        valley = LossSurface(standardised * (1, self.stretch), data.y)
         bottom, across = valley.bottom(), np.linspace(-REACH, REACH, 33)
         up = REACH * np.linspace(-1, 1, 61) ** 3  # close where a stretched valley is narrow
         losses = valley.loss(grid_points(across, up)).reshape(len(up), -1) - valley.loss(bottom)
         # The root of a bowl is a cone, which a coarse grid follows well.
         roots = np.sqrt(np.maximum(losses, 0))
         rings = [contour(across, up, roots, math.sqrt(height)) for height in HEIGHTS]
-        return Map(valley, bottom, joined(rings))
+        return LossMap(valley, bottom, joined(rings))
 
-    def _points_scene(self, valley: Valley, w: Floats) -> Scene:
+    def _points_scene(self, valley: LossSurface, w: Floats) -> Scene:
         box = Box(-3, 3, -3 * self.stretch, 3 * self.stretch, aspect=1)
         scene = Scene(box, title="The points")
         regions.shade_linear(scene, w, 0, draft=self.draft or self.playing)
@@ -183,7 +183,7 @@ class Descent(SeededWidget):
         name_classes(scene, valley.X, valley.y, "AB")
         return scene
 
-    def _map_scene(self, chart: Map, path: Floats, gradient: Floats) -> Scene:
+    def _map_scene(self, chart: LossMap, path: Floats, gradient: Floats) -> Scene:
         scene = Scene(MAP, Axis("w₁"), Axis("w₂"), "The loss")
         scene.line(chart.contours, look.MUTED, width=1, alpha=0.6)
         scene.markers(chart.bottom, look.INK, shape=look.PLUS, size=9)

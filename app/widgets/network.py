@@ -34,7 +34,7 @@ _ROWS = grid_points(np.linspace(0, 1, 41), np.linspace(0, 1, 9)).reshape(9, 41, 
 UNIT_GRID = np.concatenate([_ROWS, _ROWS[..., ::-1]])
 
 
-class Run:
+class TrainingRun:
     """One course of training. It keeps every epoch's weights, so going back costs nothing."""
 
     def __init__(self, training: Training, learning_rate: float) -> None:
@@ -93,7 +93,7 @@ class Network(EditablePoints):
     def prepare(self) -> None:
         super().prepare()
         self.new_point = NewPoint(self, spot=(0.87, 0.87))
-        self._runs: Memo[Run] = Memo()
+        self._runs: Memo[TrainingRun] = Memo()
 
     def controls(self) -> list[Control]:
         return [
@@ -198,14 +198,14 @@ class Network(EditablePoints):
             playing=self.playing,
         )
 
-    def _run(self) -> Run:
+    def _run(self) -> TrainingRun:
         X, y = self.sample().X, self.sample().y
 
-        def begin() -> Run:
+        def begin() -> TrainingRun:
             layers = Layers((2, self.units, self.units, 2, 1), "tanh")
             stream = RandomStream(self.weights_seed)
             training = Training(layers, layers.random_parameters(stream), X, y, stream)
-            return Run(training, self.learning_rate)
+            return TrainingRun(training, self.learning_rate)
 
         return self._runs.get((X, y, self.units, self.learning_rate, self.weights_seed), begin)
 
@@ -213,7 +213,7 @@ class Network(EditablePoints):
         stuck = bool(self.sample().advice()) or self._run().has_failed_by(self.epoch)
         return stuck or self.epoch == LAST_EPOCH
 
-    def _draw_spaces(self, inputs: Scene, hidden: Scene, run: Run, epoch: int) -> None:
+    def _draw_spaces(self, inputs: Scene, hidden: Scene, run: TrainingRun, epoch: int) -> None:
         """The same grid in both plots, and the regions as the inputs see them."""
         grid = inputs.box.from_unit(UNIT_GRID)
         for scene, places in self.drawn(

@@ -31,7 +31,7 @@ ROW_HEIGHT = 0.07  # of each row of birds, in fractions of the axis
 NEAR_ENOUGH = 0.005  # in loss
 
 
-class Scale(NamedTuple):
+class YScale(NamedTuple):
     """One way to write the same belief. The two rows of birds lie at its ends."""
 
     title: str
@@ -42,12 +42,12 @@ class Scale(NamedTuple):
 
 
 SCALES = {
-    "probability": Scale("probability of male", 0, 1, (0, 0.5, 1), ""),
-    "odds": Scale(
+    "probability": YScale("probability of male", 0, 1, (0, 0.5, 1), ""),
+    "odds": YScale(
         "odds of male, to 1", 0, 10, (0, 1, 2, 4, 6, 8, 10),
         "Each millimetre multiplies the odds by {factor}.",
     ),
-    "log-odds": Scale(
+    "log-odds": YScale(
         "log-odds of male", -6, 6, (-6, -3, 0, 3, 6),
         "The log-odds is a straight line. Each millimetre adds w = {weight} to it.",
     ),

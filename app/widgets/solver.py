@@ -43,7 +43,7 @@ class Progress(NamedTuple):
     bounds: Floats  # the dual objective, Σα − ½‖w‖²
 
 
-class Run:
+class SolverRun:
     """The solver's steps so far, on one problem."""
 
     def __init__(self, sample: Sample, C: float) -> None:
@@ -90,7 +90,7 @@ class Solver(EditablePoints):
 
     def prepare(self) -> None:
         super().prepare()
-        self._runs: Memo[Run] = Memo()
+        self._runs: Memo[SolverRun] = Memo()
 
     def fit_box(self, X: Floats) -> Box:
         return Box.around(X, pad=0.14, aspect=1)
@@ -173,9 +173,9 @@ class Solver(EditablePoints):
             message=message,
         )
 
-    def _run(self) -> Run:
+    def _run(self) -> SolverRun:
         sample = self.sample()
-        return self._runs.get((sample.X, sample.y, self.C), lambda: Run(sample, self.C))
+        return self._runs.get((sample.X, sample.y, self.C), lambda: SolverRun(sample, self.C))
 
     def _go_to(self, step: int) -> None:
         if advice := self.sample().advice():

@@ -31,7 +31,7 @@ YOURS = Key("your threshold", "line", look.ACCENT, dash=look.DOTTED)
 TENT = Key("height: the margin of a threshold there", "fill", look.ACCENT)
 
 
-class Account(NamedTuple):
+class Caption(NamedTuple):
     """What one kind of margin has to say."""
 
     message: str
@@ -95,15 +95,15 @@ class Threshold(Widget):
         sample = Sample(rows * (1.0, 0.0), rows[:, 1].astype(np.intp), "AB", ("x", ""))
         scene = Scene(BOX, Axis("x"), None)
         scene.line([(BOX.left, 0), (BOX.right, 0)], look.MUTED, width=1)
-        machine, account = None, Account(sample.advice(), maths("*M* = none"), [])
+        machine, caption = None, Caption(sample.advice(), maths("*M* = none"), [])
         if not sample.advice():
             model = SVC(math.inf if self.margin == "hard" else self.C, kernel="linear")
             try:
                 machine = (yield from model.fit_steps(rows[:, :1], sample.y)).machines_[0, 1]
             except NotSeparableError:
-                account = self._draw_overlap(scene, sample)
+                caption = self._draw_overlap(scene, sample)
             else:
-                account = self._draw_fit(scene, sample, machine)
+                caption = self._draw_fit(scene, sample, machine)
         scene.points(sample.X, sample.y, size=12)
         for k in set(sample.y.tolist()) if self.labels else ():
             scene.text((np.median(sample.X[sample.y == k, 0]), 0), "AB"[k], k, offset=(0, 22))
@@ -111,10 +111,10 @@ class Threshold(Widget):
         if self.outlier:
             scene.handle("outlier", sample.X[-1], "Outlier")
             scene.text(sample.X[-1], "outlier", look.INK, align="right", offset=(-4, -19))
-        return self._view(scene, sample, machine, account)
+        return self._view(scene, sample, machine, caption)
 
     def _view(
-        self, scene: Scene, sample: Sample, machine: BinarySVM | None, account: Account
+        self, scene: Scene, sample: Sample, machine: BinarySVM | None, caption: Caption
     ) -> View:
         at = margin = wrong = None
         if machine:
@@ -132,7 +132,7 @@ class Threshold(Widget):
             [scene],
             f"{count(len(sample.y), 'point')} on one axis, under a {self.margin} margin. "
             + in_words(readouts[:2])
-            + account.message,
+            + caption.message,
             results={
                 "n": len(sample.y),
                 "threshold": at,
@@ -140,10 +140,10 @@ class Threshold(Widget):
                 "misclassified": wrong,
                 "guess_margin": guessed,
             },
-            legend=[] if self.labels else [*sample.keys(), *account.keys],
+            legend=[] if self.labels else [*sample.keys(), *caption.keys],
             readouts=self.drawn(best=readouts) or self.drawn(yours=[yours]),
-            formulas=[account.formula],
-            message=account.message,
+            formulas=[caption.formula],
+            message=caption.message,
         )
 
     def _guess_margin(self, sample: Sample) -> float | None:
@@ -152,12 +152,12 @@ class Threshold(Widget):
         parts = not sample.advice() and ((leads > 0).all() or (leads < 0).all())
         return float(abs(leads).min()) if parts else None
 
-    def _draw_fit(self, scene: Scene, sample: Sample, machine: BinarySVM) -> Account:
+    def _draw_fit(self, scene: Scene, sample: Sample, machine: BinarySVM) -> Caption:
         w = (float(np.asarray(machine.w)[0]), 0.0)
         if self.draws("best"):
             regions.shade_linear(scene, w, machine.b, draft=self.draft)
         if machine.flat:
-            return Account(margins.NO_BOUNDARY, maths("*w* = 0, so *f*(*x*) = *b*"), [])
+            return Caption(margins.NO_BOUNDARY, maths("*w* = 0, so *f*(*x*) = *b*"), [])
         at, reach = _threshold(machine), machine.margin_width / 2
         if self.draws("best"):
             margins.straight_margins(scene, w, machine.b)
@@ -171,9 +171,9 @@ class Threshold(Widget):
             ends = fixed(at - reach), fixed(at + reach)
             formula = maths("threshold = ({} + {}) / 2 = {}", *ends, fixed(at))
             if not self.draws("yours"):
-                return Account(f"The best threshold has a margin of {fixed(reach)}.", formula, keys)
+                return Caption(f"The best threshold has a margin of {fixed(reach)}.", formula, keys)
             message = self._draw_guess(scene, sample, at, reach)
-            return Account(message, formula, [*keys, YOURS, *self.drawn(best=[TENT])])
+            return Caption(message, formula, [*keys, YOURS, *self.drawn(best=[TENT])])
 
         # Each point's way back to its own margin gets a row, so that none hides another.
         xs = sample.X[machine.slack > 0, 0]
@@ -187,7 +187,7 @@ class Threshold(Widget):
         outcome = f"{count(len(xs), 'point')} may cross the margin, at a price"
         if not len(xs):
             outcome = "no slack is worth its price, so this is the hard margin"
-        return Account(
+        return Caption(
             f"With C = {short(self.C)}, {outcome}.",
             maths("threshold = −*b* / *w* = {} / {} = {}", *map(number, (-machine.b, w[0], at))),
             [*keys, *self.drawn(support=[margins.SLACK])],
@@ -210,7 +210,7 @@ class Threshold(Widget):
             return f"Halfway: your margin is {fixed(yours)}, and none can beat {fixed(reach)}."
         return f"Your threshold has a margin of {fixed(yours)}. Halfway gives {fixed(reach)}."
 
-    def _draw_overlap(self, scene: Scene, sample: Sample) -> Account:
+    def _draw_overlap(self, scene: Scene, sample: Sample) -> Caption:
         spans = [(xs.min(), xs.max()) for xs in (sample.X[sample.y == k, 0] for k in (0, 1))]
         for index, (low, high) in enumerate(spans):
             height = 0.9 + 0.5 * index
@@ -218,7 +218,7 @@ class Threshold(Widget):
             scene.fill(outline, index, 0.16)
             scene.line(outline, index, width=1.5)
         start, end = max(low for low, _ in spans), min(high for _, high in spans)
-        return Account(
+        return Caption(
             "No threshold parts these classes, so there is no hard margin.",
             maths("both classes cover {} ≤ *x* ≤ {}", fixed(start), fixed(end)),
             [Key(f"span of {name}", "fill", k) for k, name in enumerate(sample.class_names)],

@@ -78,7 +78,7 @@ def f1_score(
 @explains_arguments
 def balanced_accuracy_score(y_true: ArrayLike, y_pred: ArrayLike) -> float:
     """The mean recall of y_true's classes: the accuracy if they were all equally common."""
-    tally = _Tally.of(y_true, y_pred)
+    tally = _Counts.of(y_true, y_pred)
     return tally.mean(tally.each("recall", zero_division=np.nan), "macro")
 
 
@@ -95,7 +95,7 @@ def classification_report(
 ) -> str | dict[str, Any]:
     """A table of each class's precision, recall, F₁ and number of rows, with their averages."""
     digits = check_integer("digits", digits, at_least=0)
-    everything = _Tally.of(y_true, y_pred)
+    everything = _Counts.of(y_true, y_pred)
     tally = everything.only(labels)
     names = [str(name) for name in (tally.classes if target_names is None else target_names)]
     if len(names) != len(tally.classes):
@@ -124,7 +124,7 @@ def classification_report(
 
 
 @dataclass(frozen=True, eq=False)
-class _Tally:
+class _Counts:
     """Three counts of rows for each class."""
 
     classes: Labels
@@ -133,24 +133,24 @@ class _Tally:
     actual: Floats
 
     @staticmethod
-    def of(y_true: ArrayLike, y_pred: ArrayLike) -> "_Tally":
+    def of(y_true: ArrayLike, y_pred: ArrayLike) -> "_Counts":
         truth, predicted = check_pair(y_true, y_pred)
         classes = check_classes(None, np.concatenate((truth, predicted)))
         counts = confusion_matrix(truth, predicted, labels=classes).astype(np.float64)
-        return _Tally(classes, counts.diagonal(), counts.sum(axis=0), counts.sum(axis=1))
+        return _Counts(classes, counts.diagonal(), counts.sum(axis=0), counts.sum(axis=1))
 
-    def only(self, labels: ArrayLike | None) -> "_Tally":
+    def only(self, labels: ArrayLike | None) -> "_Counts":
         """The counts of these classes, which are 0 for one that never occurs."""
         wanted = check_classes(labels, self.classes)
         if isinstance(wanted[0], str) != isinstance(self.classes[0], str):
             raise ValueError(f"The classes are {self.classes.tolist()}, not {wanted.tolist()}.")
         picks = wanted[:, None] == self.classes
-        return _Tally(wanted, picks @ self.hits, picks @ self.called, picks @ self.actual)
+        return _Counts(wanted, picks @ self.hits, picks @ self.called, picks @ self.actual)
 
-    def pooled(self) -> "_Tally":
+    def pooled(self) -> "_Counts":
         """All the classes' counts added up, as if they were one class's."""
         sums = (counts.sum(keepdims=True) for counts in (self.hits, self.called, self.actual))
-        return _Tally(np.array([" or ".join(map(str, self.classes))]), *sums)
+        return _Counts(np.array([" or ".join(map(str, self.classes))]), *sums)
 
     def each(self, measure: Measure, zero_division: ZeroDivision) -> Floats:
         """The measure of each class."""
@@ -194,9 +194,9 @@ def _tally_for(
     y_pred: ArrayLike,
     labels: ArrayLike | None,
     pos_label: Any,
-) -> _Tally:
+) -> _Counts:
     """The counts of the classes that the average is over."""
-    tally = _Tally.of(y_true, y_pred)
+    tally = _Counts.of(y_true, y_pred)
     if average is None or check_choice("average", average, AVERAGES) != "binary":
         if pos_label not in (1, None):
             raise ValueError(

@@ -14,7 +14,7 @@ from boundarylab.core.models.class_weights import ClassWeight, weigh_classes
 from boundarylab.core.models.convex import ConvexClassifier, check_cost
 from boundarylab.core.solvers.design import Design
 from boundarylab.core.solvers.logistic import (
-    Problem,
+    LogisticProblem,
     logit_basis,
     prediction_errors,
     solve_logistic,
@@ -92,7 +92,7 @@ class LogisticRegression(ConvexClassifier, ProbabilisticClassifier):
             tolerance = stopping.tolerance or BALANCE_TOLERANCE
             return weights_are_optimal(coef / C, -errors, table, tolerance)
 
-        problem = Problem(design, codes, row_weights, C)
+        problem = LogisticProblem(design, codes, row_weights, C)
         is_near_enough = is_optimal if stopping.tolerance else None
         solution = yield from solve_logistic(problem, start, stopping.max_steps, is_near_enough)
         coef, intercept = design.to_weights(to_rows @ solution.theta)

@@ -54,7 +54,7 @@ class LogisticSolution(NamedTuple):
 
 
 def solve_logistic(
-    problem: "Problem",
+    problem: "LogisticProblem",
     start: Floats | None = None,
     max_steps: int | None = None,
     is_near_enough: Callable[[Floats], bool] | None = None,
@@ -130,7 +130,7 @@ class _Point(NamedTuple):
     probabilities: Floats  # (classes, rows)
 
 
-class Problem:
+class LogisticProblem:
     """The objective and its derivatives, summed over a batch of rows at a time."""
 
     def __init__(self, design: Design, codes: Indices, row_weights: Floats, C: float) -> None:

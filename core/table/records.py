@@ -23,7 +23,7 @@ class Record(NamedTuple):
     cells: list[str]
 
 
-class Parting(NamedTuple):
+class Regularity(NamedTuple):
     """How well a separator parts a text."""
 
     numbers: int  # in the rows of the usual length
@@ -53,14 +53,14 @@ def find_character(text: str) -> str:
     return " " if fits[best].numbers == 0 and fit(text, " ").rows > fits[best].rows else best
 
 
-def fit(text: str, separator: str) -> Parting:
+def fit(text: str, separator: str) -> Regularity:
     rows = []
     with suppress(TableError):  # a wrong separator can make quotes look unclosed
         for record in islice(_parse(text[:SAMPLE_CHARACTERS], separator), SAMPLE_ROWS):
             rows.append(record.cells)
     width = usual_width(rows)
     regular = [row for row in rows if len(row) == width > 1]
-    return Parting(sum(is_number(cell) for row in regular for cell in row[:20]), len(regular))
+    return Regularity(sum(is_number(cell) for row in regular for cell in row[:20]), len(regular))
 
 
 def usual_width(rows: list[list[str]]) -> int:

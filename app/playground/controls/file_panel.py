@@ -64,7 +64,7 @@ class Shown(Control):
 
 
 @dataclass
-class Question(Control):
+class FileQuestion(Control):
     question: str
     answers: Mapping[str, dict[str, Any]]  # the settings for each; the first is in effect
 
@@ -127,7 +127,7 @@ def _questions(decoded: Decoded, table: Table | None) -> list[Control]:
     """About the reading."""
     doubts: list[Doubt] = [*decoded.doubts, *(table.doubts if table else [])]
     return [
-        Question(question, {words: {setting: value} for words, value in answers.items()})
+        FileQuestion(question, {words: {setting: value} for words, value in answers.items()})
         for setting, question, answers in doubts
         if setting != "label"
     ]
@@ -141,7 +141,7 @@ def _label_question(owner: Settings, table: Table) -> list[Control]:
         return {"label": column.name, TYPE_OF + column.name: kind}
 
     return [
-        Question(question, {name: answer(table.column(name)) for name in names})
+        FileQuestion(question, {name: answer(table.column(name)) for name in names})
         for setting, question, names in table.doubts
         if setting == "label" and owner.label == next(iter(names))
         if owner.label not in (owner.types or {})

@@ -20,7 +20,7 @@ from boundarylab.figure.sample import LARGEST_COORDINATE, checked_points
 from boundarylab.figure.settings import Rejected, checked, is_number
 from boundarylab.playground.data.edits import Carrier, check_edits
 from boundarylab.playground.data.rows import MAX_ADDED, NO_PLACE
-from boundarylab.playground.data.sources import COLUMNS, RECIPE_SETTINGS, Layout, Source, Sources
+from boundarylab.playground.data.sources import COLUMNS, RECIPE_SETTINGS, Plotted, Source, Sources
 from boundarylab.playground.models import MODELS
 from boundarylab.playground.settings import Settings, plotted
 from boundarylab.plots.look import MAX_CLASSES
@@ -215,9 +215,9 @@ class Change:
 
     def _follow_rows(self) -> None:
         after, old, source = self.after, self._old, self._source
-        now = Layout(source, plotted(after))
+        now = Plotted(source, plotted(after))
         if old and self._was:
-            carrier = Carrier(Layout(self._was, plotted(old)), now, self._are_same_rows())
+            carrier = Carrier(Plotted(self._was, plotted(old)), now, self._are_same_rows())
         else:
             old, carrier = SimpleNamespace(**Settings.defaults()), Carrier(None, now, False)
         for name, carry in (("edits", carrier.edits), ("added", carrier.added)):
@@ -303,7 +303,7 @@ class Change:
             self._settle("limits", None)
         if is_other_data and after.dataset == "blank" and after.tool == "move" and not after.added:
             self._settle("tool", "add")
-        if after.tool in ("add", "brush") and not Layout(self._source, plotted(after)).can_place:
+        if after.tool in ("add", "brush") and not Plotted(self._source, plotted(after)).can_place:
             self._settle("tool", "move")
 
 

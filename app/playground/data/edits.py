@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from boundarylab.figure.sample import LARGEST_COORDINATE, checked_points
 from boundarylab.figure.settings import Rejected, is_number
-from boundarylab.playground.data.sources import Layout, Source
+from boundarylab.playground.data.sources import Plotted, Source
 from boundarylab.plots.look import MAX_CLASSES
 
 Losses: TypeAlias = Counter[tuple[str, str]]  # how many were lost, by what they were and why
@@ -86,7 +86,7 @@ class Carrier:
     With nothing `old`, nothing is carried.
     """
 
-    def __init__(self, old: Layout | None, new: Layout, are_same_rows: bool) -> None:
+    def __init__(self, old: Plotted | None, new: Plotted, are_same_rows: bool) -> None:
         self._old, self._new, self._are_same_rows = old, new, are_same_rows
 
     def row(self, row: int | None) -> int | None:

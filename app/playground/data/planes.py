@@ -26,7 +26,7 @@ _EVEN_STEPS = (0.7548777, 0.5698403)  # whose multiples fill a square evenly
 _TOO_SMALL_TO_PLOT = 1e-100
 
 
-class Sheet(Transformer):
+class Embedding(Transformer):
     """Takes a place on the plot to the encoded inputs that it stands for.
 
     For an axis of text, `bands` has what each of its values adds to the origin.
@@ -55,7 +55,7 @@ class Plane:
     places: Floats  # of the rows
     box: Box
     titles: tuple[str, ...]  # of the axes; with only one, each class gets a height of its own
-    sheet: Sheet | None  # None where a place is the inputs themselves
+    embedding: Embedding | None  # None where a place is the inputs themselves
     words: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # along each axis of text
 
     def value_at(self, axis: int, place: float) -> float | str:
@@ -64,10 +64,10 @@ class Plane:
 
     def model_in(self, pipeline: Pipeline) -> Pipeline:
         """A fitted pipeline, as a model of places on the plot."""
-        if self.sheet is None:
+        if self.embedding is None:
             return pipeline
         later = [step for step in pipeline.steps if not isinstance(step[1], DummyEncoder)]
-        seen = Pipeline([("sheet", self.sheet), *later])
+        seen = Pipeline([("embedding", self.embedding), *later])
         seen.classes_, seen.n_features_in_ = pipeline.classes_, 2
         return seen
 
@@ -84,12 +84,12 @@ def slice_through(data: Data, axes: Axes, held: Mapping[str, Any], source_box: B
         places,
         source_box if fits else _box_around(source, axes, places),
         tuple(source.names[column] for column in axes),
-        None if is_plain else _sheet(data, axes, held),
+        None if is_plain else _embedding(data, axes, held),
         words,
     )
 
 
-def _sheet(data: Data, axes: Axes, held: Mapping[str, Any]) -> Sheet:
+def _embedding(data: Data, axes: Axes, held: Mapping[str, Any]) -> Embedding:
     source, words = data.source, _words(data.source, axes)
     start = np.zeros((1, source.n_inputs))
     for column, value in held_values(data, axes, held).items():
@@ -102,7 +102,7 @@ def _sheet(data: Data, axes: Axes, held: Mapping[str, Any]) -> Sheet:
 
     directions = [steps(column, [axis not in words]) for axis, column in enumerate(axes)]
     bands = {axis: steps(axes[axis], range(len(own))) for axis, own in words.items()}
-    return Sheet(data.encoded(start)[0], np.vstack([*directions, steps(0, [0])])[:2], bands)
+    return Embedding(data.encoded(start)[0], np.vstack([*directions, steps(0, [0])])[:2], bands)
 
 
 def of_components(data: Data) -> Plane | None:
@@ -116,8 +116,8 @@ def of_components(data: Data) -> Plane | None:
         f"component {number} ({share:.0%} of variance)"
         for number, share in enumerate(found.variance_shares, start=1)
     )
-    sheet = Sheet(found.scaler.mean_, found.directions * found.scaler.scale_)
-    return Plane("components", places, Box.around(places[data.drawn]), titles, sheet)
+    embedding = Embedding(found.scaler.mean_, found.directions * found.scaler.scale_)
+    return Plane("components", places, Box.around(places[data.drawn]), titles, embedding)
 
 
 def held_values(data: Data, axes: Axes, held: Mapping[str, Any]) -> dict[int, float]:

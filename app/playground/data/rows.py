@@ -17,7 +17,7 @@ from boundarylab.core.preprocessing.encoding import DummyEncoder
 from boundarylab.core.selection.splitters import stratified_split
 from boundarylab.figure.sample import Sample
 from boundarylab.playground.data.edits import read_edits
-from boundarylab.playground.data.sources import Layout, Source
+from boundarylab.playground.data.sources import Plotted, Source
 from boundarylab.plots.names import LONGEST_TITLE, told_apart
 
 MAX_DRAWN = 2_000
@@ -178,7 +178,7 @@ def edited(roles: Roles, edits: list[Any], added: list[Any], plotted: list[str])
     if added or any(edit.values for edit in changes.values()):
         X = np.concatenate([X, np.zeros((len(added), X.shape[1]))])
     if added:
-        axes = list(Layout(source, plotted).axes)
+        axes = list(Plotted(source, plotted).axes)
         X[len(source.y) :, axes] = np.array(added, dtype=float)[:, : len(axes)]
     kept = np.ones(len(y), dtype=bool)
     for row, (values, label) in changes.items():

@@ -82,7 +82,7 @@ class Source:
         return self.categories[column][int(value)] if column in self.categories else float(value)
 
 
-class Layout(NamedTuple):
+class Plotted(NamedTuple):
     """A source, and those of its columns that a point's x and y stand for."""
 
     source: Source

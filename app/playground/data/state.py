@@ -11,7 +11,7 @@ from boundarylab.playground.data import planes
 from boundarylab.playground.data.edits import REMOVAL, Edit, read_edits, write_edits
 from boundarylab.playground.data.planes import Plane
 from boundarylab.playground.data.rows import MAX_ADDED, NO_PLACE, Data, Roles, assign_roles, edited
-from boundarylab.playground.data.sources import Layout, Sources
+from boundarylab.playground.data.sources import Plotted, Sources
 from boundarylab.playground.settings import Settings, plotted
 from boundarylab.plots.box import Box
 
@@ -27,8 +27,8 @@ class DataState:
         self._slice: Memo[Plane] = Memo()
         self._components: Memo[Plane | None] = Memo()
 
-    def layout(self) -> Layout:
-        return Layout(self._sources.source(self._settings), plotted(self._settings))
+    def layout(self) -> Plotted:
+        return Plotted(self._sources.source(self._settings), plotted(self._settings))
 
     def data(self) -> Data:
         settings, layout = self._settings, self.layout()

@@ -23,7 +23,7 @@ TOO_MANY_ROWS = (
 )
 
 
-class Cell:
+class CellProgram:
     """Gathers the lines, with the names that they import and the file that they read."""
 
     def __init__(self, settings: Settings, data: Data) -> None:
@@ -127,7 +127,7 @@ class Cell:
 
 
 def address(settings: Settings, views: Sequence[ModelView]) -> str:
-    cell = Cell(settings, views[0].fit.data)
+    cell = CellProgram(settings, views[0].fit.data)
     cell.add_rows()
     for view in views:
         cell.add_model(view)

@@ -52,16 +52,16 @@ class Script:
         self._add_equation(view)
 
     def add_curve(self, curve: Tuning, fit: Fit) -> None:
-        trial, measure = curve.trial, MEASURES[curve.trial.scoring]
-        self._add_heading(f"{trial.folds}-fold cross-validation")
+        request, measure = curve.request, MEASURES[curve.request.scoring]
+        self._add_heading(f"{request.folds}-fold cross-validation")
         self._use("dummy", "DummyClassifier")
-        metric, judged = script_text.MEASURES[trial.scoring]
+        metric, judged = script_text.MEASURES[request.scoring]
         self._use("metrics", metric)
         self._functions.append(script_text.CROSS_VALIDATE)
-        argument = curve.option.argument or trial.name
+        argument = curve.option.argument or request.name
         self._body += [
             f"def model_at({argument}):",
-            *(f"    {line}" for line in self._pipeline("return ", trial.spec, tuned=argument)),
+            *(f"    {line}" for line in self._pipeline("return ", request.spec, tuned=argument)),
             "",
             "def measure(model, X, y):",
             f"    return {judged.format(scores=self._scores(fit))}",
@@ -69,8 +69,8 @@ class Script:
         ]
         lines = script_text.CURVE.format(
             values=list(curve.path.values),
-            folds=self._folds(trial.folds),
-            name=trial.name,
+            folds=self._folds(request.folds),
+            name=request.name,
             measure=measure.name,
             form=measure.form.strip("{}"),
             best=measure.best,

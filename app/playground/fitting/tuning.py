@@ -50,7 +50,7 @@ MEASURES = {
 }
 
 
-class Trial(NamedTuple):
+class CurveRequest(NamedTuple):
     """All that a curve depends on."""
 
     spec: Spec
@@ -63,43 +63,43 @@ class Trial(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Tuning:
-    trial: Trial
+    request: CurveRequest
     path: ValidationPath
 
     @property
     def option(self) -> Option:
-        return tunable(self.trial.spec)[self.trial.name]
+        return tunable(self.request.spec)[self.request.name]
 
     def best_settings(self) -> dict[str, Any]:
-        return {self.trial.name: self.path.best_value, **(self.option.needs or {})}
+        return {self.request.name: self.path.best_value, **(self.option.needs or {})}
 
     def results(self) -> dict[str, Any]:
         path = self.path
         return {
-            "setting": self.trial.name,
+            "setting": self.request.name,
             "values": path.values,
             "error": path.mean_error,
             "standard_error": path.standard_error,
-            "scoring": self.trial.scoring,
+            "scoring": self.request.scoring,
             "score": path.mean_score,
             "score_standard_error": path.score_standard_error,
             "best": path.best_value,
         }
 
     def story(self) -> str:
-        path, measure = self.path, MEASURES[self.trial.scoring]
+        path, measure = self.path, MEASURES[self.request.scoring]
         mean = float(measure.of(path.mean_score)[path.best_index])
         best = measure.form.format(round(mean, TIE_DECIMALS))
         story = (
             f"Cross-validation's {measure.best} {measure.name} is {best}, "
-            f"at {self.trial.name} = {text.short(path.best_value)}."
+            f"at {self.request.name} = {text.short(path.best_value)}."
         )
         if failed := int((~path.converged).sum()):
             story += f" Of its {path.converged.size} fits, {failed} did not converge."
         return story
 
     def chart(self, spec: Spec) -> curves.Chart:
-        path, trial, measure = self.path, self.trial, MEASURES[self.trial.scoring]
+        path, request, measure = self.path, self.request, MEASURES[self.request.scoring]
         means = measure.of(path.mean_score)
         best_mean = float(means[path.best_index])
         lines = [
@@ -113,13 +113,13 @@ class Tuning:
             ylabel=measure.name,
             log_x=max(path.values) >= _LOG_AXIS_FROM * min(path.values),
             y_range=(best_mean, best_mean - measure.sign * _LEAST_RANGE),
-            title=f"{trial.folds}-fold cross-validation",
+            title=f"{request.folds}-fold cross-validation",
         )
         best = (chart.place(path.best_value), best_mean)
         chart.scene.markers(best, look.ACCENT, shape=look.STAR, size=12)
         chart.keys.append(Key(measure.best, "marker", look.ACCENT, look.STAR))
-        present = automatic_gamma(spec, trial.data) if trial.name == "gamma" else None
-        if (value := spec[trial.name] or present) and self.option.applies(spec):
+        present = automatic_gamma(spec, request.data) if request.name == "gamma" else None
+        if (value := spec[request.name] or present) and self.option.applies(spec):
             chart.rule(value, dash=look.DOTTED)
             chart.keys.append(Key("in use", "line", dash=look.DOTTED))
         return chart
@@ -166,9 +166,9 @@ def values_to_try(spec: Spec, data: Data, name: str, folds: int) -> list[float]:
     return [value for value in values if name != "k" or value <= fewest_rows]
 
 
-def tune(trial: Trial) -> Steps[Tuning | str]:
+def tune(request: CurveRequest) -> Steps[Tuning | str]:
     """The curve, or why there is none."""
-    spec, data, name, folds = trial[:4]
+    spec, data, name, folds = request[:4]
     option, rows = tunable(spec)[name], data.training
     if rows.advice():
         return ""  # the fit has said so already
@@ -181,24 +181,24 @@ def tune(trial: Trial) -> Steps[Tuning | str]:
             option.argument or name,
             values_to_try(spec, data, name, folds),
             folds,
-            scoring=_scorer(trial),
+            scoring=_scorer(request),
         )
         path, _ = yield from collect_failures(steps)  # The story counts them.
     except NotSeparableError:
         return "There is no cross-validation curve, since some of its fits have no hard margin."
     except FAILURES as problem:
         return f"There is no cross-validation curve. {warnings.in_words(problem)}"
-    return Tuning(trial, path)
+    return Tuning(request, path)
 
 
-def _scorer(trial: Trial) -> Scoring:
-    model, positive = models.MODELS[trial.spec["model"]], trial.positive
-    if trial.scoring == "neg_log_loss" and not model.gives_probabilities:
+def _scorer(request: CurveRequest) -> Scoring:
+    model, positive = models.MODELS[request.spec["model"]], request.positive
+    if request.scoring == "neg_log_loss" and not model.gives_probabilities:
         raise ValueError("This model gives no probabilities, so it has no log loss. Judge by AUC.")
     if positive is None:
-        return None if trial.scoring == "accuracy" else trial.scoring
-    sizes = trial.data.class_sizes
-    if min(sizes[positive], sizes.sum() - sizes[positive]) < trial.folds:
+        return None if request.scoring == "accuracy" else request.scoring
+    sizes = request.data.class_sizes
+    if min(sizes[positive], sizes.sum() - sizes[positive]) < request.folds:
         raise ValueError("For an AUC, every fold needs a row of the positive class and another.")
 
     def area(y: Labels, scores: Floats, labels: Labels) -> float:

@@ -33,22 +33,22 @@ STRIPS = 8  # of a grid, whose places may each stand for many inputs
 
 
 @dataclass(frozen=True, eq=False)
-class Layers:
+class KeyedScene:
     """A scene and its legend. It may be remembered, so draw on a `copy`."""
 
     scene: Scene
     keys: list[Key]
 
-    def copy(self) -> "Layers":
-        return Layers(self.scene.copy(), [*self.keys])
+    def copy(self) -> "KeyedScene":
+        return KeyedScene(self.scene.copy(), [*self.keys])
 
 
-def empty(plane: Plane, box: Box) -> Layers:
+def empty(plane: Plane, box: Box) -> KeyedScene:
     across, *up = (
         _axis_of_words(title, plane.words[axis], axis) if axis in plane.words else Axis(title)
         for axis, title in enumerate(map(clipped, plane.titles))
     )
-    return Layers(Scene(box, across, up[0] if up else None), [])
+    return KeyedScene(Scene(box, across, up[0] if up else None), [])
 
 
 def _axis_of_words(title: str, words: Sequence[str], axis: int) -> Axis:
@@ -60,11 +60,11 @@ def _axis_of_words(title: str, words: Sequence[str], axis: int) -> Axis:
     return Axis(title, dict(zip(places, ticks, strict=True)), turned)
 
 
-def backdrop(fit: Fit, plane: Plane, box: Box, pair: list[int], draft: bool) -> Steps[Layers]:
+def backdrop(fit: Fit, plane: Plane, box: Box, pair: list[int], draft: bool) -> Steps[KeyedScene]:
     """All that depends on the model and not on the threshold."""
     scene = empty(plane, box).scene
     if fit.pipeline is None:
-        return Layers(scene, _draw_overlap(scene, fit, plane))
+        return KeyedScene(scene, _draw_overlap(scene, fit, plane))
     model = plane.model_in(fit.pipeline)
     if shown := fit.shown_pair(pair):
         keys = yield from _draw_svm(scene, model, fit, shown, draft)
@@ -73,7 +73,7 @@ def backdrop(fit: Fit, plane: Plane, box: Box, pair: list[int], draft: bool) -> 
     else:
         keys = [legend.BOUNDARY]
         yield from regions.shade(scene, model, draft=draft)
-    return Layers(scene, keys)
+    return KeyedScene(scene, keys)
 
 
 def score_grid(model: Pipeline, data: Data, box: Box, draft: bool) -> Steps[Floats]:
@@ -86,7 +86,7 @@ def score_grid(model: Pipeline, data: Data, box: Box, draft: bool) -> Steps[Floa
     return np.concatenate(strips).reshape(len(ys), len(xs), -1)
 
 
-def draw_threshold(layers: Layers, scores: Floats, threshold: float) -> None:
+def draw_threshold(layers: KeyedScene, scores: Floats, threshold: float) -> None:
     """Draw where the positive class's scores on the grid pass it, and fade the model's borders."""
     scene = layers.scene
     scene.lines[:] = [
@@ -96,7 +96,7 @@ def draw_threshold(layers: Layers, scores: Floats, threshold: float) -> None:
     layers.keys[:1] = [AT_THRESHOLD, OWN_BOUNDARY]
 
 
-def draw_rows(layers: Layers, data: Data, plane: Plane, selected: int | None) -> None:
+def draw_rows(layers: KeyedScene, data: Data, plane: Plane, selected: int | None) -> None:
     scene = layers.scene
     if (picked := data.position(selected)) is not None:
         scene.markers(plane.places[picked], look.ACCENT, size=30, alpha=0.3)
@@ -110,7 +110,7 @@ def draw_rows(layers: Layers, data: Data, plane: Plane, selected: int | None) ->
     layers.keys[:0] = keys
 
 
-def draw_mistakes(layers: Layers, data: Data, plane: Plane, predicted: Indices) -> None:
+def draw_mistakes(layers: KeyedScene, data: Data, plane: Plane, predicted: Indices) -> None:
     drawn = data.drawn
     wrong = predicted[drawn] != data.y[drawn]
     regions.mark_mistakes(layers.scene.in_front(), plane.places[drawn], wrong)
@@ -146,7 +146,7 @@ def _ring_support(scene: Scene, fit: Fit, pair: tuple[int, int], places: Floats)
 def _draw_overlap(scene: Scene, fit: Fit, plane: Plane) -> list[Key]:
     """Where no straight hard margin exists, the proof."""
     problem, rows = fit.problem, fit.data.training
-    in_the_plane = fit.spec["features"] == "none" and plane.sheet is None
+    in_the_plane = fit.spec["features"] == "none" and plane.embedding is None
     if not (isinstance(problem, NotSeparableError) and problem.point is not None and in_the_plane):
         return []
     shared = problem.point

@@ -20,7 +20,7 @@ from boundarylab.playground.fitting.decisions import Outcome, Ranking
 from boundarylab.playground.fitting.fit import FAILURES, Fit, Fitter, positive_last
 from boundarylab.playground.settings import Settings
 from boundarylab.playground.view import coefficients, model_scene
-from boundarylab.playground.view.model_scene import Layers
+from boundarylab.playground.view.model_scene import KeyedScene
 from boundarylab.plots.box import Box
 
 MOST_ROWS_SCORED_IN_A_DRAG = 500
@@ -56,7 +56,7 @@ class ModelView:
 
     fit: Fit
     plane: Plane
-    layers: Layers
+    layers: KeyedScene
     tag: str
     pair: list[int]
     positive: int
@@ -95,7 +95,7 @@ class ModelRenderer:
     def __init__(self, settings: Settings, index: int) -> None:
         self._settings, self._index = settings, index
         self._fitter = Fitter()
-        self._backdrop: GridMemo[Layers] = GridMemo()
+        self._backdrop: GridMemo[KeyedScene] = GridMemo()
         self._score_grid: GridMemo[Floats] = GridMemo()
         self._scored: Memo[Scored] = Memo()
         self._formulas: Memo[list[str]] = Memo()
@@ -123,7 +123,7 @@ class ModelRenderer:
         self._finish(view)
         return view
 
-    def _draw_model(self, fit: Fit, plane: Plane, box: Box) -> Steps[Layers]:
+    def _draw_model(self, fit: Fit, plane: Plane, box: Box) -> Steps[KeyedScene]:
         settings, pair = self._settings, self._settings.pair
         steps = self._backdrop.steps(
             (fit, plane, box, pair),

@@ -13,10 +13,10 @@ from boundarylab.playground.data.planes import Plane
 from boundarylab.playground.data.rows import MAX_DRAWN, Data
 from boundarylab.playground.data.sources import Source
 from boundarylab.playground.fitting import tuning, warnings
-from boundarylab.playground.fitting.tuning import Trial, Tuning
+from boundarylab.playground.fitting.tuning import CurveRequest, Tuning
 from boundarylab.playground.settings import Settings
 from boundarylab.playground.view import model_scene, reports, tooltips
-from boundarylab.playground.view.model_scene import Layers
+from boundarylab.playground.view.model_scene import KeyedScene
 from boundarylab.playground.view.model_view import ModelRenderer, ModelView
 from boundarylab.playground.view.threshold_charts import ThresholdCharts
 from boundarylab.plots.box import Box
@@ -91,8 +91,8 @@ class Renderer:
             return
         positive = settings.positive if settings.scoring == "roc_auc" else None
         spec = tuning.others(settings.spec(), name)
-        trial = Trial(spec, data, name, settings.folds, settings.scoring, positive)
-        steps = self._tuning.steps(trial, lambda: tuning.tune(trial))
+        request = CurveRequest(spec, data, name, settings.folds, settings.scoring, positive)
+        steps = self._tuning.steps(request, lambda: tuning.tune(request))
         try:
             next(steps)
         except StopIteration as remembered:
@@ -113,7 +113,7 @@ class Renderer:
 def compose(
     settings: Settings,
     models: Sequence[ModelView],
-    charts: Mapping[str, Layers],
+    charts: Mapping[str, KeyedScene],
     curve: Tuning | str,
 ) -> View:
     """All the parts as one view. `curve` is that of cross-validation, or what to say instead."""
@@ -138,7 +138,7 @@ def compose(
     results = reports.data_results(data) | found[0] | ({"second": found[1]} if found[1:] else {})
     if isinstance(curve, Tuning):
         chart = curve.chart(models[0].fit.spec)
-        plots["curve"] = Layers(chart.scene, chart.keys)
+        plots["curve"] = KeyedScene(chart.scene, chart.keys)
         results["cross_validation"] = curve.results()
     said.append(curve.story() if isinstance(curve, Tuning) else curve)
     readouts = reports.question(data.source) if settings.dataset == "file" else []

@@ -10,7 +10,7 @@ from boundarylab.core.metrics.roc import precision_recall_curve, roc_curve
 from boundarylab.figure import text
 from boundarylab.figure.memo import Memo
 from boundarylab.playground.fitting import decisions
-from boundarylab.playground.view.model_scene import Layers
+from boundarylab.playground.view.model_scene import KeyedScene
 from boundarylab.playground.view.model_view import ModelView
 from boundarylab.plots import look, roc_curves
 from boundarylab.plots.legend import Key
@@ -28,10 +28,10 @@ class ThresholdCharts:
     """Keeps the curves, so that a new threshold only moves the marks on them."""
 
     def __init__(self) -> None:
-        self._charts: Memo[tuple[Span, list[Layers]]] = Memo()
+        self._charts: Memo[tuple[Span, list[KeyedScene]]] = Memo()
         self.span = (0.0, 1.0)  # of the scores last drawn
 
-    def draw(self, views: Sequence[ModelView]) -> dict[str, Layers]:
+    def draw(self, views: Sequence[ModelView]) -> dict[str, KeyedScene]:
         """The charts, by their roles in playground.css."""
         key = tuple((view.fit, view.positive, view.scored) for view in views)
         self.span, charts = self._charts.get(key, lambda: _charts(views))
@@ -50,7 +50,7 @@ class ThresholdCharts:
         return {"scores": histogram, "roc": roc, "precision": precision_recall}
 
 
-def _charts(views: Sequence[ModelView]) -> tuple[Span, list[Layers]]:
+def _charts(views: Sequence[ModelView]) -> tuple[Span, list[KeyedScene]]:
     data, positive = views[0].fit.data, views[0].positive
     part = data.judged_part
     ranked = [
@@ -69,8 +69,8 @@ def _charts(views: Sequence[ModelView]) -> tuple[Span, list[Layers]]:
     span = _span(views[0])
     return span, [
         _histogram(views[0], span),
-        Layers(roc_curves.roc(rates, title="ROC"), [*keys, IN_USE, roc_curves.CHANCE]),
-        Layers(roc_curves.precision_recall(trades, prevalence, title="Precision–recall"), []),
+        KeyedScene(roc_curves.roc(rates, title="ROC"), [*keys, IN_USE, roc_curves.CHANCE]),
+        KeyedScene(roc_curves.precision_recall(trades, prevalence, title="Precision–recall"), []),
     ]
 
 
@@ -85,7 +85,7 @@ def _span(view: ModelView) -> Span:
     return -float(reach), float(reach)
 
 
-def _histogram(view: ModelView, span: Span) -> Layers:
+def _histogram(view: ModelView, span: Span) -> KeyedScene:
     data, positive = view.fit.data, view.positive
     names, rows = told_apart(data.class_names, LONGEST_HEADING), data.parts[data.judged_part]
     above = below = np.empty(0)
@@ -107,10 +107,10 @@ def _histogram(view: ModelView, span: Span) -> Layers:
     scene.text((box.left, box.top), f"truly {names[positive]}", align="left", offset=(5, -10))
     scene.text((box.right, box.bottom), f"truly {others}", align="right", offset=(-5, 10))
     scene.background = "paint"  # so that a drag from anywhere on it moves the threshold
-    return Layers(scene, [])
+    return KeyedScene(scene, [])
 
 
-def _mark_threshold(layers: Layers, view: ModelView, span: Span) -> None:
+def _mark_threshold(layers: KeyedScene, view: ModelView, span: Span) -> None:
     scene, fit, threshold = layers.scene.in_front(), view.fit, view.threshold
     if threshold is None:
         threshold = decisions.own_threshold(fit.model, fit.data)

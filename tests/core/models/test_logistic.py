@@ -36,7 +36,7 @@ def test_the_fit_is_scikit_learns(problem, C):
 @given(problems(rows=(12, 30)), costs)
 def test_derivatives_match_finite_differences(problem, C):
     X, y, _ = problem
-    task = logistic.Problem(Design(X), y, 1 + y / 2, C)
+    task = logistic.LogisticProblem(Design(X), y, 1 + y / 2, C)
     theta = np.random.default_rng(0).normal(size=(y.max(), X.shape[1] + 1))
 
     def derivatives(at):
@@ -149,7 +149,7 @@ def test_many_weights_reach_the_same_optimum_without_a_hessian(monkeypatch, C, c
     X = np.column_stack([X, X[:, 20], 1e6 + 1e3 * X[:, 30]])  # a repeat, and other units
     model = bl.LogisticRegression(C=C, class_weight=class_weight)
     with monkeypatch.context() as patch:
-        patch.setattr("boundarylab.core.solvers.logistic.Problem.derivatives", None)
+        patch.setattr("boundarylab.core.solvers.logistic.LogisticProblem.derivatives", None)
         quick, converged = model.fit(X, y).predict_proba(X), model.converged_
     monkeypatch.setattr("boundarylab.core.solvers.logistic.MANY_WEIGHTS", np.inf)
     assert converged
