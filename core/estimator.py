@@ -7,7 +7,8 @@ only after its last `yield`: a fit that is cancelled or fails leaves the model a
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, ClassVar, Literal, Self, TypeVar, cast
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal, Self, TypeVar, cast, dataclass_transform
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -249,6 +250,14 @@ class Transformer(Estimator, ABC):
     def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None) -> Floats:
         """Learn the change from X, and apply it to X."""
         return self.fit(X, y).transform(X)
+
+
+@dataclass_transform(eq_default=False, field_specifiers=(field,))
+def with_hyperparameters(kind: type[Cloned]) -> type[Cloned]:
+    """Give a model a constructor that stores each of its fields, as a dataclass does."""
+    model: Any = dataclass(eq=False, repr=False)(kind)
+    model.__init__ = explains_arguments(model.__init__)
+    return kind
 
 
 def clone(model: Cloned) -> Cloned:

@@ -6,7 +6,7 @@ Of the rows that are called a class, and the rows that truly are of it, the hits
 """
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
@@ -30,49 +30,34 @@ WHY_UNDEFINED: dict[Measure, str] = {
 COLUMN_WIDTH = 10
 
 
-@explains_arguments
-def precision_score(
-    y_true: ArrayLike,
-    y_pred: ArrayLike,
-    *,
-    labels: ArrayLike | None = None,
-    pos_label: Any = 1,
-    average: str | None = "binary",
-    zero_division: ZeroDivision = "warn",
-) -> float | Floats:
-    """Of the rows that are predicted positive, the fraction that truly are."""
-    tally = _tally_for(average, y_true, y_pred, labels, pos_label)
-    return tally.measure("precision", average, zero_division)
+def _metric(name: str, measure: Measure, doc: str) -> Callable[..., float | Floats]:
+    """The three take the same arguments."""
+
+    def metric(
+        y_true: ArrayLike,
+        y_pred: ArrayLike,
+        *,
+        labels: ArrayLike | None = None,
+        pos_label: Any = 1,
+        average: str | None = "binary",
+        zero_division: ZeroDivision = "warn",
+    ) -> float | Floats:
+        tally = _tally_for(average, y_true, y_pred, labels, pos_label)
+        return tally.measure(measure, average, zero_division)
+
+    metric.__name__, metric.__qualname__, metric.__doc__ = name, name, doc
+    return explains_arguments(metric)
 
 
-@explains_arguments
-def recall_score(
-    y_true: ArrayLike,
-    y_pred: ArrayLike,
-    *,
-    labels: ArrayLike | None = None,
-    pos_label: Any = 1,
-    average: str | None = "binary",
-    zero_division: ZeroDivision = "warn",
-) -> float | Floats:
-    """Of the rows that truly are positive, the fraction that are predicted to be."""
-    tally = _tally_for(average, y_true, y_pred, labels, pos_label)
-    return tally.measure("recall", average, zero_division)
-
-
-@explains_arguments
-def f1_score(
-    y_true: ArrayLike,
-    y_pred: ArrayLike,
-    *,
-    labels: ArrayLike | None = None,
-    pos_label: Any = 1,
-    average: str | None = "binary",
-    zero_division: ZeroDivision = "warn",
-) -> float | Floats:
-    """The harmonic mean of precision and recall, which is high only if both are."""
-    tally = _tally_for(average, y_true, y_pred, labels, pos_label)
-    return tally.measure("f1-score", average, zero_division)
+precision_score = _metric(
+    "precision_score", "precision", "Of the rows predicted positive, the fraction that truly are."
+)
+recall_score = _metric(
+    "recall_score", "recall", "Of the rows that truly are positive, the fraction predicted to be."
+)
+f1_score = _metric(
+    "f1_score", "f1-score", "The harmonic mean of precision and recall: high only if both are."
+)
 
 
 @explains_arguments

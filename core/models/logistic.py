@@ -1,6 +1,7 @@
 """Logistic regression, and softmax regression for more than two classes."""
 
 import math
+from dataclasses import KW_ONLY, field
 from typing import Self
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 from boundarylab.core.activations import softmax
 from boundarylab.core.arrays import Floats, Labels
 from boundarylab.core.convergence import report_failure
-from boundarylab.core.estimator import ProbabilisticClassifier
+from boundarylab.core.estimator import ProbabilisticClassifier, with_hyperparameters
 from boundarylab.core.models.class_weights import ClassWeight, weigh_classes
 from boundarylab.core.models.convex import ConvexClassifier, check_cost
 from boundarylab.core.solvers.design import Design
@@ -34,6 +35,7 @@ SEPARABLE = (
 )
 
 
+@with_hyperparameters
 class LogisticRegression(ConvexClassifier, ProbabilisticClassifier):
     """Minimise ½‖W‖² / C + Σ −log p(true class), with each row counted by its class's weight.
 
@@ -42,26 +44,17 @@ class LogisticRegression(ConvexClassifier, ProbabilisticClassifier):
     road.
     """
 
-    gives = "logits"
-    coef_: Floats
-    intercept_: Floats
+    C: float = 1.0
+    _: KW_ONLY
+    class_weight: ClassWeight = None
+    max_iter: int | None = None
+    tol: float | None = None
+    random_state: int | None = None
+    warm_start: bool = False
 
-    def __init__(
-        self,
-        C: float = 1.0,
-        *,
-        class_weight: ClassWeight = None,
-        max_iter: int | None = None,
-        tol: float | None = None,
-        random_state: int | None = None,
-        warm_start: bool = False,
-    ) -> None:
-        self.C = C
-        self.class_weight = class_weight
-        self.max_iter = max_iter
-        self.tol = tol
-        self.random_state = random_state
-        self.warm_start = warm_start
+    gives = "logits"
+    coef_: Floats = field(init=False)
+    intercept_: Floats = field(init=False)
 
     def fit_steps(self, X: ArrayLike, y: ArrayLike) -> Steps[Self]:
         return with_advice(self._fit_steps(X, y), ADVICE)

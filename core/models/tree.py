@@ -1,14 +1,14 @@
 """A decision tree: questions about one feature at a time, so every border runs along an axis."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from boundarylab.core.arrays import Floats, Indices
-from boundarylab.core.estimator import ProbabilisticClassifier
+from boundarylab.core.estimator import ProbabilisticClassifier, with_hyperparameters
 from boundarylab.core.models.class_weights import ClassWeight, weigh_classes
 from boundarylab.core.numerics.grid import check_axes
 from boundarylab.core.numerics.randomness import RandomStream
@@ -137,31 +137,23 @@ def _best_splits(
     return best, np.where(halfway < above, halfway, below)  # adjacent floats have no halfway
 
 
+@with_hyperparameters
 class DecisionTreeClassifier(ProbabilisticClassifier):
     """CART. Unless it is limited, it grows until no leaf can be made purer.
 
     Of equally good splits the first feature's wins, or with a `random_state`, one drawn by lot.
     """
 
-    borders_follow_axes = True
-    tree_: Tree
+    max_depth: int | None = None
+    _: KW_ONLY
+    criterion: str = "gini"
+    min_samples_split: int = 2
+    min_samples_leaf: int = 1
+    class_weight: ClassWeight = None
+    random_state: int | None = None
 
-    def __init__(
-        self,
-        max_depth: int | None = None,
-        *,
-        criterion: str = "gini",
-        min_samples_split: int = 2,
-        min_samples_leaf: int = 1,
-        class_weight: ClassWeight = None,
-        random_state: int | None = None,
-    ) -> None:
-        self.max_depth = max_depth
-        self.criterion = criterion
-        self.min_samples_split = min_samples_split
-        self.min_samples_leaf = min_samples_leaf
-        self.class_weight = class_weight
-        self.random_state = random_state
+    borders_follow_axes = True
+    tree_: Tree = field(init=False)
 
     def fit_steps(self, X: ArrayLike, y: ArrayLike) -> Steps[Self]:
         """Grow the tree."""

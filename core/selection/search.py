@@ -1,6 +1,7 @@
 """Choosing a model's parameters by cross-validating every combination of them."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, field
 from functools import wraps
 from itertools import chain, islice, product
 from typing import Any, Self, TypeAlias
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from boundarylab.core.arrays import Floats, Labels
-from boundarylab.core.estimator import Classifier, clone
+from boundarylab.core.estimator import Classifier, clone, with_hyperparameters
 from boundarylab.core.selection.cross_validation import Folds, fit_fold, prepare_folds
 from boundarylab.core.selection.scoring import Scoring, check_scoring, score_steps
 from boundarylab.core.steps import Steps, as_part
@@ -19,34 +20,26 @@ Grid: TypeAlias = Mapping[str, Iterable[Any]]
 MAX_CANDIDATES = 10_000
 
 
+@with_hyperparameters
 class GridSearchCV(Classifier):
     """Tries each combination in `param_grid`, and then fits the best on all the rows.
 
     Of those that tie, the first is best. After `fit` it predicts as `best_estimator_` does.
     """
 
-    best_estimator_: Classifier
-    best_params_: dict[str, Any]
-    best_score_: float
-    best_index_: int
-    cv_results_: dict[str, Any]
+    estimator: Classifier
+    param_grid: Grid | Sequence[Grid]
+    _: KW_ONLY
+    scoring: Scoring = None
+    refit: bool = True
+    cv: Folds = None
+    return_train_score: bool = False
 
-    def __init__(
-        self,
-        estimator: Classifier,
-        param_grid: Grid | Sequence[Grid],
-        *,
-        scoring: Scoring = None,
-        refit: bool = True,
-        cv: Folds = None,
-        return_train_score: bool = False,
-    ) -> None:
-        self.estimator = estimator
-        self.param_grid = param_grid
-        self.scoring = scoring
-        self.refit = refit
-        self.cv = cv
-        self.return_train_score = return_train_score
+    best_estimator_: Classifier = field(init=False)
+    best_params_: dict[str, Any] = field(init=False)
+    best_score_: float = field(init=False)
+    best_index_: int = field(init=False)
+    cv_results_: dict[str, Any] = field(init=False)
 
     def fit_steps(self, X: ArrayLike, y: ArrayLike) -> Steps[Self]:
         """Cross-validate every candidate on the same folds."""

@@ -1,6 +1,7 @@
 """A small neural network: logistic regression on features that it learns."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import KW_ONLY, field
 from typing import Self
 
 from numpy.typing import ArrayLike
@@ -8,7 +9,7 @@ from numpy.typing import ArrayLike
 from boundarylab.core.activations import softmax
 from boundarylab.core.arrays import Floats, Labels
 from boundarylab.core.convergence import report_failure
-from boundarylab.core.estimator import ProbabilisticClassifier
+from boundarylab.core.estimator import ProbabilisticClassifier, with_hyperparameters
 from boundarylab.core.models.network.layers import ACTIVATIONS, Layers
 from boundarylab.core.models.network.training import Training
 from boundarylab.core.numerics.batches import in_chunks
@@ -28,42 +29,31 @@ MAX_UNITS = 512  # in one layer
 DIVERGED = "Training diverged. Lower the learning rate, or standardise the features."
 
 
+@with_hyperparameters
 class MLPClassifier(ProbabilisticClassifier):
     """A multilayer perceptron. `fit` trains it; `start` and then `step` let you watch.
 
     If training diverges it stops, keeps the last sound weights and sets `diverged_`.
     """
 
+    hidden_layer_sizes: int | Sequence[int] = (100,)
+    activation: str = "relu"
+    _: KW_ONLY
+    alpha: float = 1e-4
+    learning_rate_init: float = 1e-3
+    max_iter: int = 200
+    tol: float = 1e-4
+    random_state: int | None = None
+    warm_start: bool = False
+
     gives = "logits"
     can_start_warm = warm_start_changes_result = True
 
-    coefs_: list[Floats]
-    intercepts_: list[Floats]
-    loss_: float
-    loss_curve_: list[float]
-    n_iter_: int
-    diverged_: bool
-
-    def __init__(
-        self,
-        hidden_layer_sizes: int | Sequence[int] = (100,),
-        activation: str = "relu",
-        *,
-        alpha: float = 1e-4,
-        learning_rate_init: float = 1e-3,
-        max_iter: int = 200,
-        tol: float = 1e-4,
-        random_state: int | None = None,
-        warm_start: bool = False,
-    ) -> None:
-        self.hidden_layer_sizes = hidden_layer_sizes
-        self.activation = activation
-        self.alpha = alpha
-        self.learning_rate_init = learning_rate_init
-        self.max_iter = max_iter
-        self.tol = tol
-        self.random_state = random_state
-        self.warm_start = warm_start
+    coefs_: list[Floats] = field(init=False)
+    intercepts_: list[Floats] = field(init=False)
+    loss_: float = field(init=False)
+    loss_curve_: list[float] = field(init=False)
+    n_iter_: int = field(init=False)
 
     def fit_steps(self, X: ArrayLike, y: ArrayLike) -> Steps[Self]:
         """Train until the loss settles or diverges, or for `max_iter` epochs."""

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from functools import cached_property
+from dataclasses import KW_ONLY, field
 from itertools import combinations
 from typing import Any, Self
 
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from boundarylab.core.arrays import Floats, Indices, Labels
 from boundarylab.core.convergence import report_failure
+from boundarylab.core.estimator import with_hyperparameters
 from boundarylab.core.models.class_weights import ClassWeight, weigh_classes
 from boundarylab.core.models.convex import ConvexClassifier, check_cost
 from boundarylab.core.models.svm.binary import BinarySVM, NotSeparableError
@@ -47,41 +48,7 @@ LEAST_VARIANCE = 1e-300  # Below this, γ = 1 / variance could overflow.
 ADVICE = "Standardise the features, or lower C, gamma or the degree."
 
 
-class Support:
-    """The rows that have α > 0 in any machine. Each view is worked out when it is first needed."""
-
-    def __init__(
-        self, machines: dict[tuple[int, int], BinarySVM], X: Floats, codes: Indices
-    ) -> None:
-        self._machines, self._X, self._codes = machines, X, codes
-        self._n_classes = max(machines)[1] + 1
-
-    @cached_property
-    def rows(self) -> Indices:
-        """Positions in the training set, one class after another."""
-        is_support = np.zeros(len(self._X), dtype=bool)
-        for machine in self._machines.values():
-            is_support[machine.rows[machine.alpha > 0]] = True
-        rows = is_support.nonzero()[0]
-        return rows[self._codes[rows].astype(np.uint8).argsort(kind="stable")]  # Bytes sort fast.
-
-    @cached_property
-    def vectors(self) -> Floats:
-        return self._X[self.rows]
-
-    @cached_property
-    def counts(self) -> Indices:
-        return np.bincount(self._codes[self.rows], minlength=self._n_classes)
-
-    @cached_property
-    def coefficients(self) -> Floats:
-        """αy against each other class in turn: (classes − 1, support vectors)."""
-        table = np.zeros((self._n_classes - 1, len(self._X)))
-        for (i, j), machine in self._machines.items():
-            table[np.where(machine.y > 0, i, j - 1), machine.rows] = machine.alpha * machine.y
-        return table[:, self.rows]
-
-
+@with_hyperparameters
 class SVC(ConvexClassifier):
     """Minimise ½‖w‖² + C Σξ for each pair of classes. `C=inf` asks for a hard margin.
 
@@ -89,32 +56,19 @@ class SVC(ConvexClassifier):
     starts from the last one, and reaches the same answer sooner if little has changed.
     """
 
-    machines_: dict[tuple[int, int], BinarySVM]
+    C: float = 1.0
+    _: KW_ONLY
+    kernel: str | Callable[[Floats, Floats], ArrayLike] = "rbf"
+    gamma: float | str = "scale"
+    degree: int = 3
+    coef0: float = 0.0
+    class_weight: ClassWeight = None
+    max_iter: int | None = None
+    tol: float | None = None
+    random_state: int | None = None
+    warm_start: bool = False
 
-    def __init__(
-        self,
-        C: float = 1.0,
-        *,
-        kernel: str | Callable[[Floats, Floats], ArrayLike] = "rbf",
-        gamma: float | str = "scale",
-        degree: int = 3,
-        coef0: float = 0.0,
-        class_weight: ClassWeight = None,
-        max_iter: int | None = None,
-        tol: float | None = None,
-        random_state: int | None = None,
-        warm_start: bool = False,
-    ) -> None:
-        self.C = C
-        self.kernel = kernel
-        self.gamma = gamma
-        self.degree = degree
-        self.coef0 = coef0
-        self.class_weight = class_weight
-        self.max_iter = max_iter
-        self.tol = tol
-        self.random_state = random_state
-        self.warm_start = warm_start
+    machines_: dict[tuple[int, int], BinarySVM] = field(init=False)
 
     def fit_steps(self, X: ArrayLike, y: ArrayLike) -> Steps[Self]:
         return with_advice(self._fit_steps(X, y), ADVICE)
@@ -153,7 +107,7 @@ class SVC(ConvexClassifier):
         self.classes_, self.machines_, self.kernel_ = classes, machines, kernel
         self.converged_ = not failed
         self.n_iter_ = np.array([machine.solution.n_steps for machine in machines.values()])
-        self._support, self._started_warm = Support(machines, table, codes), bool(previous)
+        self._X, self._codes, self._started_warm = table, codes, bool(previous)
         self.class_weight_ = weights
         self._note_features(X, table.shape[1])
         return self
@@ -168,23 +122,30 @@ class SVC(ConvexClassifier):
     def support_(self) -> Indices:
         """The training rows that have α > 0, one class after another."""
         self._check_fitted()
-        return self._support.rows
+        is_support = np.zeros(len(self._X), dtype=bool)
+        for machine in self.machines_.values():
+            is_support[machine.rows[machine.alpha > 0]] = True
+        rows = is_support.nonzero()[0]
+        return rows[self._codes[rows].astype(np.uint8).argsort(kind="stable")]  # Bytes sort fast.
 
     @property
     def support_vectors_(self) -> Floats:
-        self._check_fitted()
-        return self._support.vectors
+        rows = self.support_
+        return self._X[rows]
 
     @property
     def n_support_(self) -> Indices:
-        self._check_fitted()
-        return self._support.counts
+        rows = self.support_
+        return np.bincount(self._codes[rows], minlength=len(self.classes_))
 
     @property
     def dual_coef_(self) -> Floats:
         """Each support vector's αy against each other class, with the sign of `intercept_`."""
-        self._check_fitted()
-        return self._sign * self._support.coefficients
+        rows = self.support_
+        table = np.zeros((len(self.classes_) - 1, len(self._X)))
+        for (i, j), machine in self.machines_.items():
+            table[np.where(machine.y > 0, i, j - 1), machine.rows] = machine.alpha * machine.y
+        return self._sign * table[:, rows]
 
     @property
     def coef_(self) -> Floats:
@@ -236,12 +197,12 @@ class SVC(ConvexClassifier):
             return scores
 
         # A support vector serves every machine of its class, so its kernel values are shared.
-        counts = self.n_support_
+        counts, support, dual_coef = self.n_support_, self.support_vectors_, self.dual_coef_
         for code, own in enumerate(np.split(np.arange(counts.sum()), counts.cumsum()[:-1])):
             columns = [column for column, pair in enumerate(self.machines_) if code in pair]
-            vectors = np.asfortranarray(self.support_vectors_[own])
+            vectors = np.asfortranarray(support[own])
             values = self.kernel_.against(vectors)
-            coefficients = self._support.coefficients[:, own].T
+            coefficients = self._sign * dual_coef[:, own].T
             for some in batches(len(table), row_cost(vectors)):
                 scores[some, columns] += product(values(table[some]), coefficients)
                 yield (code + some.start / len(table)) / len(counts)
