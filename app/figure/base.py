@@ -50,6 +50,8 @@ class Figure(param.Parameterized):
     hovers: ClassVar[bool] = False
     controls_follow_drags: ClassVar[bool] = True  # if not, they catch up when the pointer rests
     undoable: ClassVar[tuple[str, ...] | None] = None  # what Undo restores, if not all settings
+    # A setting, then those whose change puts it back to its default, unless it is given too.
+    reset_by: ClassVar[tuple[tuple[str, ...], ...]] = ()
 
     results = param.Dict({}, doc="The numbers of the view on show. It is no setting.")
 
@@ -79,6 +81,9 @@ class Figure(param.Parameterized):
     def changed(self, names: frozenset[str], given: frozenset[str]) -> None:
         """Check the settings that just changed, and `set` those that must follow and were not
         `given`. To refuse, raise `Rejected`: every setting then goes back to what it was."""
+        for name, *causes in self.reset_by:
+            if names.intersection(causes):
+                self.clear(name, unless=given)
         for part in self.parts:
             part.changed(names, given)
 

@@ -38,6 +38,7 @@ class CrossValidation(SeededWidget):
     title = "Choosing C"
     summary = "Read cross-validation error against C, look at each fold, then open the test set."
     plot_count = 2
+    reset_by = (("opened_at", "seed", "noise"),)
     undoable = ("C", "fold")  # a test set that was opened stays open
 
     C = cost_setting(10_000, slider=(COSTS[0], COSTS[-1]))
@@ -81,10 +82,6 @@ class CrossValidation(SeededWidget):
         kept = {"seed": self.seed, "opened_at": self.opened_at}
         super().reset()
         self.set(**kept)
-
-    def changed(self, names: frozenset[str], given: frozenset[str]) -> None:
-        if names & {"seed", "noise"}:
-            self.clear("opened_at", unless=given)
 
     def pointer(self, event: Pointer) -> None:
         if event.plot == 0 and self.draws("curves") and event.phase in ("tap", "drag", "drop"):

@@ -70,6 +70,7 @@ class Descent(SeededWidget):
     title = "Gradient descent"
     summary = "Step downhill on the loss, take too large a step, and put a feature out of scale."
     plot_count = 2
+    reset_by = (("playing", "steps"),)
 
     w1 = param.Number(-2.5, bounds=(-REACH, REACH), doc="The first weight, before any step.")
     w2 = param.Number(-2, bounds=(-REACH, REACH), doc="The second weight, before any step.")
@@ -116,10 +117,6 @@ class Descent(SeededWidget):
         if self.playing:
             steps = min(LAST_STEP, self.steps + 1)
             self.set(steps=steps, playing=steps < LAST_STEP)
-
-    def changed(self, names: frozenset[str], given: frozenset[str]) -> None:
-        if "steps" in names:
-            self.clear("playing", unless=given)
 
     def pointer(self, event: Pointer) -> None:
         if event.plot == 1 and event.phase in ("tap", "drag", "drop"):

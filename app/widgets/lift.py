@@ -54,6 +54,7 @@ class Lift(EditablePoints):
     title = "Lifting the points"
     summary = "Add a feature, and watch a ring rise until a plane parts it."
     plot_count = 2
+    reset_by = (("playing", "lift"),)
     aspect = 1
 
     dataset = dataset_choice("ring", "xor", "moons")
@@ -98,11 +99,6 @@ class Lift(EditablePoints):
         if self.playing:
             lift = min(1, round(self.lift + RISE_PER_TICK, 3))
             self.set(lift=lift, playing=lift < 1)
-
-    def changed(self, names: frozenset[str], given: frozenset[str]) -> None:
-        super().changed(names, given)
-        if "lift" in names:
-            self.clear("playing", unless=given)
 
     def pointer(self, event: Pointer) -> None:
         if event.plot == 1:

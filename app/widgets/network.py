@@ -27,7 +27,7 @@ from boundarylab.plots.scene import Axis, Scene, joined, point_size
 from boundarylab.widgets import mistakes
 
 LAST_EPOCH, EPOCHS_PER_TICK = 400, 2
-RESTARTING = frozenset({"points", "units", "learning_rate", "weights_seed"})
+RESTARTING = ("points", "units", "learning_rate", "weights_seed")
 HIDDEN_BOX = Box.centred(2.2, aspect=1)  # tanh keeps each unit between −1 and 1
 GRID = legend.Key("grid, before and after", "line", look.MUTED)
 _ROWS = grid_points(np.linspace(0, 1, 41), np.linspace(0, 1, 9)).reshape(9, 41, 2)
@@ -66,6 +66,7 @@ class Network(EditablePoints):
     title = "A network learns its features"
     summary = "Train a network step by step, and watch it move the points until a line parts them."
     plot_count = 3
+    reset_by = (("epoch", *RESTARTING, *EditablePoints.data_settings), ("playing", "epoch"))
     aspect = 1
     max_points = 200  # one batch, so that an epoch is one step
 
@@ -130,13 +131,6 @@ class Network(EditablePoints):
             self.set(playing=False)
         elif self.playing:
             self.set(epoch=min(LAST_EPOCH, self.epoch + EPOCHS_PER_TICK), playing=True)
-
-    def changed(self, names: frozenset[str], given: frozenset[str]) -> None:
-        super().changed(names, given)
-        if names & (RESTARTING | self.data_settings):
-            self.clear("epoch", unless=given)
-        if "epoch" in names:
-            self.clear("playing", unless=given)
 
     def pointer(self, event: Pointer) -> None:
         if event.plot == 0:

@@ -124,6 +124,7 @@ class Quiz(SeededWidget):
     title = "Which classifier?"
     summary = "Choose a classifier for fresh data, then see all three fitted and judged."
     plot_count = 4
+    reset_by = (("answer", "seed"),)
     undoable = ()  # an answer stands
 
     answer: Any = param.Selector(
@@ -184,10 +185,6 @@ class Quiz(SeededWidget):
             self.set(remaining=order, seed=seed, answer=None)
         else:
             self.resample()
-
-    def changed(self, names: frozenset[str], given: frozenset[str]) -> None:
-        if "seed" in names:
-            self.clear("answer", unless=given)
 
     def question(self) -> Steps[QuizQuestion]:
         kind = self.remaining[0] if self.remaining else None
