@@ -6,7 +6,6 @@ drawn are chosen among the source's rows, so that no edit reshuffles either.
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -16,8 +15,7 @@ from boundarylab.core.preprocessing.components import best_pairs
 from boundarylab.core.preprocessing.encoding import DummyEncoder
 from boundarylab.core.selection.splitters import stratified_split
 from boundarylab.figure.sample import Sample
-from boundarylab.playground.data.edits import read_edits
-from boundarylab.playground.data.sources import Plotted, Source
+from boundarylab.playground.data.sources import Source
 from boundarylab.plots.names import LONGEST_TITLE, told_apart
 
 MAX_DRAWN = 2_000
@@ -168,29 +166,6 @@ def assign_roles(
     elif test_fraction and len(source.y):
         held_out[stratified_split(source.y, test_fraction, seed=seed)[1]] = True
     return Roles(source, held_out, _sample(source.y))
-
-
-def edited(roles: Roles, edits: list[Any], added: list[Any], plotted: list[str]) -> Data:
-    """A point's x and y stand for the `plotted` columns."""
-    source = roles.source
-    X, y = source.X, np.append(source.y, [point[-1] for point in added]).astype(np.intp)
-    changes = read_edits(edits, plotted)
-    if added or any(edit.values for edit in changes.values()):
-        X = np.concatenate([X, np.zeros((len(added), X.shape[1]))])
-    if added:
-        axes = list(Plotted(source, plotted).axes)
-        X[len(source.y) :, axes] = np.array(added, dtype=float)[:, : len(axes)]
-    kept = np.ones(len(y), dtype=bool)
-    for row, (values, label) in changes.items():
-        kept[row], y[row] = label is not None, label or 0
-        for column, name in enumerate(source.names if values else ()):
-            X[row, column] = values.get(name, X[row, column])
-    ids, by_hand = kept.nonzero()[0], np.ones(len(added), dtype=bool)
-    held_out = np.concatenate([roles.held_out, ~by_hand])[ids]
-    drawn = np.concatenate([roles.drawn, by_hand])[ids]
-    train, test = (~held_out).nonzero()[0], held_out.nonzero()[0]
-    X = X if kept.all() else X.take(ids, axis=0)  # a large table is not copied for nothing
-    return Data(source, X, y[ids], ids, train, test, drawn.nonzero()[0])
 
 
 def _sample(y: Indices) -> Mask:

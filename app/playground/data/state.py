@@ -8,9 +8,9 @@ from boundarylab.figure.memo import Memo
 from boundarylab.figure.sample import Sample
 from boundarylab.figure.settings import Rejected
 from boundarylab.playground.data import planes
-from boundarylab.playground.data.edits import REMOVAL, Edit, read_edits, write_edits
+from boundarylab.playground.data.edits import REMOVAL, Edit, edited, read_edits, write_edits
 from boundarylab.playground.data.planes import Plane
-from boundarylab.playground.data.rows import MAX_ADDED, NO_PLACE, Data, Roles, assign_roles, edited
+from boundarylab.playground.data.rows import MAX_ADDED, NO_PLACE, Data, Roles, assign_roles
 from boundarylab.playground.data.sources import Plotted, Sources
 from boundarylab.playground.settings import Settings, plotted
 from boundarylab.plots.box import Box

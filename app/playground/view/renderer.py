@@ -1,8 +1,7 @@
 """Draws the playground: its fits, then its charts, then its cross-validation curve."""
 
 from collections.abc import Generator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from boundarylab.core.steps import as_part, between
 from boundarylab.figure import text
@@ -32,33 +31,26 @@ TOOL_HINTS = {
 PICK_HINT = "Tap a point to see its row."
 
 
-@dataclass(frozen=True)
-class Finished:
-    view: View
-    model_views: list[ModelView]
-    curve: Tuning | str  # or what to say in its place
-    settings: dict[str, object]  # that it is of
-
-
 class Renderer:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._models = (ModelRenderer(settings, 0), ModelRenderer(settings, 1))
         self._tuning: Memo[Tuning | str] = Memo()
         self._shown_source: Source | None = None
-        self.curve: Tuning | str = ""
+        self.curve: Tuning | str = ""  # or what to say in its place
         self._curve_subject: tuple[object, ...] = ()
-        self._finished: Finished | None = None
+        self._finished_settings: dict[str, Any] | None = None
         self.threshold_charts = ThresholdCharts()
         self.model_views: list[ModelView] = []  # none while their fits are under way
 
-    def finished(self) -> Finished:
-        if self._finished is None or self._finished.settings != self._settings.settings():
+    def finished(self) -> Self:
+        """Itself, if its `view`, `model_views` and `curve` are those of the present settings."""
+        if self._finished_settings != self._settings.settings():
             raise Rejected("The fit is not finished. Let it end, and try again.")
-        return self._finished
+        return self
 
     def draw(self, data: Data, plane: Plane, box: Box) -> Drawing:
-        settings, self._finished, self.model_views = self._settings, None, []
+        settings, self._finished_settings, self.model_views = self._settings, None, []
         specs = settings.specs()
         tuned = tuning.tuned_name(specs[0], settings.tuned)
         # The last curve may stand in until the next is ready, if it is of the same thing.
@@ -76,9 +68,8 @@ class Renderer:
         self.model_views = model_views
         if settings.cross_validate and not settings.draft:
             yield from self._cross_validate(data, tuned)
-        view = self._compose(self.curve)
-        self._finished = Finished(view, model_views, self.curve, settings.settings())
-        return view
+        self.view, self._finished_settings = self._compose(self.curve), settings.settings()
+        return self.view
 
     def _compose(self, curve: Tuning | str) -> View:
         charts = self.threshold_charts.draw(self.model_views) if self._settings.is_deciding else {}
