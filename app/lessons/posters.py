@@ -53,8 +53,8 @@ def element(widget: str = "", **attributes: str) -> Markup:
     )
 
 
-def thumbnail(name: str, plot: int = 0, **settings: Any) -> Markup:
-    return Markup(html.still(_drawn(name, json.dumps(settings))[1].plots[plot]))
+def thumbnail(name: str, **settings: Any) -> Markup:
+    return Markup(html.still(_drawn(name, json.dumps(settings))[1].plots[0]))
 
 
 def figure_of(name: str, settings: str) -> Widget:

@@ -58,14 +58,10 @@ def roc(curves: Sequence[tuple[Floats, Floats]], *, title: str = "", aspect: flo
 
 
 def precision_recall(
-    curves: Sequence[tuple[Floats, Floats]],
-    prevalence: float,
-    *,
-    title: str = "",
-    aspect: float = 1,
+    curves: Sequence[tuple[Floats, Floats]], prevalence: float, *, title: str = ""
 ) -> Scene:
     """Each curve is its recalls, falling, and its precisions. Guessing has the `prevalence`."""
-    scene = _square("recall", "precision", title, aspect)
+    scene = _square("recall", "precision", title, aspect=1)
     _guessing(scene, [(0, prevalence), (1, prevalence)])
     for index, (recall, precision) in enumerate(curves):
         # In steps: no threshold gives the points of a straight line between two of them.

@@ -9,7 +9,9 @@ from typing import NamedTuple, TypeVar
 
 from boundarylab.figure.page.standalone import STYLESHEETS
 from boundarylab.figure.settings import VERSION
-from boundarylab.lessons import COURSE, Lesson, posters, read_lesson
+from boundarylab.lessons import posters
+from boundarylab.lessons.addresses import COURSE
+from boundarylab.lessons.reading import Lesson, read_lesson
 from boundarylab.lessons.series import Series
 from boundarylab.site.bokeh_script import private_bokeh
 from boundarylab.site.entry_points import entry_points, service_worker
@@ -75,13 +77,6 @@ def built_site(*, solutions: bool = True) -> Path:
         write_files(folder, base.whole_site(base.named_files()))
 
     return cached("site", digest(_sources_key(), str(solutions)), "Building the site", make)
-
-
-def site_files() -> Files:
-    """The same site, made afresh."""
-    assets, licences = _assets_and_licences()
-    base = Base(assets, _course(solutions=True), licences)
-    return base.whole_site(base.named_files())
 
 
 def _sources_key() -> str:

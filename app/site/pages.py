@@ -11,7 +11,8 @@ from pygments.lexers import PythonLexer
 
 from boundarylab.figure.base import SECTIONS
 from boundarylab.figure.settings import expected
-from boundarylab.lessons import Lesson, posters
+from boundarylab.lessons import posters
+from boundarylab.lessons.reading import Lesson
 from boundarylab.site.entry_points import loader
 from boundarylab.toolchain.assets import Assets, classic_script, styles
 from boundarylab.toolchain.templates import templates

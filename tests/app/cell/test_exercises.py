@@ -6,8 +6,8 @@ import pytest
 
 from boundarylab.cell.checks import CheckFailed, expect
 from boundarylab.cell.link import fragment_for
-from boundarylab.lessons import read_lesson
 from boundarylab.lessons.cells import Cell, cell_html, parse_cell
+from boundarylab.lessons.reading import read_lesson
 from boundarylab.toolchain.tools import BuildError
 from support.cells import run, shipped_cells, text_of
 from support.lessons import LESSONS, body

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from boundarylab.cli import main
-from boundarylab.lessons import read_lesson
+from boundarylab.lessons.reading import read_lesson
 from boundarylab.toolchain.tools import BuildError
 
 FIGURE = '<boundary-lab widget="soft-margin" hide="dataset"></boundary-lab>'

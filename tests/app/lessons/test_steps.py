@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from boundarylab.lessons import read_lesson
+from boundarylab.lessons.reading import read_lesson
 from boundarylab.toolchain.tools import BuildError
 from support.lessons import steps_in
 

@@ -63,7 +63,9 @@ def test_an_installed_wheel_builds_the_same_site(site, tmp_path):
         "import pathlib, boundarylab; from boundarylab.site import builder;"
         "from boundarylab.toolchain import tools;"
         f"assert boundarylab.__file__.startswith({str(installed)!r});"
-        "tools.write_files(pathlib.Path('out'), builder.site_files())"
+        "assets, licences = builder._assets_and_licences();"
+        "base = builder.Base(assets, builder._course(solutions=True), licences);"
+        "tools.write_files(pathlib.Path('out'), base.whole_site(base.named_files()))"
     )
     environment = os.environ | {"PYTHONPATH": str(installed)}
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=environment, check=True)
