@@ -83,21 +83,6 @@ class NumberBox(Setting):
 
 
 @dataclass
-class TextBox(Setting):
-    """Left empty, it sets None."""
-
-    placeholder: str = ""
-
-    def inside(self, parameter: Any, value: Any, label: str) -> str:
-        shown = escape(value) if isinstance(value, str) else ""
-        return (
-            f'<label for="{self.name}">{label}</label><input type="text" id="{self.name}" '
-            f'name="{self.name}" value="{shown}" placeholder="{escape(self.placeholder)}" '
-            'autocapitalize="off" autocomplete="off" spellcheck="false">'
-        )
-
-
-@dataclass
 class Toggle(Setting):
     def inside(self, parameter: Any, value: Any, label: str) -> str:
         checked = attributes(("checked", bool(value)))
@@ -114,6 +99,8 @@ class Select(Setting):
         options = self.options
         if options is None:
             options = parameter.names or parameter.get_range()  # which is slow, for a drag
+        if value not in options.values():  # The setting does not apply at present.
+            value = self.value
         return [(escape(text), escape(json.dumps(v)), v == value) for text, v in options.items()]
 
     def inside(self, parameter: Any, value: Any, label: str) -> str:

@@ -11,10 +11,10 @@ from markupsafe import Markup, escape
 from boundarylab.core.table import Doubt, Reading, Table
 from boundarylab.core.table.column import Column
 from boundarylab.core.table.decoding import Decoded
-from boundarylab.core.table.options import TYPES, USUAL_MISSING
+from boundarylab.core.table.options import TYPES
 from boundarylab.core.table.printing import clipped
 from boundarylab.figure import text
-from boundarylab.figure.controls import Button, Control, Group, Row, Select, TextBox, render
+from boundarylab.figure.controls import Button, Control, Group, Row, Select, Setting, render
 from boundarylab.playground.data.own_file import TYPE_OF, OwnFile, Waiting
 from boundarylab.playground.settings import ReadingSettings, Settings, plotted
 
@@ -81,11 +81,16 @@ class FileQuestion(Control):
 
 
 @dataclass
-class Marks(TextBox):
-    """A list of marks, as one text with commas."""
+class Marks(Setting):
+    """A list of marks, as one text with commas. Left empty, it sets None."""
 
     def inside(self, parameter: Any, value: Any, label: str) -> str:
-        return super().inside(parameter, ", ".join(Reading(missing=value).marks), label)
+        shown = escape(", ".join(Reading(missing=value).marks))
+        return (
+            f'<label for="{self.name}">{label}</label><input type="text" id="{self.name}" '
+            f'name="{self.name}" value="{shown}" placeholder="Only an empty cell" '
+            'autocapitalize="off" autocomplete="off" spellcheck="false">'
+        )
 
 
 @dataclass
@@ -217,7 +222,7 @@ def _corrections(asked: ReadingSettings, found: Reading, decoded: Decoded) -> Co
         menu("header", headers, found.header),
         menu("footer", FOOTERS, found.footer),
         menu("decimal", DECIMALS, None),
-        Marks("missing", value=USUAL_MISSING, placeholder="Only an empty cell"),
+        Marks("missing"),
     ]
     return Corrections(*of_the_format, *of_the_rows)
 

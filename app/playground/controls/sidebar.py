@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
 from itertools import combinations
-from typing import Any
 
 import param
 
@@ -196,7 +195,7 @@ def _margin_pairs(owner: Settings, data: Data) -> list[Control]:
         return []
     wanted = sorted(owner.pair)
     shown = wanted if wanted in options.values() else next(iter(options.values()))
-    return [InEffect("pair", value=shown, options=options)]
+    return [Select("pair", value=shown, options=options)]
 
 
 def _picture(owner: Settings, state: DataState) -> list[Control]:
@@ -234,7 +233,7 @@ def _cross_validation(owner: Settings) -> list[Control]:
     spec = owner.spec()
     options = {option.parameter.label: name for name, option in tuning.tunable(spec).items()}
     if len(options) > 1:
-        found.append(InEffect("tuned", value=tuning.tuned_name(spec, owner.tuned), options=options))
+        found.append(Select("tuned", value=tuning.tuned_name(spec, owner.tuned), options=options))
     found += [Segments("scoring"), Slider("folds")]
     if owner.threshold is not None and owner.scoring == "accuracy":
         found.append(Note("The curve's errors are by the model's own rule, not by your threshold."))
@@ -271,14 +270,6 @@ def _telling_pairs(data: Data) -> list[Control]:
         Button("plot_pair", f"{names[across]} and {names[up]}", argument=rank)
         for rank, (across, up) in enumerate(data.telling_pairs)
     ]
-
-
-@dataclass
-class InEffect(Select):
-    """Shows `value`, which stands in for a setting that does not apply at present."""
-
-    def choices(self, parameter: Any, value: Any) -> list[tuple[str, str, bool]]:
-        return super().choices(parameter, self.value)
 
 
 @dataclass(frozen=True)
