@@ -27,20 +27,14 @@ class Runner:
         self._output.begin()
         lines = io.StringIO(f"{code}\n").readlines()
         linecache.cache[FILENAME] = (len(code), None, lines, FILENAME)
-        run = _Run(code, check, self._output)
+        self._code, self._check, self._main = code, check, ModuleType("__main__")
+        self._variables = vars(self._main)
         try:
-            run.report()
+            self._report()
         finally:
-            run.variables.clear()  # This closes, and so completes, a file that was left open.
+            self._variables.clear()  # This closes, and so completes, a file that was left open.
 
-
-class _Run:
-    def __init__(self, code: str, check: str, output: Output) -> None:
-        self._code, self._check, self._output = code, check, output
-        self._main = ModuleType("__main__")
-        self.variables = vars(self._main)
-
-    def report(self) -> None:
+    def _report(self) -> None:
         try:
             value = self._lend(self._execute)
         except SystemExit as end:
@@ -49,7 +43,7 @@ class _Run:
             self._output.report("note", f"The code ended early, with {call}.{unchecked}")
         except BaseException as error:
             if isinstance(error, MemoryError):
-                self.variables.clear()  # The report needs some memory too.
+                self._variables.clear()  # The report needs some memory too.
             from boundarylab.cell.errors import explain
 
             self._output.report("error", *explain(error, FILENAME))
@@ -72,8 +66,8 @@ class _Run:
         # Whatever this Python was started with, the learner's asserts and docstrings count.
         body = compile(tree, FILENAME, "exec", optimize=0)
         ending = compile(ast.Expression(last), FILENAME, "eval", optimize=0)
-        exec(body, self.variables)
-        value = eval(ending, self.variables)
+        exec(body, self._variables)
+        value = eval(ending, self._variables)
         return "" if value is None or isinstance(value, Picture) else repr(value)
 
     def _is_silenced(self, statement: ast.stmt) -> bool:
@@ -86,9 +80,9 @@ class _Run:
 
         def execute() -> None:
             tree = ast.parse(self._check, checks.FILENAME)
-            exec(compile(tree, checks.FILENAME, "exec", optimize=0), self.variables)
+            exec(compile(tree, checks.FILENAME, "exec", optimize=0), self._variables)
 
-        self.variables.update(expect=checks.expect, require=checks.require)
+        self._variables.update(expect=checks.expect, require=checks.require)
         try:
             self._lend(execute)
         except BaseException as error:

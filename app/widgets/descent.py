@@ -1,6 +1,7 @@
 """Gradient descent: steps downhill on the loss, beside the boundary that they move."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,6 @@ from boundarylab.core.numerics.grid import grid_points
 from boundarylab.drawing import regions
 from boundarylab.figure.controls import Button, Control, Row, Slider
 from boundarylab.figure.events import Pointer
-from boundarylab.figure.memo import Memo
 from boundarylab.figure.settings import omissions
 from boundarylab.figure.text import count, fixed, maths, short
 from boundarylab.figure.view import Readout, View, in_words
@@ -86,9 +86,6 @@ class Descent(SeededWidget):
     playing = param.Boolean(False, doc="Whether steps are being taken by themselves.")
     omit = omissions("gradient", "pulls")
 
-    def prepare(self) -> None:
-        self._map: Memo[LossMap] = Memo()
-
     def controls(self) -> list[Control]:
         return [
             Row(
@@ -124,7 +121,7 @@ class Descent(SeededWidget):
             self.set(w1=w1, w2=w2)
 
     def draw(self) -> View:
-        chart = self._map.get((self.seed, self.stretch), self._survey)
+        chart = _survey(self.seed, self.stretch)
         valley, trail = chart.valley, [np.array([self.w1, self.w2], dtype=float)]
         for _ in range(self.steps):
             trail.append(trail[-1] - self.learning_rate * valley.gradient(trail[-1]))
@@ -157,18 +154,6 @@ class Descent(SeededWidget):
             playing=self.playing,
         )
 
-    def _survey(self) -> LossMap:
-        data = make_dataset("overlap", POINTS, noise=NOISE, seed=self.seed)
-        standardised = (data.X - data.X.mean(axis=0)) / data.X.std(axis=0)
-        valley = LossSurface(standardised * (1, self.stretch), data.y)
-        bottom, across = valley.bottom(), np.linspace(-REACH, REACH, 33)
-        up = REACH * np.linspace(-1, 1, 61) ** 3  # close where a stretched valley is narrow
-        losses = valley.loss(grid_points(across, up)).reshape(len(up), -1) - valley.loss(bottom)
-        # The root of a bowl is a cone, which a coarse grid follows well.
-        roots = np.sqrt(np.maximum(losses, 0))
-        rings = [contour(across, up, roots, math.sqrt(height)) for height in HEIGHTS]
-        return LossMap(valley, bottom, joined(rings))
-
     def _points_scene(self, valley: LossSurface, w: Floats) -> Scene:
         box = Box(-3, 3, -3 * self.stretch, 3 * self.stretch, aspect=1)
         scene = Scene(box, title="The points")
@@ -200,6 +185,20 @@ class Descent(SeededWidget):
         if not self.steps:
             return "Drag the knob to choose where to start. Then take a step."
         return "Every step has lowered the loss. Steps shrink as the ground flattens."
+
+
+@lru_cache(maxsize=4)
+def _survey(seed: int, stretch: float) -> LossMap:
+    data = make_dataset("overlap", POINTS, noise=NOISE, seed=seed)
+    standardised = (data.X - data.X.mean(axis=0)) / data.X.std(axis=0)
+    valley = LossSurface(standardised * (1, stretch), data.y)
+    bottom, across = valley.bottom(), np.linspace(-REACH, REACH, 33)
+    up = REACH * np.linspace(-1, 1, 61) ** 3  # close where a stretched valley is narrow
+    losses = valley.loss(grid_points(across, up)).reshape(len(up), -1) - valley.loss(bottom)
+    # The root of a bowl is a cone, which a coarse grid follows well.
+    roots = np.sqrt(np.maximum(losses, 0))
+    rings = [contour(across, up, roots, math.sqrt(height)) for height in HEIGHTS]
+    return LossMap(valley, bottom, joined(rings))
 
 
 def _pair(values: Floats) -> str:

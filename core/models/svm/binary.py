@@ -32,6 +32,7 @@ ABSURD_VIOLATION = 1  # A point that α puts on its margin could then be across 
 HARMLESS_DRIFT = 1e-9  # An error in the solver's scores that is far too small to cross ON_MARGIN.
 
 
+@dataclass(eq=False)
 class NotSeparableError(ValueError):
     """No hard margin was found between two classes.
 
@@ -40,15 +41,10 @@ class NotSeparableError(ValueError):
     With a linear kernel, `point` is where the classes' convex hulls meet, or all but meet.
     """
 
-    def __init__(
-        self,
-        classes: tuple[Any, Any],
-        pair: tuple[int, int],
-        point: Floats | None = None,
-        overlap: bool = True,
-    ) -> None:
-        super().__init__(classes, pair, point, overlap)
-        self.classes, self.pair, self.point, self.overlap = classes, pair, point, overlap
+    classes: tuple[Any, Any]
+    pair: tuple[int, int]
+    point: Floats | None = None
+    overlap: bool = True
 
     def __str__(self) -> str:
         cause = "they overlap" if self.point is None else "their convex hulls overlap"
