@@ -1,5 +1,6 @@
 """A figure as plain Python: its settings, and the methods that each figure fills in."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, ClassVar, TypeVar
@@ -8,14 +9,50 @@ import param
 
 from boundarylab.figure.controls import Control
 from boundarylab.figure.events import Pointer, Shared
-from boundarylab.figure.history import History
 from boundarylab.figure.settings import VERSION, Rejected, checked
 from boundarylab.figure.view import Drawing, View
 
+MAX_STEPS = 100
+
+State = dict[str, Any]
 Method = TypeVar("Method", bound=Callable[..., object])
 Item = TypeVar("Item")
 SECTIONS = ("controls", "legend", "readouts", "formula", "message", "details", "present")
 NEVER_UNDONE = ("tool", "new_class", "selected", "playing")  # what the reader is about to do
+
+
+class History:
+    """Earlier values of some of a figure's settings. A large table is held once, by them all."""
+
+    def __init__(self, figure: object, names: Sequence[str]) -> None:
+        self.past: deque[State] = deque(maxlen=MAX_STEPS)
+        self.future: list[State] = []
+        self._figure, self._names = figure, names
+        self._present = self._read()
+
+    def end_step(self) -> None:
+        """All that has changed since the last call, such as a whole drag, is one step to undo."""
+        if (state := self._read()) != self._present:
+            self.past.append(self._present)
+            self._present = state
+            self.future.clear()
+
+    def undo(self) -> State:
+        self.end_step()
+        if self.past:
+            self.future.append(self._present)
+            self._present = self.past.pop()
+        return self._present
+
+    def redo(self) -> State:
+        self.end_step()
+        if self.future:
+            self.past.append(self._present)
+            self._present = self.future.pop()
+        return self._present
+
+    def _read(self) -> State:
+        return {name: getattr(self._figure, name) for name in self._names}
 
 
 def action(method: Method) -> Method:

@@ -1,12 +1,17 @@
-"""How the bundle keeps its start short: names and modules that load when they are first used."""
+"""How the bundle keeps its start short: imports that wait until needed, or come from memory."""
 
 import json
+import marshal
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
-from importlib.machinery import ModuleSpec, PathFinder
+from importlib.machinery import ModuleSpec, PathFinder, SourcelessFileLoader
+from importlib.util import spec_from_file_location
 from pathlib import Path
+from types import CodeType
 from typing import Any
+
+_HEADER_BYTES = 16
 
 
 class Imports:
@@ -62,3 +67,36 @@ class SpareModules:
             return None
         sys.path_importer_cache.clear()  # it remembers what each folder held
         return PathFinder.find_spec(name, path)
+
+
+class UnpackedModules:
+    """Imports the archives' modules straight from memory, for the figures' worker.
+
+    Pyodide's file system is JavaScript, and looking for a module there takes a dozen slow calls.
+    `read(path)` gives a file that was unpacked into `folder`, as JavaScript's bytes, or None.
+    """
+
+    def __init__(self, folder: str, read: Callable[[str], Any]) -> None:
+        self._folder, self._read = folder, read
+
+    def install(self) -> None:
+        sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: object = None
+    ) -> ModuleSpec | None:
+        stem = f"{self._folder}/{name.replace('.', '/')}"
+        for file in (f"{stem}.pyc", f"{stem}/__init__.pyc"):
+            if (content := self._read(file)) is not None:
+                return spec_from_file_location(name, file, loader=_Loader(name, file, content))
+        return None
+
+
+class _Loader(SourcelessFileLoader):
+    def __init__(self, name: str, path: str, content: Any) -> None:
+        super().__init__(name, path)
+        self._content = content
+
+    def get_code(self, fullname: str) -> CodeType:
+        code: CodeType = marshal.loads(self._content.to_memoryview()[_HEADER_BYTES:])
+        return code

@@ -83,7 +83,7 @@ function refuseTrampoline(Module, [bytes]) {
 
 /** Let imports go round the file system. @param {Python} python */
 export function importFromMemory(python) {
-  const { UnpackedModules } = python.pyimport("boundarylab.runtime.bytecode");
+  const { UnpackedModules } = python.pyimport("boundarylab.runtime.imports");
   UnpackedModules(LIBRARY, (/** @type {string} */ path) => unpacked.get(path)).install();
 }
 
