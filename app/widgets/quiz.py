@@ -10,7 +10,7 @@ import param
 
 from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.datasets import make_dataset
-from boundarylab.core.datasets.clouds import on_circle
+from boundarylab.core.datasets.synthetic import on_circle
 from boundarylab.core.models.svm.svc import SVC, NotSeparableError
 from boundarylab.core.numerics.randomness import RandomStream
 from boundarylab.core.steps import Steps, as_part, between, finish

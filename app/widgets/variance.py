@@ -7,7 +7,7 @@ import numpy as np
 import param
 
 from boundarylab.core.arrays import Floats, Indices
-from boundarylab.core.datasets.clouds import Clouds, on_circle
+from boundarylab.core.datasets.synthetic import Clouds, on_circle
 from boundarylab.core.models.svm.svc import SVC, NotSeparableError
 from boundarylab.core.numerics.randomness import RandomStream
 from boundarylab.core.steps import Steps, as_part

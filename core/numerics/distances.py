@@ -1,4 +1,4 @@
-"""Squared Euclidean distances, which keep their digits however far the points are from zero."""
+"""Quick matrix products, and squared distances that keep their digits however far from zero."""
 
 import sys
 
@@ -6,11 +6,21 @@ import numpy as np
 
 from boundarylab.core.arrays import Floats
 from boundarylab.core.numerics.batches import batches
-from boundarylab.core.numerics.products import product
 
+HAS_BLAS = sys.platform != "emscripten"
+LONG = 16  # einsum gains only if its inner loop is at least this long.
 MANY_FEATURES = 6  # From here on, a matrix product is quicker than a pass for each feature.
 SAMPLE = 16
 MOST_CANCELLED = 16  # A difference may be this many times smaller than its terms: one digit lost.
+
+
+def product(A: Floats, B: Floats) -> Floats:
+    """A @ B, for a table B. In a browser NumPy has no BLAS, and einsum takes about half as long."""
+    inner_loop = len(B) if B.flags.f_contiguous else B.shape[1]
+    if HAS_BLAS or inner_loop < LONG:
+        return A @ B
+    result: Floats = np.einsum("...k,kj->...j", A, B)
+    return result
 
 
 class Distances:

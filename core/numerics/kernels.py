@@ -12,9 +12,8 @@ from numpy.typing import ArrayLike
 
 from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.numerics.batches import batches
-from boundarylab.core.numerics.distances import Distances
+from boundarylab.core.numerics.distances import Distances, product
 from boundarylab.core.numerics.grid import grid_points
-from boundarylab.core.numerics.products import product
 from boundarylab.core.validation import MAX_MAGNITUDE
 
 BLOCK = 64  # A diagonal is read from squares of this many rows.

@@ -10,7 +10,7 @@ import numpy as np
 
 from boundarylab.core.arrays import Floats
 from boundarylab.core.numerics.batches import batches
-from boundarylab.core.numerics.products import product
+from boundarylab.core.numerics.distances import product
 from boundarylab.core.steps import Steps
 
 # The share of the gradient that a step may leave: far from the optimum, and close to it.

@@ -24,7 +24,7 @@ import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices, Mask
 from boundarylab.core.numerics.batches import batches
-from boundarylab.core.numerics.products import product
+from boundarylab.core.numerics.distances import product
 from boundarylab.core.solvers.design import Design
 from boundarylab.core.solvers.implicit_hessian import ImplicitHessian
 from boundarylab.core.steps import Steps

@@ -15,12 +15,45 @@ from boundarylab.core.table.column import Column
 from boundarylab.core.table.errors import TableError, TableWarning
 from boundarylab.core.table.guessing import giveaway, likely_features, likely_labels
 from boundarylab.core.table.options import Doubt, Reading
-from boundarylab.core.table.printing import Rows
 from boundarylab.core.validation import MAX_CLASSES
 
+LINE_WIDTH = 80
+WIDEST_CELL = 24
+GAP = "  "
 PRINTED_ROWS = 10
 GUESSED_CLASSES = 12
 MARKS_THAT_ARE_WORDS = ("NA", "null", "NULL", "Null")
+
+
+class Rows(list[list[str]]):
+    """A list of rows that prints as a table."""
+
+    def __init__(self, names: Sequence[str], rows: Iterable[list[str]]) -> None:
+        super().__init__(rows)
+        self._names = names
+
+    def __repr__(self) -> str:
+        return _aligned([self._names, *self])
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> str:
+    """Columns that do not fit a line give way to "…", but the last one stays."""
+    columns = [_padded(cells) for cells in zip(*rows, strict=True)]
+    widths = [len(column[0]) + len(GAP) for column in columns]
+    if sum(widths) > LINE_WIDTH:
+        room = LINE_WIDTH - widths[-1] - len("…")
+        count = max(count for count in range(len(widths)) if sum(widths[:count]) <= room)
+        columns = [*columns[:count], ["…"] * len(rows), columns[-1]]
+    return "\n".join(map(GAP.join, zip(*columns, strict=True)))
+
+
+def clipped(cell: str) -> str:
+    return cell if len(cell) <= WIDEST_CELL else cell[: WIDEST_CELL - 1] + "…"
+
+
+def _padded(cells: Sequence[str]) -> list[str]:
+    short = list(map(clipped, cells))
+    return [cell.rjust(max(map(len, short))) for cell in short]
 
 
 @dataclass(frozen=True, eq=False)

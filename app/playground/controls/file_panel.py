@@ -12,7 +12,7 @@ from boundarylab.core.table import Doubt, Reading, Table
 from boundarylab.core.table.column import Column
 from boundarylab.core.table.decoding import Decoded
 from boundarylab.core.table.options import TYPES
-from boundarylab.core.table.printing import clipped
+from boundarylab.core.table.table import clipped
 from boundarylab.figure import text
 from boundarylab.figure.controls import Button, Control, Group, Row, Select, Setting, render
 from boundarylab.playground.data.own_file import TYPE_OF, OwnFile, Waiting

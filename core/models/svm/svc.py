@@ -16,9 +16,9 @@ from boundarylab.core.models.class_weights import ClassWeight, weigh_classes
 from boundarylab.core.models.convex import ConvexClassifier, check_cost
 from boundarylab.core.models.svm.binary import BinarySVM, NotSeparableError
 from boundarylab.core.numerics.batches import batches
+from boundarylab.core.numerics.distances import product
 from boundarylab.core.numerics.grid import check_axes
 from boundarylab.core.numerics.kernels import RBF, Custom, Kernel, Linear, Polynomial, row_cost
-from boundarylab.core.numerics.products import product
 from boundarylab.core.solvers.stopping import with_advice
 from boundarylab.core.solvers.svm.hard_margin import NoHardMargin
 from boundarylab.core.solvers.svm.problem import Problem

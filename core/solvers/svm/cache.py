@@ -4,8 +4,8 @@ import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.numerics.batches import batches
+from boundarylab.core.numerics.distances import product
 from boundarylab.core.numerics.kernels import Kernel, row_cost
-from boundarylab.core.numerics.products import product
 from boundarylab.core.steps import Steps
 
 CACHE_VALUES = 5_000_000  # 40 MB

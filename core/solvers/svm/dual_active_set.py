@@ -18,7 +18,7 @@ import math
 import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices
-from boundarylab.core.numerics.products import product
+from boundarylab.core.numerics.distances import product
 from boundarylab.core.solvers.svm.cache import KernelCache
 from boundarylab.core.solvers.svm.problem import Problem, balance
 from boundarylab.core.steps import Steps

@@ -16,7 +16,7 @@ import math
 import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices
-from boundarylab.core.numerics.products import product
+from boundarylab.core.numerics.distances import product
 from boundarylab.core.solvers.svm.dual_active_set import (
     FEW_FREE,
     HANDOVER,

@@ -15,7 +15,7 @@ import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.numerics.batches import batches
-from boundarylab.core.numerics.products import product
+from boundarylab.core.numerics.distances import product
 from boundarylab.core.solvers.svm.problem import Objective
 from boundarylab.core.steps import Steps
 

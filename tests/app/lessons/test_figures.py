@@ -11,7 +11,7 @@ from sklearn.model_selection import train_test_split
 from boundarylab import load_table, make_dataset
 from boundarylab.core.solvers import smo
 from boundarylab.widgets import losses
-from boundarylab.widgets.decision_cases import cases
+from boundarylab.widgets.decision import cases
 from boundarylab.widgets.sigmoid import birds
 from support.drive import Driver
 

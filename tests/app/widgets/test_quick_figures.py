@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from boundarylab.core.solvers import smo
-from boundarylab.plots.bars import bar_chart
-from boundarylab.widgets.decision_cases import cases
+from boundarylab.widgets.decision import cases
+from boundarylab.widgets.softmax import bar_chart
 from support.drive import Driver
 
 

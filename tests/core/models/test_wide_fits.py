@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import neighbors, svm
 
 import boundarylab as bl
-from boundarylab.core.numerics import products
+from boundarylab.core.numerics import distances
 from boundarylab.core.numerics.distances import Distances
 from boundarylab.core.solvers.svm import leaps
 from support.optimality import assert_optimal
@@ -37,8 +37,8 @@ def noisy(n, d):
 def test_a_product_is_the_same_without_blas(shape, order, monkeypatch):
     rng = np.random.default_rng(0)
     A, B = rng.normal(size=shape), rng.normal(size=(20, 30)).copy(order)
-    monkeypatch.setattr(products, "HAS_BLAS", False)
-    assert_allclose(products.product(A, B), A @ B, rtol=0, atol=1e-13)
+    monkeypatch.setattr(distances, "HAS_BLAS", False)
+    assert_allclose(distances.product(A, B), A @ B, rtol=0, atol=1e-13)
 
 
 @thorough
