@@ -8,7 +8,8 @@ from typing import Any, TypeAlias
 import param
 
 from boundarylab.core.datasets import RECIPES, TABLES
-from boundarylab.core.table import MAX_ROWS, Reading
+from boundarylab.core.table import Reading
+from boundarylab.core.table.errors import MAX_ROWS
 from boundarylab.figure import editor
 from boundarylab.figure.widget import SeededWidget
 from boundarylab.playground.models import MODELS, options_of

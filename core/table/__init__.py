@@ -1,18 +1,8 @@
 """Reading a table as people really save it: bytes → text → records → header and rows → columns."""
 
-from boundarylab.core.table.errors import MAX_BYTES, MAX_ROWS, TableError, TableWarning
-from boundarylab.core.table.options import Doubt, Reading
+from boundarylab.core.table.errors import TableError, TableWarning
+from boundarylab.core.table.options import Reading
 from boundarylab.core.table.reading import read_table
-from boundarylab.core.table.table import Selection, Table
+from boundarylab.core.table.table import Table
 
-__all__ = [
-    "MAX_BYTES",
-    "MAX_ROWS",
-    "Doubt",
-    "Reading",
-    "Selection",
-    "Table",
-    "TableError",
-    "TableWarning",
-    "read_table",
-]
+__all__ = ["Reading", "Table", "TableError", "TableWarning", "read_table"]

@@ -8,10 +8,10 @@ from typing import Any
 import param
 from markupsafe import Markup, escape
 
-from boundarylab.core.table import Doubt, Reading, Table
+from boundarylab.core.table import Reading, Table
 from boundarylab.core.table.column import Column
 from boundarylab.core.table.decoding import Decoded
-from boundarylab.core.table.options import TYPES
+from boundarylab.core.table.options import TYPES, Doubt
 from boundarylab.core.table.table import clipped
 from boundarylab.figure import text
 from boundarylab.figure.controls import Button, Control, Group, Row, Select, Setting, render

@@ -10,7 +10,8 @@ from itertools import combinations
 import param
 
 from boundarylab.core.datasets import RECIPES
-from boundarylab.core.table import MAX_BYTES, MAX_ROWS, Table
+from boundarylab.core.table import Table
+from boundarylab.core.table.errors import MAX_BYTES, MAX_ROWS
 from boundarylab.figure.controls import (
     Button,
     Checklist,

@@ -5,8 +5,8 @@ import re
 from codecs import BOM_UTF8
 from typing import Any
 
-from boundarylab.core.table import MAX_BYTES
 from boundarylab.core.table.cells import is_number
+from boundarylab.core.table.errors import MAX_BYTES
 from boundarylab.figure.events import Upload
 from boundarylab.figure.page import links
 from boundarylab.figure.settings import VERSION, Rejected

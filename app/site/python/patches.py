@@ -119,4 +119,4 @@ def _only_place(text: str, source: str, file: str) -> int:
 
 
 def _changed(file: str, how: str) -> BuildError:
-    return BuildError(f"{file} has changed, and shortcuts.py must follow: {how}.")
+    return BuildError(f"{file} has changed, and patches.py must follow: {how}.")
