@@ -26,7 +26,7 @@ class History:
 
     def __init__(self, figure: object, names: Sequence[str]) -> None:
         self.past: deque[State] = deque(maxlen=MAX_STEPS)
-        self.future: list[State] = []
+        self.future: deque[State] = deque()
         self._figure, self._names = figure, names
         self._present = self._read()
 
@@ -38,17 +38,16 @@ class History:
             self.future.clear()
 
     def undo(self) -> State:
-        self.end_step()
-        if self.past:
-            self.future.append(self._present)
-            self._present = self.past.pop()
-        return self._present
+        return self._move(self.past, self.future)
 
     def redo(self) -> State:
+        return self._move(self.future, self.past)
+
+    def _move(self, ahead: deque[State], behind: deque[State]) -> State:
         self.end_step()
-        if self.future:
-            self.past.append(self._present)
-            self._present = self.future.pop()
+        if ahead:
+            behind.append(self._present)
+            self._present = ahead.pop()
         return self._present
 
     def _read(self) -> State:
