@@ -143,7 +143,7 @@ def _bin_edges(values: Floats, bins: int | Sequence[float]) -> Floats:
 
 def _histogram_scene(edges: Floats, counts: Indices, *, xlabel: str, title: str) -> Scene:
     """One row of `counts` for each class, drawn over the others and named by its marker."""
-    room, top = 0.03 * (edges[-1] - edges[0]), 1.12 * max(1, int(max()))
+    room, top = 0.03 * (edges[-1] - edges[0]), 1.12 * max(1, int(counts.max()))
     box = Box(edges[0] - room, edges[-1] + room, 0, top, aspect=1.6)
     whole = [at for at in Axis().between(0, top)[1] if at == round(at)]
     count_axis = Axis("rows", {at: f"{at:.0f}" for at in whole}) if top < 10 else Axis("rows")
@@ -174,7 +174,7 @@ def _matrix_scene(counts: Indices, names: Sequence[str], *, title: str) -> Scene
 
     square = 0.485 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
     for (row, column), count in np.ndenumerate(counts):
-        depth = _PALEST + (_DEEPEST - _PALEST) * count / max(1, max())
+        depth = _PALEST + (_DEEPEST - _PALEST) * count / max(1, counts.max())
         scene.fill(square + np.array([column, -row]), look.ACCENT, round(depth, 3))
         scene.text((column, -row), str(count), look.INK if count else look.MUTED)
     classes, x, y = np.arange(size), left + 0.035 * box.width, box.bottom + header / 2

@@ -60,8 +60,8 @@ class Option:
 
     def control_for(self, name: str) -> Setting:
         """Unless the option has its own, the usual one for its kind of Parameter."""
-        usual = {param.Boolean: Toggle, param.Selector: Segments}.get(type(self.parameter), Slider)
-        return (self.control or usual)(name)
+        usual: dict[type, Any] = {param.Boolean: Toggle, param.Selector: Segments}
+        return (self.control or usual.get(type(self.parameter), Slider))(name)
 
 
 def half_decades(first: int, last: int) -> list[float]:
