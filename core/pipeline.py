@@ -90,6 +90,7 @@ class Pipeline(Classifier):
     predict_proba_steps = property(lambda self: self._on_rows("predict_proba_steps"))
     decision_function = property(lambda self: self._on_rows("decision_function"))
     predict_proba_grid = property(lambda self: self._on_grid("predict_proba"))
+    decision_function_grid = property(lambda self: self._on_grid("decision_function"))
     pair_scores_grid = property(lambda self: self._on_grid("pair_scores"))
 
     def model_axes(self, xs: Floats, ys: Floats) -> tuple[Floats, Floats] | None:
