@@ -9,8 +9,13 @@ from support.scikit_learns import oldest_scikit_learn
 REFERENCE_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
+@pytest.hookimpl(tryfirst=True)  # before -m chooses
 def pytest_collection_modifyitems(items):
-    """The slow files go first, so that two workers share the quick ones and finish together."""
+    """A browser test is `thorough` unless it is a `journey`. pyproject.toml describes both."""
+    for item in items:
+        if item.path.parent.name == "browser" and not item.get_closest_marker("journey"):
+            item.add_marker("thorough")
+    # The slow files go first, so that two workers share the quick ones and finish together.
     items.sort(key=lambda item: item.path.parent.name != "browser")
 
 

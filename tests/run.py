@@ -7,27 +7,31 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from boundarylab.site.builder import built_site
 from boundarylab.toolchain import downloads
 from boundarylab.toolchain.tools import BuildError, program
 from support.browsers import install_browsers
-from support.scikit_learns import oldest_scikit_learn
+from support.programs import PACKAGES
 
 ROOT = Path(__file__).resolve().parents[1]
 NOT_SOURCE = shutil.ignore_patterns("node_modules", "__pycache__")
 
 
 def test(*arguments):
+    """With no arguments, the quick tests. With `-m thorough`, all the others."""
+    arguments = arguments or ("-m", "not thorough")
+    is_quick = arguments == ("-m", "not thorough")
+    browsers = partial(install_browsers, ["chromium-headless-shell"] if is_quick else PACKAGES)
     # One waits for the network while another computes.
     with ThreadPoolExecutor() as pool:
-        steps = (install_browsers, downloads.dev_node_modules, built_site, oldest_scikit_learn)
-        list(pool.map(operator.call, steps))
+        list(pool.map(operator.call, (browsers, downloads.dev_node_modules, built_site)))
     # Tests of one file share a page, so a file stays on one worker. conftest.py orders the files.
     parallel = ["--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder", "--durations=10"]
     environment = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
-    command = [sys.executable, "-m", "pytest", *(arguments or parallel)]
+    command = [sys.executable, "-m", "pytest", *parallel * (arguments[0] == "-m"), *arguments]
     return subprocess.call(command, env=os.environ | environment)
 
 

@@ -94,6 +94,7 @@ def on_phone(phone, name, **settings):
     return Figure(phone.locator("boundary-lab")).wait()
 
 
+@pytest.mark.journey
 def test_the_keyboard_moves_adds_and_erases_points(figure):
     fig = figure("soft-margin", points=POINTS)
     tab_to(fig.page, fig.plot())

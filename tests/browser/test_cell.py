@@ -52,6 +52,7 @@ def add(course):
     assert course.faults == []
 
 
+@pytest.mark.journey
 def test_the_editor_highlights_indents_runs_and_lets_go(add):
     cell = add("")
     cell.editor.press_sequentially("if True:\nprint(6 * 7)")
@@ -110,6 +111,7 @@ statistics.median([1, 5, 9])"""
     assert "name 'x' is not defined" in cell.run("x")
 
 
+@pytest.mark.journey
 def test_a_traceback_marks_the_line_until_it_is_edited(add):
     cell = add("def f():\n    import sklearn\nf()")
     text = cell.run()
@@ -128,6 +130,7 @@ def test_a_button_changes_the_imports(add):
     assert cell.run() == "1.0"
 
 
+@pytest.mark.journey
 def test_whole_numbers_do_not_wrap_at_32_bits(add):
     answers = {
         "np.array([52000]) ** 2": "[2704000000]",
@@ -179,6 +182,7 @@ print("\nabc\b\bX", "\033[31mred\033[0m")
     expect(cell.log.locator(".red")).to_have_text("red")
 
 
+@pytest.mark.journey
 def test_plots_reach_the_page_whole(add):
     cell = add("""
 from boundarylab import *
@@ -207,6 +211,7 @@ print(*(picture.html.count(part) for part in ("<path", "<text", "<image") for pi
         expect(label).to_have_css("fill", ink)
 
 
+@pytest.mark.journey
 def test_an_exercise_checks_hints_and_shows_its_solution(add):
     cell = add(EXERCISE)
     assert "expect" not in cell.element.evaluate(

@@ -2,6 +2,7 @@
 
 import random
 
+import pytest
 from playwright.sync_api import expect
 
 from boundarylab.cell.link import fragment_for
@@ -14,6 +15,7 @@ READ = (
 )
 
 
+@pytest.mark.journey
 def test_files_come_in_stay_and_go_out(page, host):
     host.pages["data/my notes.txt"] = b"supplied"
     supplied = cell_html('open("my notes.txt").read()', 'cell files="data/my notes.txt"')

@@ -124,6 +124,7 @@ def test_a_link_shows_its_code_runs_nothing_and_spares_saved_edits(page, site):
     assert visit(page, address).code == "mine"
 
 
+@pytest.mark.journey
 def test_share_makes_a_link_that_opens_the_same_code(page, site):
     cell = visit(page, f"{site}embed/cell.html")
     cell.write(VERSION_1_CODE)
@@ -174,6 +175,7 @@ def test_code_has_no_page_and_no_storage(linked, script, answer):
     assert answer in last_line
 
 
+@pytest.mark.journey
 def test_code_cannot_send_a_request_to_the_site(linked, host):
     probe = host.page("", "probe.html")
     script = f"""

@@ -97,10 +97,12 @@ def frame(page, address, attributes=""):
     return framed(page, "#it")
 
 
+@pytest.mark.journey
 def test_an_element_works_on_another_origin(course):
     use_soft_margin(element(course, 'widget="soft-margin"'))
 
 
+@pytest.mark.journey
 def test_a_frame_works_on_another_origin(course):
     use_soft_margin(frame(course, "soft-margin.html"))
 
@@ -197,6 +199,7 @@ def test_a_mistake_in_a_frames_address_is_shown_with_what_is_valid(course):
     expect(notice).to_contain_text(re.compile("Choose from: .*dataset"))
 
 
+@pytest.mark.journey
 def test_a_page_sets_reads_and_listens_across_a_frame(course):
     figure = frame(course, "soft-margin.html")
     course.evaluate("""() => {

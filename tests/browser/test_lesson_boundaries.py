@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 
+@pytest.mark.journey
 def test_p_is_a_half_on_the_line_and_no_line_beats_the_fit(figure):
     line = figure("line")
     start = line.results["loss"]

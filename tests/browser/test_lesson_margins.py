@@ -31,6 +31,7 @@ def test_a_band_placed_by_hand_widens_towards_the_widest(figure):
     assert fig.results["margin"] > yours
 
 
+@pytest.mark.journey
 def test_only_support_vectors_move_the_line(figure):
     fig = figure("margin", reveal=True)
     before = fig.results

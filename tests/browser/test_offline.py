@@ -124,7 +124,9 @@ def test_after_one_visit_the_site_needs_no_network(visited, site_folder):
 
     page.goto(f"{host.url}lessons/margins.html")
     cell = page.locator("boundary-cell").first
-    cell.get_by_role("textbox").fill("import fractions, numpy.fft\nfractions.Fraction(6, 8)")
+    expect(cell.get_by_role("textbox")).to_be_visible()
+    code = "import fractions, numpy.fft\nfractions.Fraction(6, 8)"
+    cell.evaluate("(cell, code) => cell.set({code})", code)
     expect(run_cell(cell)).to_contain_text("Fraction(3, 4)")
     assert page.evaluate("[...document.fonts].some((font) => font.status === 'loaded')")
     assert page.faults == []
@@ -214,6 +216,7 @@ def test_a_small_quota_is_left_for_work(fresh, site_folder, megabytes):
     assert figure.wait().results["n"] == rows == 60_000
 
 
+@pytest.mark.journey
 def test_an_embed_page_in_a_tab_of_its_own_works_offline(fresh, site_folder):
     page, host = fresh
     host.folder = site_folder

@@ -13,6 +13,7 @@ from support.playground import HEART_INPUTS, NASTY_NAMES, blobs_csv, nasty_csv, 
 X, Y = load_table("penguins").xy(["bill_length_mm", "bill_depth_mm"], "species")
 
 
+@pytest.mark.journey
 def test_esl_figure_12_3_from_a_file_through_the_controls(figure, reference):
     fig = figure("playground")
     upload(fig, "esl_mixture.csv", (reference / "esl_mixture.csv").read_bytes())
@@ -84,6 +85,7 @@ def test_what_a_drag_does_not_resend_stays_on_the_page(figure):
     assert float(box.input_value()) == pytest.approx(threshold, abs=0.001)
 
 
+@pytest.mark.journey
 def test_the_picture_follows_a_drag_and_the_fit_is_scikit_learns(figure):
     fig = figure("playground", model="svm")
     fig.slide("C", 0.2)
@@ -104,6 +106,7 @@ def test_the_picture_follows_a_drag_and_the_fit_is_scikit_learns(figure):
     assert fig.settings["edits"] == []
 
 
+@pytest.mark.journey
 def test_each_tool_and_the_hover(figure):
     fig = figure("playground", dataset="blank")
     fig.choose("tool", "Brush")
@@ -146,6 +149,7 @@ def test_a_table_can_be_pasted_or_dropped_and_a_damaged_workbook_is_refused(figu
     assert fig.results["n"] == 40
 
 
+@pytest.mark.journey
 def test_names_stay_text_and_every_file_downloads(figure):
     fig = figure("playground")
     upload(fig, "odd.csv", nasty_csv())
@@ -200,6 +204,7 @@ def test_a_plot_takes_room_only_while_it_is_in_use(figure):
     expect(shown).to_have_count(2)
 
 
+@pytest.mark.journey
 def test_ticking_an_input_keeps_edits_and_says_what_it_dropped(figure):
     fig = figure("playground", edits=[[0], [1, 2]], added=[[40, 15, 1]])
     fig.element.get_by_text("Data: inputs and test rows").click()

@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from support.figures import Figure
@@ -57,6 +58,7 @@ def saved_project(page):
     return json.loads(download.value.path().read_text("utf-8"))["settings"]
 
 
+@pytest.mark.journey
 def test_work_outlasts_a_reload_a_link_and_a_new_visit(page, site):
     page.goto(site + "playground.html#model=svm&C=10")
     fig = opened(page)
@@ -195,6 +197,7 @@ def test_storage_that_is_temporary_or_missing_offers_a_file(page, site):
         assert saved_project(page)["added"] == DRAWN
 
 
+@pytest.mark.journey
 def test_a_copied_link_and_a_cell_carry_drawn_points(page, site):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.goto(site + "playground.html#dataset=moons&tool=brush&new_class=1")

@@ -94,6 +94,7 @@ def test_a_files_rows_are_not_shown_to_the_room(presented):
         expect(name).to_be_visible()
 
 
+@pytest.mark.journey
 def test_present_takes_the_screen_and_esc_gives_the_page_back(figure, shared_page):
     shown = figure("line")
     before = shown.plot().bounding_box()
@@ -123,6 +124,7 @@ def test_a_frame_that_may_not_fill_the_screen_presents_in_a_new_tab(page, host):
     assert_fits(shown)
 
 
+@pytest.mark.journey
 def test_slides_are_made_ordered_kept_and_stepped_through(browser, host):
     permissions = ["clipboard-read", "clipboard-write"]
     with watched_page(browser, [host.origin], viewport=HD, permissions=permissions) as page:

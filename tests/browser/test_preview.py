@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from urllib.request import urlopen
 
+import pytest
 from playwright.sync_api import expect
 
 from support.authoring import write
@@ -14,6 +15,7 @@ from support.browsers import eventually, watched_page
 LONG = "# The $\\sigma$ rule\n\nLede.\n\n## First\n\n" + "A paragraph.\n\n" * 80
 
 
+@pytest.mark.journey
 def test_the_open_page_follows_each_save(browser, tmp_path):
     folder = write(tmp_path / "mine", {"one.md": f"{LONG}::: note\n:::", "marks.csv": "private"})
     write(folder, {"two.markdown": "# Two"})

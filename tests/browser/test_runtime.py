@@ -44,6 +44,7 @@ def own_host(site_folder, browser):
         yield host, page
 
 
+@pytest.mark.journey
 def test_the_picture_comes_first_then_goes_live_without_a_jump(own_host):
     host, page = own_host
     host.gate.clear()

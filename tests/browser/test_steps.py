@@ -59,6 +59,7 @@ def test_every_step_shows_its_state_in_the_window_and_every_answer_meets_its_tas
         assert step["verdicts"] == (["", "✓ Done"] if "data-answer" in written.html else [])
 
 
+@pytest.mark.journey
 def test_on_a_wide_screen_the_reader_scrolls_takes_over_and_comes_back(page, site):
     page.set_viewport_size(PROJECTOR)
     page.goto(f"{site}lessons/boundaries.html")

@@ -1,5 +1,6 @@
 """Tables in the browser: what is fetched on first use, and the panel of how a file was read."""
 
+import pytest
 from playwright.sync_api import expect
 
 from support.figures import Figure
@@ -41,6 +42,7 @@ def test_a_doubt_is_answered_and_a_reading_corrected_in_the_panel(figure):
     assert fig.results["n"] == 4
 
 
+@pytest.mark.journey
 def test_the_label_is_asked_for_and_a_type_is_chosen_in_the_panel(figure):
     fig = figure("playground")
     rows = (f"{'NY'[n % 5 == 0]},{'NY'[n % 2]},{n % 3},{n * n}" for n in range(30))

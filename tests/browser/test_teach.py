@@ -218,6 +218,7 @@ def table_in(link):
     return links.settings_in(link.partition("#")[2], widget_class("playground"))["table"]
 
 
+@pytest.mark.journey
 def test_a_snippet_carries_the_columns_in_use_until_all_are_asked_for(pages):
     teach, course = pages
     figure = choose(teach, "playground")

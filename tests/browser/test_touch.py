@@ -150,6 +150,7 @@ def test_of_two_models_the_one_whose_control_is_in_use_stays_in_view(page):
     figure.element.get_by_text("Model settings").tap()
 
 
+@pytest.mark.journey
 def test_a_tap_adds_a_point_and_a_sideways_swipe_turns_a_view(handset):
     figure = show(handset, "soft-margin", points=POINTS, tool="add")
     handset.touchscreen.tap(*figure.on_screen((2, 1))[0])

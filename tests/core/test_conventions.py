@@ -96,6 +96,7 @@ print(json.dumps(scores))
 """
 
 
+@pytest.mark.thorough
 def test_searches_score_alike_under_scikit_learn_1_5(old_sklearn, capsys):
     old = subprocess.check_output([sys.executable, "-c", SEARCHES], env=old_sklearn)
     exec(SEARCHES, {})

@@ -1,5 +1,6 @@
 """The browser's NumPy is another version, with 32-bit indices and no BLAS."""
 
+import pytest
 from numpy.testing import assert_allclose
 
 from support import in_pyodide, mixture, wide_fits
@@ -15,6 +16,7 @@ def test_the_mixture_figures_hold_in_pyodide(reference):
     mixture.check(results)
 
 
+@pytest.mark.thorough
 def test_wide_fits_are_the_same_in_pyodide(tmp_path):
     found = in_pyodide.evaluate("from support.wide_fits import answers", "answers()", data=tmp_path)
     for name, expected in wide_fits.answers().items():

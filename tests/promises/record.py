@@ -97,10 +97,12 @@ def widget_surface(name):
 
 def stored_work(settings):
     playground = boundarylab.widget("playground", **settings)
+    found = results(playground)
+    del found["n_left_out"]  # A link leaves those rows behind.
     return {
         "link": playground.copy_link().content,
         "project": playground.save_project().content,
-        "results": results(playground),
+        "results": found,
     }
 
 

@@ -5,6 +5,7 @@ from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
 
+import param
 import pytest
 
 import boundarylab
@@ -75,7 +76,9 @@ def test_a_widget_keeps_its_settings_buttons_and_results(name, then):
     driver, kind = Driver(name), widget_class(name)
     assert then["defaults"].items() <= driver.widget.settings().items()
     for setting, values in then["extremes"].items():
-        assert [checked(kind.parameter(setting), value) for value in values] == values
+        parameter = kind.parameter(setting)
+        values = [values] if isinstance(parameter, param.ListSelector) else values
+        assert [checked(parameter, value) for value in values] == values
     assert kind.checked_hide(then["buttons"]) == then["buttons"]
     assert_still_gives(driver.results, then["results"])
 

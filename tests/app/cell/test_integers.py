@@ -7,6 +7,8 @@ import pytest
 from support import in_pyodide
 from support.whole_numbers import ATTACHED, WRITTEN, drawn, on_a_laptop
 
+pytestmark = pytest.mark.thorough
+
 SEED, COUNT = 1, 2000
 LIBRARY = """import numpy as np
 def view(flags):

@@ -48,6 +48,7 @@ def last_good_site(tmp_path, monkeypatch):
     assert (tmp_path / "out" / "index.html").read_bytes() == b"good"
 
 
+@pytest.mark.thorough
 def test_an_installed_wheel_builds_the_same_site(site, tmp_path):
     source, installed = tmp_path / "source", tmp_path / "installed"
     for folder in ("app", "core", "static"):
@@ -155,6 +156,7 @@ def test_a_busy_port_is_refused(tmp_path, monkeypatch, platform, reuses):
             site_server(tmp_path, first.server_port)
 
 
+@pytest.mark.thorough
 def test_a_venv_without_pip_is_named_and_then_mended(tmp_path):
     shutil.copy(ROOT / "build.py", tmp_path)
     (tmp_path / "pyproject.toml").write_text("not TOML")  # pip stops at this, with no network

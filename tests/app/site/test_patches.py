@@ -49,6 +49,7 @@ def probed(library, path):
     return json.loads(run([program("node"), runner], "The probe failed.", feed=json.dumps(job)))
 
 
+@pytest.mark.thorough
 def test_the_standard_library_behaves_as_in_stock_pyodide(tmp_path):
     library = bundle.standard_library()
     edited = with_patches(library)

@@ -120,6 +120,7 @@ def assert_settings_are_the_whole_state(name, driver):
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", NAMES)
+@pytest.mark.thorough
 def test_a_random_walk_stays_sensible_and_is_repeated_by_its_settings(name):
     kind = widget_class(name)
 

@@ -223,7 +223,11 @@ def test_a_solver_out_of_steps_says_so_and_its_gap_is_still_a_bound(kernel, monk
     monkeypatch.setattr(primal_active_set, "STEPS_PER_FEATURE", 1)
     monkeypatch.setattr(dual_active_set, "BASE_STEPS", 5)
     monkeypatch.setattr(dual_active_set, "STEPS_PER_ROW", 0)
-    model = bl.SVC(kernel=kernel).fit(data.X, data.y)
+    if kernel == "rbf":  # Five steps leave support vectors across the boundary, which is no answer.
+        with pytest.raises(ValueError, match="Standardise"):
+            bl.SVC(kernel=kernel).fit(data.X, data.y)
+    with pytest.warns(bl.ConvergenceWarning):
+        model = bl.SVC(kernel=kernel, max_iter=5 if kernel == "rbf" else -1).fit(data.X, data.y)
     machine = model.machines_[0, 1]
     assert not model.converged_
     assert machine.objective - machine.duality_gap <= best < machine.objective

@@ -1,7 +1,4 @@
-"""Exported scripts under each other release of scikit-learn that we support.
-
-One of them needs Python 3.12, so this file is not collected unless it is named, as in `.ci/run`.
-"""
+"""Exported scripts under each other release of scikit-learn that we support."""
 
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,6 +6,8 @@ import pytest
 
 from support.printouts import assert_scripts_agree, random_case, run_scripts
 from support.scikit_learns import RELEASES, scikit_learn
+
+pytestmark = pytest.mark.thorough
 
 SEEDS = range(40)
 
