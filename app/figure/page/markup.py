@@ -1,8 +1,5 @@
 """A figure's HTML. The starting picture and the live figure share it, so nothing jumps."""
 
-import re
-from collections.abc import Sequence
-
 from markupsafe import escape
 
 from boundarylab.figure.base import Figure
@@ -17,23 +14,15 @@ _UNUSED = Scene(Box.centred(1), x=None, y=None)
 _LEFT_TO_BOKEH = '<div class="canvas" data-keep></div>'
 
 
-def html_of(figure: Figure, view: View, *, still: bool = False, shown: View | None = None) -> str:
-    """With `still`, the plots are drawn in SVG; otherwise they are left for Bokeh.
-
-    For a page that has the view `shown`, what is large and unchanged is only marked `data-keep`.
-    """
-    plots = "".join(
-        "<div data-keep></div>"
-        if shown and not still and _surround(shown, index) == _surround(view, index)
-        else _plot(figure, view, index, still)
-        for index in range(figure.plot_count)
-    )
+def html_of(figure: Figure, view: View, *, still: bool = False) -> str:
+    """With `still`, the plots are drawn in SVG; otherwise they are left for Bokeh."""
+    plots = "".join(_plot(figure, view, index, still) for index in range(figure.plot_count))
     readouts = "".join(
         f"<div><dt>{escape(label)}</dt><dd>{escape(value)}</dd></div>"
         for label, value in view.readouts
     )
     formulas = "".join(f"<div>{escape(formula)}</div>" for formula in view.formulas)
-    details = _details(view.details, shown.details if shown else ())
+    details = "".join(map(escape, view.details))
     return (
         f'<div class="figure {type(figure).__name__.lower()}-figure">'
         f'<div class="stage"><div class="plots" data-count="{len(view.plots)}">{plots}'
@@ -46,22 +35,6 @@ def html_of(figure: Figure, view: View, *, still: bool = False, shown: View | No
         f'<p class="unseen" id="description">{escape(view.description)}</p></div>'
         f"{_controls(figure)}</div>"
     )
-
-
-def _details(parts: Sequence[str], shown: Sequence[str]) -> str:
-    """The page pairs elements by their tags and their order, so those must not have changed."""
-    stubs = [_stub(part) for part in parts]
-    if stubs != [_stub(part) for part in shown]:
-        return "".join(map(escape, parts))
-    return "".join(
-        stub if stub and part == old else escape(part)
-        for part, old, stub in zip(parts, shown, stubs, strict=True)
-    )
-
-
-def _stub(element: str) -> str:
-    tag = re.match(r"<(\w+)[^>]*", escape(element))
-    return f"{tag[0]} data-keep></{tag[1]}>" if tag else ""
 
 
 def _controls(figure: Figure) -> str:
@@ -79,20 +52,9 @@ def _editing_aids(figure: Figure, view: View) -> str:
     return f'<div class="aids"><p>{TOUCH_HINT}</p><div class="undo">{undo.html(figure)}</div></div>'
 
 
-def _scene_at(view: View, index: int) -> Scene:
-    return view.plots[index] if index < len(view.plots) else _UNUSED
-
-
-def _surround(view: View, index: int) -> tuple[object, ...]:
-    """All that a live plot's HTML depends on."""
-    scene = _scene_at(view, index)
-    words = (scene.x, scene.y, scene.title, view.roles[index : index + 1])
-    return (scene is _UNUSED, scene.box, scene.background, bool(scene.handles), *words)
-
-
 def _plot(figure: Figure, view: View, index: int, still: bool) -> str:
     """Every plot keeps its place even when unused, since Bokeh's canvas lives there."""
-    scene = _scene_at(view, index)
+    scene = view.plots[index] if index < len(view.plots) else _UNUSED
     inside = f'<div class="canvas">{html.still(scene)}</div>' if still else _LEFT_TO_BOKEH
     handled = scene.handles or scene.background != "scroll"
     role = 'role="application" tabindex="0"' if handled else 'role="img"'

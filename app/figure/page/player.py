@@ -51,7 +51,6 @@ class Player:
         self._progress = 0.0
         self._is_stale = False  # whether the view is of earlier settings
         self._sent: Message = {}
-        self._handles: list[list[Message]] = []
 
     def respond(self, inputs: list[Message]) -> Message:
         """Apply the inputs in turn, then draw once. scripts/figure/types.js lists the fields."""
@@ -133,10 +132,9 @@ class Player:
                 self._progress = max(self._progress, step)
         state: Message = {"settings": self._new_settings()}
         if self.view:
-            known = shown if self.figure.draft else None  # Any other answer is whole.
             state |= {
-                "markup": markup.html_of(self.figure, self.view, still=self.still, shown=known),
-                "handles": self._new_handles(self.view),
+                "markup": markup.html_of(self.figure, self.view, still=self.still),
+                "handles": [handles(scene) for scene in self.view.plots],
                 "results": self.view.results,
             }
         return state
@@ -147,12 +145,6 @@ class Player:
         if self.view and self.view.playing:
             return "tick"
         return "refine" if self.figure.draft else None
-
-    def _new_handles(self, view: View) -> list[list[Message] | None]:
-        """A draft has None for a plot whose handles stay, since they may be thousands."""
-        sent = dict(enumerate(self._handles if self.figure.draft else ()))
-        self._handles = [handles(scene) for scene in view.plots]
-        return [None if own == sent.get(plot) else own for plot, own in enumerate(self._handles)]
 
     def _new_settings(self) -> Message:
         """Only those that changed, since one of them may be a whole table."""

@@ -77,7 +77,7 @@ export class Display extends EventTarget {
   show({ markup, handles }) {
     if (markup) this.#steadier.around(() => morph(this.body, markup));
     if (handles) {
-      this.#packed = handles.map((own, plot) => own ?? this.#packed[plot]);
+      this.#packed = handles;
       this.#handles = [];
     }
     this.controls.sync(this.queue.pendingSettings);

@@ -29,7 +29,7 @@
  * @property {Record<string, unknown>} [settings]  those that changed
  * @property {Record<string, unknown>} [results]
  * @property {string} [markup]
- * @property {(PackedHandles[] | null)[]} [handles]  for each plot; null if they are as before
+ * @property {PackedHandles[][]} [handles]  for each plot
  */
 
 export {};

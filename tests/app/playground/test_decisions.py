@@ -89,21 +89,18 @@ def test_a_drag_moves_everything_together_and_asks_the_model_nothing(monkeypatch
     assert on_it == pytest.approx(0.8, abs=0.002)
 
 
-def test_a_drag_sends_what_changed_and_its_end_sends_everything():
+def test_the_controls_wait_for_the_end_of_a_drag_and_the_numbers_do_not():
     driver = Driver("playground", **SPLIT, decide=True)
     index = driver.view.roles.index("scores")
     driver.pointer("grab", driver.place("threshold", plot=index), "threshold", plot=index)
     driver.pointer("drag", (0.8, 0), "threshold", plot=index)
-    draft, handles = driver.state["markup"], driver.state["handles"]
-    assert [plot for plot, own in enumerate(handles) if own is not None] == [index]
+    draft = driver.state["markup"]
 
     driver.pointer("drop", (0.8, 0), "threshold", plot=index)
-    assert None not in driver.state["handles"]
     for changed in ("threshold 0.80", "<table>", "Test recall"):
         assert changed in draft
-    for unchanged in ("<select", "odds ratio", "false positive rate"):
-        assert unchanged not in draft
-        assert unchanged in driver.state["markup"]
+    assert "<select" not in draft
+    assert "<select" in driver.state["markup"]
 
 
 def test_the_hover_and_the_picked_row_follow_the_threshold():
