@@ -30,6 +30,11 @@ class Question:
     # What is right: the places of such choices, or the least and the greatest such number.
     key: list[float] = field(default_factory=list)
 
+    @property
+    def choice_ids(self) -> list[str]:
+        """They follow a choice when it is moved, and say nothing of whether it is right."""
+        return [digest(str(choice)) for choice in self.choices]
+
 
 def asked(tokens: Sequence[Token], report: Report, *, solutions: bool = True) -> list[Token]:
     """With a form in each question that has a line such as `@choice`."""

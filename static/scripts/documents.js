@@ -10,6 +10,7 @@ import { saveFile } from "./storage/failures.js";
  * @property {string} called as in "This is not …"
  * @property {number} mostBytes
  * @property {(content: any) => boolean} isWhole
+ * @property {Record<number, (content: any) => any>} [migrations] from each earlier version to this one
  */
 
 export const isText = (/** @type {unknown} */ value) => typeof value === "string";
@@ -30,25 +31,33 @@ export function saveDocument(kind, content, name) {
   saveFile(name, written(kind, content), "application/json");
 }
 
-/** An error's message is for the reader. @param {Format} kind @param {Blob} file */
-export async function readDocument({ format, version, called, mostBytes, isWhole }, file) {
+/** An error's message is for the reader. @param {Blob} file @param {Format[]} kinds that it may be */
+export async function readDocument(file, ...kinds) {
+  const [{ called, mostBytes }] = kinds;
   if (file.size > mostBytes) throw new Error(`It is over the limit of ${sizeInWords(mostBytes)}.`);
   const text = await file.text().catch(() => {
     throw new Error("It could not be read.");
   });
-  let content;
+  /** @type {any} */ let content;
   try {
     content = JSON.parse(text);
   } catch {
-    if (text.includes(format)) throw new Error("It is damaged: it may have been cut short.");
+    if (kinds.some(({ format }) => text.includes(format))) {
+      throw new Error("It is damaged: it may have been cut short.");
+    }
     if (text.startsWith("PK") && /\.zip$/i.test(/** @type {File} */ (file).name)) {
       throw new Error("It is a zip archive. Unpack it first.");
     }
   }
-  if (content?.format !== format) throw new Error(text ? `It is not ${called}.` : "It is empty.");
+  const { version, migrations, isWhole } =
+    kinds.find(({ format }) => format === content?.format) ?? {};
+  if (!version) throw new Error(text ? `It is not ${called}.` : "It is empty.");
   if (content.version > version) throw new Error("It is from a newer version of Boundary Lab.");
-  if (content.version !== version || !isWhole(content)) {
-    throw new Error("It is damaged: a part of it is missing or has been altered.");
+  try {
+    const current = content.version === version ? content : migrations?.[content.version](content);
+    if (isWhole?.(current)) return current;
+  } catch {
+    // A part is missing.
   }
-  return content;
+  throw new Error("It is damaged: a part of it is missing or has been altered.");
 }

@@ -38,12 +38,17 @@ export async function unpack(packed, limit) {
   return new Blob(chunks);
 }
 
-/** @param {ArrayBuffer} bytes */
-export function toBase64(bytes) {
-  return btoa(Array.from(new Uint8Array(bytes), (byte) => String.fromCharCode(byte)).join(""));
+/** In pieces, since a call takes only so many arguments. @param {ArrayBuffer} buffer */
+export function toBase64(buffer) {
+  const [bytes, pieces] = [new Uint8Array(buffer), /** @type {string[]} */ ([])];
+  for (let start = 0; start < bytes.length; start += 8192) {
+    pieces.push(String.fromCharCode(...bytes.subarray(start, start + 8192)));
+  }
+  return btoa(pieces.join(""));
 }
 
 /** @param {string} base64 */
 export function fromBase64(base64) {
-  return Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  const text = atob(base64);
+  return new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
 }

@@ -6,13 +6,13 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from boundarylab.lessons.cells import cell_html
+from support.browsers import eventually
 from support.cells import SCRIPT, CellOnPage, visit
+from support.storage import set_quota
 
 # What release 077b5b8 put in localStorage when each of its cells was typed in. {site} is its path.
 RELEASED = json.loads((Path(__file__).parents[1] / "samples" / "cells-v1.json").read_text("utf-8"))
 RELU = "def relu(z):\n    return z"
-IS_STORED = """code => Object.keys(localStorage).some(key =>
-    key.startsWith("boundarylab.cell.v2:") && JSON.parse(localStorage[key]).code === code)"""
 
 
 def store_released(page, host):
@@ -111,16 +111,13 @@ def test_two_frames_keep_their_own(page, host):
 def test_one_tab_cannot_destroy_anothers(page, host):
     address, tab = host.page(SCRIPT + cell_html(RELU)), page.context.new_page()
     here, there = visit(page, address), visit(tab, address)
-    for cell, code in ((here, "a"), (there, "b"), (here, "aa"), (there, "bb")):
-        cell.write(code)
-        # A write reaches the other tab's process a moment later: sooner than a person would.
-        for each in (page, tab):
-            each.wait_for_function(IS_STORED, arg=code, polling=10)
-    assert (visit(page, address).code, here.earlier) == ("aa", ["bb"])
-    third = visit(page.context.new_page(), address)
-    assert (third.code, third.earlier) == ("bb", ["aa"])
+    here.write("a")
+    expect(there.editor).to_have_text("a")
+    there.write("b")
+    eventually(lambda: [(cell.code, cell.earlier) for cell in (here, there)] == [("b", ["a"])] * 2)
     here.press("Reset")
-    assert visit(tab, address).code == "bb"
+    eventually(lambda: (here.code, here.earlier) == (RELU, ["a", "b"]))
+    assert (visit(tab, address).code, there.earlier) == (RELU, ["a", "b"])
 
 
 def test_an_untouched_cell_follows_another_tab_and_carries_its_answer_on(page, host):
@@ -134,15 +131,12 @@ def test_an_untouched_cell_follows_another_tab_and_carries_its_answer_on(page, h
 
 
 def test_full_storage_is_said_and_a_file_is_offered(page, host):
+    set_quota(page, host, 1)
     cell = visit(page, host.page(SCRIPT + cell_html(RELU)))
-    page.evaluate("""() => {
-        for (let size = 2 ** 23; size >= 1; size /= 2)
-            try { localStorage.setItem(size, "x".repeat(size)) } catch {}
-    }""")
     cell.write("mine = 'é'")
     expect(cell.element).to_contain_text("storage is full")
     assert cell.saved_by("Save as a file") == ("cell.py", "mine = 'é'".encode())
-    page.evaluate("localStorage.clear()")
+    set_quota(page, host, 10**8)
     cell.write("mine = 2")
     expect(cell.element.get_by_text("storage is full")).to_be_hidden()
     assert cell.earlier == []

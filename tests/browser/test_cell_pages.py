@@ -10,6 +10,7 @@ from boundarylab.lessons.cells import cell_html
 from support.browsers import eventually, watched_page
 from support.cells import SCRIPT, CellOnPage, visit
 from support.hosting import hosted
+from support.storage import stored
 
 VERSION_1 = "v=1&code=eNorKMrMK9FQOrdP4VHnUgUDhQ_zZzYpaXKZKWgpmAMArEgKeg"
 VERSION_1_CODE = 'print("ξ ≥ 0 🙂")\n6 * 7'
@@ -91,7 +92,8 @@ def test_edits_survive_a_reload_cell_by_cell_until_reset(page, host):
     second.write("mine")
     assert (visit(page, address).code, second.code) == ("if a:\n  b", "mine")
     second.press("Reset")
-    assert page.evaluate("localStorage.length") == 0
+    assert (visit(page, address).code, second.code) == ("if a:\n  b",) * 2
+    assert "mine" not in str(stored(page))
 
 
 def test_a_cell_works_in_a_sandboxed_frame_of_another_origin(page, host, site_folder):
@@ -130,7 +132,7 @@ def test_share_makes_a_link_that_opens_the_same_code(page, site):
     cell.write(VERSION_1_CODE)
     cell.press("Share")
     link = cell.element.get_by_role("link").get_attribute("href")
-    page.evaluate("localStorage.clear()")
+    cell.press("Reset")
     assert visit(page, link).code == VERSION_1_CODE
 
 

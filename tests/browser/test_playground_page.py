@@ -2,26 +2,18 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from boundarylab.figure.settings import VERSION
+from support.browsers import eventually
 from support.figures import Figure
 from support.playground import blobs_csv, upload
+from support.storage import leave_behind, sample, set_quota
 
 # What the first release left in IndexedDB: a picked penguin, a drawing, and an edited file.
-RELEASE = json.loads(
-    (Path(__file__).parents[1] / "samples" / "playground-v1.indexeddb.json").read_text("utf-8")
-)
-FILL_DATABASE = """({ name, version, records }) => new Promise((done) => {
-    const request = indexedDB.open(name, version);
-    request.onupgradeneeded = () => {
-        const store = request.result.createObjectStore("playground");
-        for (const [key, value] of records) store.put(value, key);
-    };
-    request.onsuccess = () => done(request.result.close());
-})"""
+RELEASE = sample("playground-v1.indexeddb.json") | {"store": "playground"}
 LIKE_SAFARI = "Object.defineProperty(navigator, 'vendor', { value: 'Apple Computer, Inc.' })"
 NO_STORAGE = """Object.defineProperty(window, "indexedDB", {
     get() { throw new DOMException("Access is denied.", "SecurityError"); },
@@ -98,8 +90,7 @@ def test_work_outlasts_a_reload_a_link_and_a_new_visit(page, site):
 
 
 def test_the_first_releases_work_opens_whole_and_no_tab_destroys_anothers(page, host):
-    page.goto(host.page(""))
-    page.evaluate(FILL_DATABASE, RELEASE)
+    leave_behind(page, host, databases=[RELEASE])
     stored = {tuple(key): value for key, value in RELEASE["records"]}
     page.goto(host.url + "playground.html")
     fig = opened(page)
@@ -140,8 +131,7 @@ def test_edits_that_only_change_their_form_stay_one_piece_of_work(page, host):
     columns = {"x": "kind", "y": "a", "label": "kind", "header": None}
     settings = work["settings"] | columns | {"edits": edits, "added": [], "selected": None}
     records = [[key, work | {"settings": settings}], [["table", work["id"]], table]]
-    page.goto(host.page(""))
-    page.evaluate(FILL_DATABASE, RELEASE | {"records": records})
+    leave_behind(page, host, databases=[RELEASE | {"records": records}])
     page.goto(host.url + "playground.html")
     reopen(page, "trees.csv")
     until(page, "Rows12")
@@ -153,9 +143,7 @@ def test_edits_that_only_change_their_form_stay_one_piece_of_work(page, host):
 
 
 def test_points_outlast_other_data_and_storage_that_fails_offers_a_file(page, host):
-    # Before any write, since Chromium remembers for a while how much room it had.
-    devtools = page.context.new_cdp_session(page)
-    devtools.send("Storage.overrideQuotaForOrigin", {"origin": host.origin, "quotaSize": 300_000})
+    set_quota(page, host, 300_000)
     page.goto(host.url + "playground.html#dataset=moons")
     fig = opened(page)
     fig.set(added=DRAWN)
@@ -220,3 +208,17 @@ def test_a_copied_link_and_a_cell_carry_drawn_points(page, site):
     cell.get_by_role("button", name="Run").click()
     printed = f"Training error: {work['results']['train_error']:.1%}"
     expect(cell.get_by_role("log")).to_contain_text(printed)
+
+
+def test_a_colleagues_project_of_the_same_table_leaves_your_own_as_it_was(page, site):
+    page.goto(site + "playground.html")
+    fig = opened(page)
+    upload(fig, "blobs.csv", blobs_csv(30))
+    fig.set(model="knn", k=7)
+    theirs = fig.settings | {"model": "tree"}
+    project = {"format": "boundarylab-playground", "version": VERSION, "settings": theirs}
+    upload(fig, "theirs.json", json.dumps(project).encode(), shown_as="blobs.csv")
+    eventually(lambda: fig.settings["model"] == "tree")
+    reopen(page, re.compile("neighbours", re.IGNORECASE))
+    eventually(lambda: opened(page).settings["model"] == "knn")
+    assert fig.settings["k"] == 7

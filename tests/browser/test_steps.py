@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 
 from support.browsers import eventually, watched_page
 from support.figures import Figure
-from support.hosting import SUB_PATH
 from support.lessons import LESSONS, body, steps_in
+from support.storage import leave_behind, sample, stored
 from support.touch import phone
 
 PROJECTOR, HANDSET = {"width": 1280, "height": 720}, {"width": 360, "height": 640}
@@ -129,9 +129,8 @@ def test_steps_taken_while_python_wakes_are_not_lost(page, host):
 
 def test_on_a_phone_the_quiz_and_the_opened_test_set_outlast_a_reload(browser, host):
     with watched_page(browser, [host.origin], **phone() | {"viewport": HANDSET}) as page:
-        stored = json.loads((SAMPLES / "figure-v1.json").read_text())
+        leave_behind(page, host, sample("figure-v1.json"))
         page.goto(f"{host.url}lessons/margins.html")
-        page.evaluate("([key, value]) => localStorage.setItem(key, value)", *stored.items())
         folds, places = story(page, "folds"), set()
         for number in range(2, 5):
             folds.next.tap()
@@ -141,15 +140,14 @@ def test_on_a_phone_the_quiz_and_the_opened_test_set_outlast_a_reload(browser, h
         assert max(places) - min(places) <= 2
         folds.go_on()
         folds.figure.press("Open the test set")
-        key = f"boundarylab:figure:{SUB_PATH}lessons/margins#folds"
-        eventually(lambda: page.evaluate("(key) => localStorage.getItem(key)", key))
+        eventually(lambda: "folds" in [record["id"] for record in stored(page, "step")])
 
         page.reload()
         quiz = story(page, "quiz")
         assert quiz.figure.results["score"] == {"right": 2, "wrong": 1}
         quiz.figure.press("Kernel SVM")
         assert sum(quiz.figure.results["score"].values()) == 4
-        eventually(lambda: '"answer":"kernel"' in page.evaluate("Object.values(localStorage) + ''"))
+        eventually(lambda: '"answer": "kernel"' in json.dumps(stored(page, "step")))
         folds = story(page, "folds")
         folds.expect_step(5)
         assert folds.figure.results["test_error"] is not None

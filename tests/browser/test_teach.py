@@ -290,6 +290,11 @@ def test_a_cell_comes_out_with_its_code_and_its_file(pages):
     assert element.evaluate("cell => cell.get()")["settings"] == {"code": code}
     expect(element.get_by_role("button", name="a b.txt")).to_be_visible()
 
+    teach.get_by_role("button", name="Start again").click()
+    expect(cell.get_by_role("textbox")).to_contain_text("make_dataset")
+    eventually(lambda: snippet(teach, "link"), lambda link: "code=" in link and "file=" not in link)
+    expect(cell.get_by_role("button", name="a b.txt")).to_have_count(0)
+
 
 def test_an_old_link_to_the_reference_unfolds_it(pages):
     teach, course = pages

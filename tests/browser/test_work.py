@@ -6,12 +6,12 @@ import re
 from base64 import b64decode
 from contextlib import contextmanager
 from io import StringIO
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from boundarylab.figure.settings import VERSION
+from boundarylab.lessons.cells import cell_html
 from boundarylab.playground.settings import READING
 from support.browsers import (
     NO_STORAGE_IN_FRAMES,
@@ -20,19 +20,16 @@ from support.browsers import (
     eventually,
     watched_page,
 )
+from support.cells import SCRIPT, CellOnPage, visit
 from support.courses import course_page, run_cell, show
 from support.figures import Figure
 from support.hosting import SUB_PATH
 from support.playground import upload
+from support.storage import leave_behind, sample, set_quota, stored
 from support.workbooks import workbook
 
-SAMPLES = Path(__file__).parents[1] / "samples"
-SAMPLE = json.loads((SAMPLES / "work-v1.json").read_text(encoding="utf-8"))
+SAMPLE = sample("work-v1.json")
 LESSON = "lessons/decisions.html"
-ALL_STORED = """(name) => new Promise((done) => (indexedDB.open(name).onsuccess = ({ target }) => {
-    const all = target.result.transaction("playground").objectStore("playground").getAll();
-    all.onsuccess = () => done(all.result);
-}))"""
 
 
 def question(page, name):
@@ -129,11 +126,18 @@ def test_a_lesson_is_started_by_a_draft_and_not_by_a_visit(page, site):
     expect(row).to_contain_text("0 of 11 done")
 
 
-def test_without_storage_a_question_still_works_and_says_so(page, site):
-    page.add_init_script("Storage.prototype.setItem = () => { throw new Error('refused') }")
+def test_on_a_full_disk_a_question_says_so_and_the_file_has_its_answer(page, host, site):
+    set_quota(page, host, 1)
     page.goto(site + LESSON)
     expect(answer(page, "costly-miss", "0.2")).to_contain_text("Correct")
-    expect(page.locator("body > .notice")).to_contain_text("no storage")
+    expect(answer(page, "lower-threshold", "Recall rises.")).to_have_text("Not saved.")
+    expect(page.locator("body > .notice")).to_contain_text("storage is full")
+    page.on("dialog", lambda asking: asking.accept("Student A"))
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save my work").click()
+    work = json.loads(download.value.path().read_text(encoding="utf-8"))
+    texts = {record["value"]["latest"]["text"] for record in work["records"]}
+    assert (work["student"], texts) == ("Student A", {"0.2", "Recall rises."})
 
 
 def test_all_kinds_of_work_reach_another_device(page, browser, host, site):
@@ -157,7 +161,7 @@ def test_all_kinds_of_work_reach_another_device(page, browser, host, site):
     Figure(page.locator("boundary-lab")).wait().set(dataset="blank", added=[[0.5, 0.25, 1]])
     page.wait_for_function("history.state?.saved")
     work = eventually(lambda: saved(page, site), lambda work: "0.25, 1]" in json.dumps(work))
-    assert (work["format"], work["version"]) == ("boundarylab-work", 1)
+    assert (work["format"], work["version"]) == ("boundarylab-work", 2)
     assert f"{score['right']} of 1 right" in json.dumps(work)
     assert "/lab/" not in json.dumps(work)
 
@@ -165,7 +169,7 @@ def test_all_kinds_of_work_reach_another_device(page, browser, host, site):
         open_file(other, site, work)
         expect(other.locator("#report")).to_contain_text("Restored")
         again = saved(other, site)
-        assert sorted(map(str, again["pieces"])) == sorted(map(str, work["pieces"]))
+        assert again["records"] == work["records"]
         other.set_input_files("#open", as_file(work))
         expect(other.locator("#report")).to_contain_text("here already")
         other.goto(f"{site}lessons/margins.html")
@@ -185,41 +189,81 @@ def test_all_kinds_of_work_reach_another_device(page, browser, host, site):
     assert {row[name] for name in row if name.endswith("code that passed")} == {code, ""}
 
 
-def test_newer_work_is_not_overwritten_unasked(page, site):
-    def sentence():
-        page.goto(site + LESSON)
-        return question(page, "lower-threshold").get_by_role("textbox")
+def test_a_phones_blanks_erase_nothing_on_the_laptop(page, browser, host, site):
+    page.goto(site + LESSON)
+    answer(page, "lower-threshold", "Recall rises.")
+    expect(answer(page, "costly-miss", "0.2")).to_contain_text("Correct")
+    cell = CellOnPage(page.locator("#baseline"))
+    cell.write("mine = 1")
+    saved(page, site)
+    with watched_page(browser, [host.origin]) as phone:
+        phone.goto(site + LESSON)
+        for text in ("a", ""):
+            question(phone, "lower-threshold").get_by_role("textbox").fill(text)
+        expect(answer(phone, "costly-miss", "0.9")).to_contain_text("Not quite")
+        for key in ("a", "Backspace"):
+            CellOnPage(phone.locator("#baseline")).editor.press(key)
+        later = saved(phone, site, " student a")
+    open_file(page, site, later)
+    expect(page.locator("#replaced li")).to_have_text([re.compile("A miss costs.*0.9")])
+    lesson = page.context.new_page()
+    lesson.goto(site + LESSON)
+    expect(question(lesson, "lower-threshold").get_by_role("textbox")).to_have_value(
+        "Recall rises."
+    )
+    expect(question(lesson, "costly-miss")).to_contain_text("Correct")
+    assert CellOnPage(lesson.locator("#baseline")).code == "mine = 1"
+    page.get_by_role("button", name="Put back").click()
+    expect(question(lesson, "costly-miss").get_by_role("textbox")).to_have_value("0.9")
+    expect(page.locator("#replaced li")).to_have_text([re.compile("A miss costs.*0.2")])
 
-    sentence().fill("Written here, later.")
+
+def test_a_file_is_not_mixed_with_anothers_work_unasked(page, site):
+    page.goto(site + LESSON)
+    expect(answer(page, "second-look", "Left by someone.")).to_have_text("Saved.")
     open_file(page, site, SAMPLE)
-    expect(page.get_by_role("dialog")).to_contain_text("Written here, later.")
+    expect(page.get_by_role("dialog")).to_contain_text("work with no name on it")
     page.keyboard.press("Escape")
     expect(page.locator("#held")).to_contain_text(": 1 answer")
     open_file(page, site, SAMPLE)
-    page.get_by_role("button", name="Keep what is ticked").click()
-    expect(page.locator("#report")).to_contain_text("1 newer piece here stayed")
-    expect(sentence()).to_have_value("Written here, later.")
-    expect(question(page, "costly-miss")).to_contain_text("Correct")
+    page.get_by_role("button", name="Delete what is here").click()
+    expect(page.locator("#report")).to_contain_text("Restored")
+    expect(page.locator("#student")).to_have_value(SAMPLE["student"])
+    assert "Left by someone" not in json.dumps(saved(page, site, SAMPLE["student"]))
 
     open_file(page, site, with_answer("Student B", "Another's."))
     expect(page.get_by_role("dialog")).to_contain_text("the work of Student B")
-    page.get_by_role("button", name="Add it to mine").click()
-    page.get_by_role("button", name="Use all the file’s").click()
-    expect(page.locator("#report")).to_contain_text("Restored 1 piece")
-    expect(sentence()).to_have_value("Another's.")
+    page.get_by_role("button", name="Both are mine").click()
+    expect(page.locator("#replaced")).to_contain_text("Another's.")
 
 
-def test_each_newer_piece_is_kept_or_replaced_by_itself(page, site):
-    page.goto(site + LESSON)
-    answer(page, "costly-miss", "0.9")
-    answer(page, "lower-threshold", "Written here.")
-    open_file(page, site, SAMPLE)
-    page.locator("#question li", has_text="A miss costs").get_by_label("In the file").check()
-    page.get_by_role("button", name="Keep what is ticked").click()
-    expect(page.locator("#report")).to_contain_text("1 newer piece here stayed")
-    page.goto(site + LESSON)
-    expect(question(page, "costly-miss").get_by_role("textbox")).to_have_value("1/5")
-    expect(question(page, "lower-threshold").get_by_role("textbox")).to_have_value("Written here.")
+def test_deleted_work_stays_deleted_whatever_tabs_are_open(page, host, site):
+    lesson, playground, course = (page.context.new_page() for _ in range(3))
+    lesson.goto(site + LESSON)
+    answer(lesson, "lower-threshold", "PRIVATEsentence")
+    playground.goto(f"{site}playground.html")
+    figure = Figure(playground.locator("boundary-lab")).wait()
+    upload(figure, "PRIVATEtable.csv", b"a,b,c\n1,2,x\n2,1,x\n4,5,y\n5,4,y\n")
+    cell = visit(course, host.page(SCRIPT + cell_html("1") + cell_html("unedited = 2")))
+    cell.write("PRIVATEcode")
+    unedited = CellOnPage(course.locator("boundary-cell").last)
+    unedited.attach("mine.csv", b"PRIVATEfile and more")
+    expect(unedited.element).to_contain_text("It stays in this browser")
+    work = saved(page, site, "PRIVATEname", tables=["PRIVATEtable.csv"])
+    assert len(marks_in(work)) == 5
+
+    page.get_by_role("button", name="Delete my work").click()
+    page.get_by_role("button", name="Delete it").click()
+    expect(page.locator("#student")).to_have_value("")
+    expect(cell.editor).to_have_text("1")
+    expect(unedited.element.get_by_role("button", name="mine.csv")).to_have_count(0)
+    cell.editor.press("ControlOrMeta+z")
+    cell.editor.press("2")
+    expect(question(lesson, "lower-threshold").get_by_role("textbox")).to_have_value("")
+    expect(figure.control("dataset")).not_to_contain_text("PRIVATE")
+    figure.wait().set(C=3)
+    eventually(lambda: len(stored(page)) == 2)
+    assert marks_in(stored(page)) == set()
 
 
 def test_a_teacher_sees_which_answers_were_right_only_on_a_later_try(page, site):
@@ -231,32 +275,54 @@ def test_a_teacher_sees_which_answers_were_right_only_on_a_later_try(page, site)
     page.set_input_files("#pick-files", [as_file(late), as_file(SAMPLE)])
     heading = page.locator("#class th", has_text="A miss costs four")
     expect(heading).to_contain_text("1 of 2 right, and 1 on a later try")
-    expect(page.locator("#class tbody tr", has_text="Late")).to_contain_text("✗ ✓ 0.2")
+    expect(page.locator("#class tbody tr", has_text="Late")).to_contain_text("(✓) 0.2")
     rows = class_csv(page)
     column = next(name for name in rows[0] if "A miss costs four" in name).split(":")[0]
     marks = [(row[f"{column}: right"], row[f"{column}: right at first"]) for row in rows]
     assert marks == [("1", "0"), ("1", "1")]
 
 
-def test_code_from_the_first_release_is_saved_restored_and_can_be_deleted(page, site):
-    page.goto(f"{site}work.html")
-    stored = json.loads((SAMPLES / "cells-v1.json").read_text(encoding="utf-8"))
-    keyed = {key.replace("{site}", SUB_PATH): code for key, code in stored.items()}
-    page.evaluate("all => Object.assign(localStorage, all)", keyed)
+def test_code_from_the_first_release_is_saved_restored_and_can_be_deleted(page, host, site):
+    codes = sample("cells-v1.json")
+    leave_behind(page, host, {key.replace("{site}", SUB_PATH): code for key, code in codes.items()})
     work = saved(page, site)
-    assert sorted(piece["value"]["code"] for piece in work["pieces"]) == sorted(stored.values())
+    assert sorted(each["value"]["code"] for each in work["records"]) == sorted(codes.values())
     page.get_by_role("button", name="Delete my work").click()
     page.get_by_role("button", name="Delete it").click()
     expect(page.locator("#report")).to_contain_text("deleted")
-    assert page.evaluate("localStorage.length") == 0
+    assert (page.evaluate("localStorage.length"), stored(page)) == (0, [])
 
     open_file(page, site, work)
-    expect(page.locator("#report")).to_contain_text(f"Restored {len(stored)} ")
+    expect(page.locator("#report")).to_contain_text(f"Restored {len(codes)} ")
     page.goto(f"{site}lessons/margins.html")
     cell = page.locator("#classify-by-score")
     cell.scroll_into_view_if_needed()
-    expect(cell).to_have_attribute("status", "asleep")
-    assert cell.evaluate("cell => cell.get()")["settings"]["code"] in stored.values()
+    assert CellOnPage(cell).code == "margins = 0"
+
+
+def test_what_the_second_release_stored_is_all_there(page, host, site):
+    old = sample("be7f8a1/browser.json")
+    leave_behind(page, host, old["localStorage"], old["databases"])
+    page.goto(site + LESSON)
+    expect(page.locator("summary .progress")).to_have_text("4 of 11 done")
+    expect(question(page, "rare-disease").get_by_label("Yes")).to_be_checked()
+    expect(question(page, "costly-miss")).to_contain_text("Correct")
+    expect(question(page, "lower-threshold").get_by_role("textbox")).to_have_value("Half a sent")
+    page.locator("#baseline").scroll_into_view_if_needed()
+    assert CellOnPage(page.locator("#baseline.met")).code == 'edited = "after it passed"'
+    assert CellOnPage(page.locator("#standardise")).saved_by("mine.csv") == ("mine.csv", b"1,2")
+    cell = visit(page, host.page(SCRIPT + cell_html("# Mend it.\ndef relu(z):\n    return z")))
+    assert (cell.code, cell.earlier) == ("mine = 2", ["mine = 1"])
+    assert cell.saved_by("notes.txt")[1] == b"notes"
+    assert visit(page, f"{site}embed/cell.html#v=1&code=eNozU9BSMAcAAogA2A").code == "link = 1"
+    page.goto(f"{site}teach.html#present")
+    expect(page.get_by_label("Caption of slide 1")).to_have_value("A soft margin")
+    page.goto(f"{site}playground.html")
+    page.get_by_role("button", name="Resume trees.csv").click()
+    expect(page.locator("boundary-lab .readouts")).to_contain_text("Rows5")
+    open_file(page, site, sample("be7f8a1/work.json"))
+    expect(page.locator("#report")).to_contain_text("here already")
+    expect(page.locator("#student")).to_have_value("Student A")
 
 
 def marks_in(work):
@@ -265,6 +331,10 @@ def marks_in(work):
     runs = re.findall(r"[A-Za-z0-9+/]{12,}", text)
     text += "".join(b64decode(run[: len(run) // 4 * 4]).decode("latin-1") for run in runs)
     return set(re.findall(r"PRIVATE[a-z]+|xl/worksheets", text))
+
+
+def settings_in(work):
+    return [record["value"]["settings"] for record in work["records"]]
 
 
 def rows_marked(mark):
@@ -288,7 +358,7 @@ def test_a_table_is_handed_in_only_if_ticked_and_can_be_deleted_by_name(page, br
 
     work = saved(page, site)
     assert marks_in(work) == set()
-    (penguins,) = (piece["value"] for piece in work["pieces"])
+    (penguins,) = settings_in(work)
     assert (penguins["C"], penguins["version"], penguins["test_rows"]) == (3, VERSION, None)
     assert "777.125" not in json.dumps(work)
     expect(page.locator("#report")).to_contain_text("It leaves out grades.xlsx")
@@ -321,8 +391,8 @@ def test_a_table_is_handed_in_only_if_ticked_and_can_be_deleted_by_name(page, br
         page.get_by_role("button", name="Delete it").click()
         expect(page.locator("#report")).to_contain_text(f"{name} is deleted")
     expect(page.locator("#tables")).to_be_hidden()
-    assert marks_in(page.evaluate(ALL_STORED, f"boundarylab {SUB_PATH}")) == set()
-    assert 3 in [piece["value"]["C"] for piece in saved(page, site)["pieces"]]
+    assert marks_in(stored(page)) == set()
+    assert 3 in [each["C"] for each in settings_in(saved(page, site))]
 
 
 def test_an_older_file_opens_whole_and_of_what_it_set_aside_only_points_travel(page, site):
@@ -336,10 +406,10 @@ def test_an_older_file_opens_whole_and_of_what_it_set_aside_only_points_travel(p
     pieces = [drawing | {"value": settings}, step | {"value": hidden | {"dataset": "file"}}]
     open_file(page, site, SAMPLE | {"pieces": pieces})
     expect(page.locator("#report")).to_contain_text("Restored 2 pieces")
-    assert len(marks_in(page.evaluate(ALL_STORED, f"boundarylab {SUB_PATH}"))) == 3
-    (piece,) = saved(page, site)["pieces"]
+    assert len(marks_in(stored(page))) == 3
+    (piece,) = settings_in(saved(page, site))
     carried = {name: settings[name] for name in settings.keys() - hidden.keys()}
-    assert piece["value"] == carried | {"set_aside": {"moons": {"added": [[0, 1, 0]]}}}
+    assert piece == carried | {"set_aside": {"moons": {"added": [[0, 1, 0]]}}}
 
 
 @pytest.fixture
@@ -359,7 +429,7 @@ def test_a_folder_of_500_becomes_a_table_and_its_damaged_files_are_named(collect
         "empty.json": ("", "empty"),
         "essay.docx": ("PK\3\4", "not a file that"),
         "all.zip": ("PK\3\4", "Unpack it"),
-        "newer.json": (json.dumps(SAMPLE | {"version": 2}), "newer version"),
+        "newer.json": (json.dumps(SAMPLE | {"version": 3}), "newer version"),
         "altered.json": (json.dumps(SAMPLE | {"pieces": [{"shelf": "cell"}]}), "damaged"),
     }
     for name, (content, _) in (damaged | {".DS_Store": ("", "")}).items():

@@ -1,7 +1,8 @@
 /** Saves what is in the editor, and tells the reader what there is to know about their work. */
-import { whyNotKept, whyTemporary } from "../storage/failures.js";
-import { Answer } from "./answer.js";
 import { button, download, make } from "../dom.js";
+import { whyTemporary } from "../storage/failures.js";
+import { LiveRecord } from "../storage/live.js";
+import { store } from "../storage/site.js";
 import { foldsOfEarlier } from "./help.js";
 
 const LINKED = "This code came from a link. It runs only if you press Run.";
@@ -17,8 +18,10 @@ export class Autosave {
   earlier = make("div");
   #editor;
   #say;
-  /** @type {Answer | null} */
-  #answer = null;
+  /** @type {LiveRecord | undefined} */
+  record;
+  /** The saved code that the editor was last given, or gave. */
+  #shown = "";
   #starter = "";
   #linked = false;
   #problem = "";
@@ -36,39 +39,61 @@ export class Autosave {
 
   /**
    * Put the reader's answer in the editor, or else the starter.
-   * @param {Element} cell
-   * @param {{starter: string, link: import("./link.js").Link | null, problem: string}} opening
+   * @param {import("../storage/identity.js").Thing} cell
+   * @param {{starter: string, linked: boolean, problem: string}} opening
    */
-  open(cell, { starter, link, problem }) {
-    this.leave();
-    const answer = (this.#answer = new Answer(cell, starter, link));
-    [this.#starter, this.#linked, this.#problem] = [starter, link !== null, problem];
-    this.#editor.replace(answer.code, { undoable: false });
-    this.#drawEarlier();
-    this.#drawNotice();
-    return answer;
+  async open(cell, { starter, linked, problem }) {
+    this.record?.unfollow();
+    const record = new LiveRecord(store, { ...cell, kind: "code" });
+    await record.follow();
+    [this.record, this.#starter, this.#linked, this.#problem] = [record, starter, linked, problem];
+    record.addEventListener("change", () => {
+      if (record !== this.record) return;
+      // Code that the page has put in the editor stays there.
+      this.show(this.#editor.code === this.#shown && this.#shown !== this.value.code);
+      this.#warn();
+    });
+    this.show(true);
   }
 
-  /** @param {import("./answer.js").Saving} [how] */
-  save(how) {
-    let trouble = this.#editor.code === this.#starter ? "" : whyTemporary();
-    let failed = false;
-    try {
-      this.#answer?.save(this.#editor.code, how);
-    } catch (error) {
-      [trouble, failed] = [whyNotKept(error), true];
+  /** What is saved. Code that was never edited is today's starter. */
+  get value() {
+    const saved = { ...this.record?.value };
+    saved.starter ??= this.#starter;
+    const isEdited = "code" in saved && saved.code !== saved.starter;
+    return isEdited ? saved : { ...saved, code: this.#starter, starter: this.#starter };
+  }
+
+  get #isOutdated() {
+    return this.value.starter !== this.#starter;
+  }
+
+  /** @param {{aside?: string, forget?: string, current?: boolean}} how `current` if the reader has seen the new starter */
+  save({ aside, forget, current } = {}) {
+    const code = (this.#shown = this.#editor.code);
+    const starter = current || code === this.#starter ? this.#starter : this.value.starter;
+    const version = (/** @type {string=} */ code) => code && { code, starter: this.#starter };
+    this.record?.save(
+      { ...this.value, code, starter },
+      { aside: version(aside), forget: version(forget) },
+    );
+    this.#warn();
+    this.#drawEarlier();
+    if (code === this.#starter || current) this.#drawNotice();
+  }
+
+  /** Save something about the code, such as a check's result. @param {object} facts */
+  note(facts = {}) {
+    return this.record?.save({ ...this.value, ...facts });
+  }
+
+  /** @param {boolean} withCode */
+  show(withCode) {
+    if (withCode) {
+      this.#editor.replace((this.#shown = this.value.code), { undoable: false });
+      this.#drawNotice();
     }
-    this.warning.classList.toggle("urgent", failed);
-    this.#warn(trouble);
     this.#drawEarlier();
-    if (this.#editor.code === this.#starter || how?.current) this.#drawNotice();
-  }
-
-  leave = () => this.#answer?.leave();
-
-  /** Code that the page has put in the editor stays there. */
-  get isBehind() {
-    return this.#editor.code === this.#answer?.code && this.#answer.isBehind;
   }
 
   /**
@@ -84,7 +109,7 @@ export class Autosave {
       const undo = button("Undo", () => this.#editor.undo());
       this.#say(message, " ", undo);
     }
-    this.save(this.#answer?.outdated && code === this.#starter ? { aside: before } : {});
+    this.save(this.#isOutdated && code === this.#starter ? { aside: before } : {});
   }
 
   /**
@@ -109,7 +134,7 @@ export class Autosave {
     else if (this.#linked && this.#editor.code === this.#starter) parts = [LINKED];
     else if (this.#linked) {
       parts = [LINK_EDITED, restart("Show the link's code", "This is the link's code.")];
-    } else if (this.#answer?.outdated) {
+    } else if (this.#isOutdated) {
       const dismiss = button("Keep mine", () => {
         this.save({ current: true });
         this.#editor.focus();
@@ -122,7 +147,7 @@ export class Autosave {
   }
 
   #drawEarlier() {
-    const answers = this.#answer?.earlier ?? [];
+    const answers = this.record?.earlier.map(({ code }) => code) ?? [];
     if (JSON.stringify(answers) === JSON.stringify(this.#listed)) return;
     this.#listed = answers;
     const use = (/** @type {string} */ code) => this.#exchange(code, "It is in the editor.");
@@ -135,8 +160,10 @@ export class Autosave {
     this.earlier.replaceChildren(...foldsOfEarlier(answers, { use, forget }));
   }
 
-  /** @param {string} trouble */
-  #warn(trouble) {
+  #warn() {
+    const failure = this.record?.failure;
+    const trouble = failure || (this.#editor.code === this.#starter ? "" : whyTemporary());
+    this.warning.classList.toggle("urgent", !!failure);
     this.warning.hidden = !trouble;
     if (!trouble || this.warning.firstChild?.textContent === trouble) return;
     const offer = () => download(new File([this.#editor.code], "cell.py"));

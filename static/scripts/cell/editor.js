@@ -16,7 +16,7 @@ import {
   indentUnit,
   syntaxHighlighting,
 } from "@codemirror/language";
-import { StateEffect, StateField, Transaction } from "@codemirror/state";
+import { Compartment, StateEffect, StateField } from "@codemirror/state";
 import {
   Decoration,
   EditorView,
@@ -56,6 +56,7 @@ const indents = new MatchDecorator({
 
 export class Editor {
   #view;
+  #history = new Compartment();
 
   /**
    * @param {ShadowRoot} root
@@ -81,7 +82,7 @@ export class Editor {
         indentUnit.of("    "),
         indentOnInput(),
         bracketMatching(),
-        history(),
+        this.#history.of(history()),
         lineNumbers(),
         highlightSpecialChars(),
         failingLine,
@@ -113,8 +114,12 @@ export class Editor {
     this.#view.dispatch({
       changes: { from: 0, to: this.#view.state.doc.length, insert: code },
       userEvent: "replace",
-      annotations: undoable ? isolateHistory.of("full") : Transaction.addToHistory.of(false),
+      annotations: isolateHistory.of("full"),
     });
+    // Undo must not bring back work that has been deleted.
+    for (const kept of undoable ? [] : [[], history()]) {
+      this.#view.dispatch({ effects: this.#history.reconfigure(kept) });
+    }
   }
 
   undo() {

@@ -5,12 +5,15 @@ import plotCss from "../../styles/plot.css";
 import tokensCss from "../../styles/tokens.css";
 import { keepKeysFromPage } from "../figure/shortcuts.js";
 import { button, make } from "../dom.js";
+import { updateStored } from "../storage/identity.js";
+import { store } from "../storage/site.js";
 import { Editor } from "./editor.js";
 import { Files, suppliedFiles } from "./files.js";
 import { helpFor } from "./help.js";
 import { Autosave } from "./autosave.js";
 import { fieldsOf, linkIn } from "./link.js";
 import { Output } from "./output.js";
+import { placeOfLink, placesOf } from "./place.js";
 import * as session from "./session.js";
 import { copied, share } from "./sharing.js";
 import { readSource } from "./source.js";
@@ -44,7 +47,10 @@ export class BoundaryCell extends HTMLElement {
   #stopButton = button("Stop", () => this.#stop());
   #state = make("span", { class: "state", role: "status" });
   #autosave = new Autosave(this.#editor, (...message) => this.#say(...message));
-  #files = new Files((...message) => (this.#say(...message), this.#announce()));
+  #files = new Files(
+    (...message) => (this.#say(...message), this.#announce()),
+    () => this.#autosave.note(),
+  );
   #help = make("div");
   /** @type {import("./source.js").Source} */
   #source = { starter: "", check: "", hints: [], solution: "" };
@@ -56,14 +62,16 @@ export class BoundaryCell extends HTMLElement {
   connectedCallback() {
     this.#opened ??= parsed.then(() => this.#build());
     addEventListener("hashchange", this.#follow);
-    addEventListener("pagehide", this.#autosave.leave);
-    for (const type of ["storage", "pageshow"]) addEventListener(type, this.#catchUp);
+    store.addEventListener("change", this.#onStored);
+    store.addEventListener("deleted", this.#onDeleted);
+    this.#autosave.record?.follow();
   }
 
   disconnectedCallback() {
     removeEventListener("hashchange", this.#follow);
-    removeEventListener("pagehide", this.#autosave.leave);
-    for (const type of ["storage", "pageshow"]) removeEventListener(type, this.#catchUp);
+    store.removeEventListener("change", this.#onStored);
+    store.removeEventListener("deleted", this.#onDeleted);
+    this.#autosave.record?.unfollow();
     this.#stop();
   }
 
@@ -139,8 +147,13 @@ export class BoundaryCell extends HTMLElement {
     this.#source = link
       ? { starter: link.code, check: "", hints: [], solution: "" }
       : readSource(this);
-    const answer = this.#autosave.open(this, { starter: this.#source.starter, link, problem });
-    this.#files.open(answer.filesKey, link?.files ?? suppliedFiles(this));
+    const root = /** @type {ParentNode} */ (this.getRootNode());
+    const cells = [...new Set([...root.querySelectorAll(this.localName), this])];
+    const places = link ? [placeOfLink(this, link)] : placesOf(cells, location);
+    const own = places[link ? 0 : cells.indexOf(this)];
+    await updateStored(store, places).catch(() => {}); // The first edit says what is wrong.
+    await this.#autosave.open(own, { starter: this.#source.starter, linked: !!link, problem });
+    this.#files.open(own, link?.files ?? suppliedFiles(this));
     this.#help.replaceChildren(
       ...helpFor(this.#source, (code) =>
         this.#autosave.swap(code, "The solution is in the editor."),
@@ -157,8 +170,14 @@ export class BoundaryCell extends HTMLElement {
     });
   };
 
-  #catchUp = () => {
-    if (this.#autosave.isBehind) this.#opened = this.#ready().then(() => this.#open());
+  #onStored = (/** @type {any} */ { detail }) => this.#files.follow(detail);
+
+  #onDeleted = async () => {
+    this.#wipe();
+    await this.#ready();
+    this.#autosave.show(true);
+    this.#say("");
+    this.#files.reread({ withUnsaved: false });
   };
 
   /** @param {boolean} typed */
@@ -205,6 +224,8 @@ export class BoundaryCell extends HTMLElement {
         if (piece.kind === "passed" || piece.kind === "failed") {
           const detail = { code, passed: piece.kind === "passed" };
           verdict = detail.passed ? "Passed the check." : "Did not pass the check. See below.";
+          if (!detail.passed) this.#autosave.note({ failed: true });
+          else this.#autosave.note({ passed: code });
           this.dispatchEvent(new CustomEvent("check", { bubbles: true, detail }));
         }
         if (piece.line && this.#editor.code === code) this.#editor.markFailing(piece.line);

@@ -1,13 +1,19 @@
 /** The files that a cell's code can open: its page's or its link's, and the reader's own. */
-import { forgetFile, keepFile, keptFiles } from "../storage/attachments.js";
 import { button, download, make, sizeInWords } from "../dom.js";
+import { fromBase64, toBase64 } from "../packing.js";
+import { keyOf, newRecord } from "../storage/records.js";
+import { store } from "../storage/site.js";
 import { FILE_LIMIT, withinLimit } from "./limits.js";
 
 export class Files {
   element = make("ul", { class: "files", "aria-label": "Files" });
   #picker = make("input", { type: "file", multiple: "" });
   #say;
-  #key = "";
+  #onAttach;
+  #drawn = "";
+  #address = { kind: "file", page: "", id: "" };
+  /** @type {Map<string, File>} Those of the reader's own that storage would not take. */
+  #unsaved = new Map();
   /** @type {Map<string, File | URL>} By name. An address is fetched when it is first needed. */
   #given = new Map();
   /** @type {Map<string, File>} One of these hides a given file of the same name. */
@@ -15,9 +21,10 @@ export class Files {
   /** @type {Promise<unknown>} Changes take turns, and a run waits for them. */
   #settled = Promise.resolve();
 
-  /** @param {(...message: (Node | string)[]) => void} say */
-  constructor(say) {
+  /** @param {(...message: (Node | string)[]) => void} say @param {() => unknown} onAttach */
+  constructor(say, onAttach) {
     this.#say = say;
+    this.#onAttach = onAttach;
     this.#picker.hidden = true;
     this.#picker.addEventListener("change", () => {
       this.attach([...(this.#picker.files ?? [])]);
@@ -25,18 +32,32 @@ export class Files {
     });
   }
 
-  /**
-   * @param {string} key Where the reader's own are kept.
-   * @param {(File | URL)[]} given
-   */
-  open(key, given) {
+  /** @param {{page: string, id: string}} cell @param {(File | URL)[]} given */
+  open({ page, id }, given) {
     this.#change(async () => {
-      this.#key = key;
+      this.#address = { kind: "file", page, id };
       this.#given = new Map(given.map((file) => [nameOf(file), file]));
-      this.#attached.clear();
-      this.#draw();
-      const kept = await keptFiles(key).catch(() => []);
-      for (const file of kept) this.#attached.set(file.name, file);
+    });
+    this.reread({ withUnsaved: false });
+  }
+
+  /** @param {string[]} [keys] of the records that have changed, if they are known */
+  follow(keys) {
+    const start = JSON.stringify(keyOf(this.#address).slice(0, 3)).slice(0, -1);
+    if (keys?.some((key) => key.startsWith(start)) ?? true) this.reread({ withUnsaved: true });
+  }
+
+  /** @param {{withUnsaved: boolean}} how */
+  reread({ withUnsaved }) {
+    this.#change(async () => {
+      if (!withUnsaved) this.#unsaved.clear();
+      const stored = await store.read([keyOf(this.#address).slice(0, 3)]).catch(() => []);
+      const files = stored.map(
+        ({ name = "", value }) => new File([fromBase64(value.base64)], name),
+      );
+      this.#attached = new Map(
+        [...files, ...this.#unsaved.values()].map((file) => [file.name, file]),
+      );
     });
   }
 
@@ -99,19 +120,29 @@ export class Files {
     if (!bytes) return this.#say(`${name} could not be read. Is it a folder?`);
     const file = new File([bytes], name);
     this.#attached.set(name, file);
-    const caveat = await keepFile(this.#key, file).then(
-      () => "It stays in this browser.",
-      () => "It cannot be saved here, so attach it again after a reload.",
-    );
+    const record = newRecord({ ...this.#address, name }, { base64: toBase64(bytes) });
+    this.#onAttach();
+    const caveat = await store
+      .write([keyOf(record)], () => [record])
+      .then(
+        () => (this.#unsaved.delete(name), "It stays in this browser."),
+        () => (
+          this.#unsaved.set(name, file),
+          "It cannot be saved here, so attach it again after a reload."
+        ),
+      );
     const call = make("code", {}, `read_table(${JSON.stringify(name)})`);
     this.#say(call, " or ", make("code", {}, "open"), ` now finds it. ${caveat}`);
   }
 
-  /** @param {File} file */
-  #remove(file) {
+  /** @param {string} name */
+  #remove(name) {
     this.#change(async () => {
+      const file = await this.#get(name);
       this.#attached.delete(file.name);
-      await forgetFile(this.#key, file.name).catch(() => {}); // It was never stored.
+      this.#unsaved.delete(file.name);
+      const key = keyOf({ ...this.#address, name: file.name });
+      await store.write([key], () => []).catch(() => {}); // It was never stored.
       const undo = button("Undo", () => this.attach([file]));
       this.#say(`${file.name} is removed. `, undo);
       undo.focus();
@@ -119,12 +150,14 @@ export class Files {
   }
 
   #draw() {
+    const names = JSON.stringify([[...this.#given.keys()], [...this.#attached.keys()].sort()]);
+    if (names === this.#drawn) return; // so that a button keeps the focus
+    this.#drawn = names;
     const items = [...this.#byName().keys()].map((name) => {
       const save = () => this.#get(name).then(download, (error) => this.#say(error.message));
       const item = make("li", {}, button(name, save, { title: "Save a copy" }));
-      const own = this.#attached.get(name);
-      if (own)
-        item.append(button("×", () => this.#remove(own), { "aria-label": `Remove ${name}` }));
+      if (this.#attached.has(name))
+        item.append(button("×", () => this.#remove(name), { "aria-label": `Remove ${name}` }));
       return item;
     });
     this.element.replaceChildren(...items, make("li", { hidden: "" }, this.#picker));

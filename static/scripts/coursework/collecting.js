@@ -4,12 +4,16 @@ import { readDocument } from "../documents.js";
 import { button, byId, counted, make } from "../dom.js";
 import { takeFiles } from "../dropping.js";
 import { saveFile } from "../storage/failures.js";
-import { WORK } from "./file.js";
-import { dated, passage, verdictOf } from "./reading.js";
-import { answerOf, isLate } from "./sheet.js";
-import { asCsv, doneIn, entryOf, inOrder, lessonsOf, studentOf } from "./gradebook.js";
+import { ROOT } from "../storage/site.js";
+import { fromFile, WORK } from "./file.js";
+import { asCsv, entryOf, inOrder, lessonsOf, studentOf } from "./gradebook.js";
+import { siteLessons } from "./outline.js";
+import { markOf, passage, questionOf } from "./reading.js";
+import { answerIn, tallyOf, verdictOn } from "./sheet.js";
+import { dated } from "./words.js";
 
 /** @import {Found} from "../dropping.js" */
+/** @import {Item} from "./outline.js" */
 /** @import {Entry} from "./sheet.js" */
 /** @import {Lesson, Student} from "./gradebook.js" */
 
@@ -42,12 +46,13 @@ async function read(found) {
     const limit = `That is more than ${counted(MOST_FILES, "file")}. Is it the right folder?`;
     return void (byId("collect-report").textContent = found.length ? limit : "That has no files.");
   }
+  const today = await siteLessons();
   const known = new Map(students.map((student) => [student.name + student.saved, student]));
   for (let start = 0; start < found.length; start += READ_AT_ONCE) {
     byId("collect-report").textContent = `Reading ${counted(found.length, "file")}…`;
     const batch = found.slice(start, start + READ_AT_ONCE).map(async ({ file, path }) => {
       try {
-        const student = studentOf(await readDocument(WORK, file), path);
+        const student = studentOf(fromFile(await readDocument(file, WORK), ROOT), path, today);
         known.set(student.name + student.saved, student); // a copy of a file counts once
         unread.delete(path);
       } catch (error) {
@@ -92,7 +97,7 @@ function drawTable() {
   });
   const rows = students.map((student) => {
     const opener = button(student.name, () => readStudent(student), { title: student.path });
-    const { done, all } = doneIn(student, lesson);
+    const { done, all } = tallyOf(student.sheet.get(lesson.page));
     const cells = columns.map((column) => glimpse(entryOf(student, lesson, column)));
     const tally = make("td", {}, all ? `${done} of ${all}` : "");
     const saved = make("td", {}, dated(student.saved));
@@ -114,29 +119,35 @@ function drawTable() {
     : "";
 }
 
-/** @param {Lesson} lesson @param {Entry} column */
+/** @param {Lesson} lesson @param {Item} column */
 function summary(lesson, column) {
   const entries = students.map((student) => entryOf(student, lesson, column));
-  const [given, right] = [answerOf, (/** @type {Entry=} */ entry) => entry?.right].map(
-    (has) => entries.filter(has).length,
-  );
-  if (column.kind === "task") return `Task: ${right} done`;
-  if (column.kind === "exercise" && given) return `Code: ${right} of ${given} solved`;
-  if (!entries.some((entry) => typeof entry?.right === "boolean")) return counted(given, "answer");
-  const late = entries.filter(isLate).length;
+  const [given, verdicts] = [
+    entries.filter((entry) => answerIn(entry?.record)).length,
+    entries.map(verdictOn),
+  ];
+  const done = verdicts.filter(({ done }) => done).length;
+  if (column.kind === "task") return `Task: ${done} done`;
+  if (column.kind === "exercise" && given) return `Code: ${done} of ${given} solved`;
+  if (verdicts.every(({ right }) => right === null)) return counted(given, "answer");
+  const [right, late] = [
+    verdicts.filter(({ right }) => right),
+    verdicts.filter(({ help }) => help),
+  ].map(({ length }) => length);
   return `${right - late} of ${given} right${late ? `, and ${late} on a later try` : ""}`;
 }
 
 /** @param {Entry | undefined} entry */
 function glimpse(entry) {
-  const { sign, tone } = verdictOf(entry);
-  const words = entry?.code === undefined ? answerOf(entry).slice(0, LONGEST_GLIMPSE) : "Code";
+  const { sign, tone } = markOf(entry);
+  const words =
+    entry?.record?.kind === "code" ? "Code" : answerIn(entry?.record).slice(0, LONGEST_GLIMPSE);
   return make("td", tone ? { class: tone } : {}, `${sign} ${words}`.trim());
 }
 
-/** @param {Lesson} lesson @param {Entry} column @param {number} [place] of the student to start at */
+/** @param {Lesson} lesson @param {Item} column @param {number} [place] of the student to start at */
 function readColumn(lesson, column, place = 0) {
-  const passages = students.map((own) => passage(own.name, entryOf(own, lesson, column)));
+  const passages = students.map((own) => passage([own.name], entryOf(own, lesson, column)));
   showReader(column.label, passages);
   if (place) passages[place].scrollIntoView({ block: "center" });
 }
@@ -144,7 +155,9 @@ function readColumn(lesson, column, place = 0) {
 /** @param {Student} student */
 function readStudent({ name, path, saved, sheet }) {
   const passages = [...sheet.values()].flatMap(({ title, entries }) => {
-    const given = [...entries.values()].filter(answerOf).map((own) => passage(own.label, own));
+    const given = [...entries.values()]
+      .filter(({ record }) => answerIn(record))
+      .map((own) => passage(questionOf(own.item), own));
     return given.length ? [make("li", {}, make("h3", {}, title)), ...given] : [];
   });
   showReader(name, [make("li", { class: "none" }, `${path}, saved ${dated(saved)}`), ...passages]);

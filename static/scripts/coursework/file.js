@@ -1,100 +1,88 @@
-// A student's work as one file, and the way back into a browser. docs/formats.md has the format.
+// A student's work as one file. docs/formats.md has the format.
 
 import { isListOf, isRecord, isText } from "../documents.js";
-import { claimedIds } from "../storage/claims.js";
-import { OUTLINES, storedAt, storedUnder } from "../storage/marks.js";
-import { allPieces, isPiece, pathOf, STORES } from "../storage/stores.js";
-import { carried, showsTable, withoutTable } from "./tables.js";
+import { fromVersion1 } from "../storage/migrations/work-v1.js";
+import { fromRoot, onHost } from "../storage/pages.js";
+import { RECORD_KINDS } from "./verdicts.js";
 
-/** @import {Outline} from "../storage/marks.js" */
-/** @import {WorkItem} from "../storage/stores.js" */
-/** @typedef {{student: string, saved: string, lessons: ({page: string} & Outline)[], pieces: WorkItem[]}} Work */
+/** @import {Outline} from "./outline.js" */
+/** @import {WorkRecord} from "../storage/records.js" */
+/** @typedef {{student: string, saved: string, lessons: Outline[], records: WorkRecord[]}} Work */
 
-const STUDENT = `boundarylab.student.v1:${pathOf("")}`;
+const areText = (/** @type {unknown[]} */ ...values) => values.every(isText);
+const isReply = (/** @type {any} */ { text, choice = { id: "", place: 0 } }) =>
+  areText(text, choice.id) && Number.isInteger(choice.place);
+
+/** Each kind of record that a file may hold, and whether a value is whole. @type {Record<string, (value: any) => boolean>} */
+export const FILE_KINDS = {
+  answer: ({ kind, label, latest, first = latest }) =>
+    RECORD_KINDS[kind] === "answer" && isText(label) && [latest, first].every(isReply),
+  goal: ({ label, score }) => areText(label, score),
+  code: ({ code, starter = "", passed = "" }) => areText(code, starter, passed),
+  file: ({ base64 }) =>
+    isText(base64) && base64.length % 4 === 0 && !/[^A-Za-z\d+/]/.test(base64.replace(/==?$/, "")),
+  step: ({ settings }) => isRecord(settings),
+  playground: ({ settings }) => isRecord(settings),
+};
 
 /** @type {import("../documents.js").Format} */
 export const WORK = {
   format: "boundarylab-work",
-  version: 1,
+  version: 2,
   called: "a file that “Save my work” made",
   mostBytes: 200e6,
-  isWhole: ({ student, saved, lessons, pieces }) =>
-    isText(student) &&
-    isText(saved) &&
+  migrations: { 1: fromVersion1 },
+  isWhole: ({ student, saved, lessons, records }) =>
+    areText(student, saved) &&
     !Number.isNaN(Date.parse(saved)) &&
-    isListOf(lessons, isOutline) &&
-    isListOf(pieces, isPiece),
+    isListOf(
+      lessons,
+      ({ page, title, items }) => areText(page, title) && isListOf(items, isItem),
+    ) &&
+    isListOf(records, isWholeRecord),
 };
 
-/** @param {any} lesson */
-function isOutline(lesson) {
-  const isItem = (/** @type {any} */ item) => [item?.id, item?.kind, item?.label].every(isText);
+const isItem = (/** @type {any} */ { id, kind, label }) =>
+  areText(id, label) && Object.hasOwn(RECORD_KINDS, kind);
+
+/** @param {any} record */
+function isWholeRecord(record) {
+  const {
+    kind,
+    page,
+    id,
+    name = "",
+    place: { text = "", context = "", name: given = "" } = {},
+  } = record;
+  const isVersion = (/** @type {any} */ { time, value }) =>
+    Number.isFinite(time) && FILE_KINDS[kind](value);
   return (
-    isRecord(lesson) && [lesson.page, lesson.title].every(isText) && isListOf(lesson.items, isItem)
+    Object.hasOwn(FILE_KINDS, kind) &&
+    areText(page, id, name, text, context, given) &&
+    [record, ...record.earlier].every(isVersion)
   );
 }
 
-/** @returns {string} */
-export const studentHere = () => storedAt(STUDENT) ?? "";
-/** Throws if storage is missing or full. @param {string} name */
-export const nameStudent = (name) => localStorage.setItem(STUDENT, JSON.stringify(name));
+/** Its pages are named from the site's root, so it opens on any copy. @param {Work} work @param {string} root */
+export const toFile = (work, root) => withPages(work, (page) => fromRoot(root, page));
+/** @param {Work} work @param {string} root */
+export const fromFile = (work, root) => withPages(work, (page) => onHost(root, page));
 
-/** @returns {Promise<Work>} */
-export async function workHere() {
-  const lessons = storedUnder(OUTLINES + pathOf("")).map(({ rest, value }) => {
-    return { page: rest, ...value };
-  });
-  const pieces = await allPieces();
-  return { student: studentHere(), saved: new Date().toISOString(), lessons, pieces };
-}
-
-/**
- * Sorts a file's pieces by how they stand to the work here. One that is the same is in no list.
- * @param {Work} work
- */
-export async function compared({ pieces }) {
-  const nameOf = (/** @type {WorkItem} */ { shelf, page, id }) => JSON.stringify([shelf, page, id]);
-  const gistOf = (/** @type {WorkItem} */ { shelf, value }) =>
-    JSON.stringify(STORES[shelf].gist?.(value) ?? Object.entries(value).sort());
-  const here = new Map((await allPieces()).map((piece) => [nameOf(piece), piece]));
-  /** @type {WorkItem[]} */ const newer = [];
-  /** @type {{here: WorkItem, theirs: WorkItem}[]} */ const older = [];
-  for (const theirs of pieces) {
-    const own = here.get(nameOf(theirs));
-    if (own && [own, carried(own)].map(gistOf).includes(gistOf(theirs))) continue;
-    // Work from before times were noted may be the newer, for all that is known.
-    if (!own || (own.time && own.time < theirs.time)) newer.push(theirs);
-    else older.push({ here: own, theirs });
-  }
-  return { newer, older };
-}
-
-/** Rejects if storage is missing or full. @param {Work} work @param {WorkItem[]} pieces of it */
-export async function restore({ student, lessons }, pieces) {
-  for (const piece of pieces) await STORES[piece.shelf].put(piece);
-  for (const { page, ...outline } of lessons) {
-    const key = OUTLINES + pathOf(page);
-    if (!storedAt(key)) localStorage.setItem(key, JSON.stringify(outline));
-  }
-  if (!studentHere()) nameStudent(student);
-}
-
-/**
- * Deletes the work that shows a table, and takes the table out of the rest.
- * @param {WorkItem[]} pieces those that hold it
- */
-export async function forgetTable(pieces) {
-  const open = await claimedIds();
-  if (pieces.some(({ id }) => open.includes(id))) {
-    throw new Error("The playground has it open in another tab. Close that tab first.");
-  }
-  for (const piece of pieces) {
-    await STORES[piece.shelf].remove(piece);
-    if (!showsTable(piece)) await STORES[piece.shelf].put(withoutTable(piece));
-  }
-}
-
-export async function forgetAll() {
-  for (const piece of await allPieces()) await STORES[piece.shelf].remove(piece);
-  localStorage.removeItem(STUDENT);
+/** Only what the format names is passed on, either way. @param {Work} work @param {(page: string) => string} renamed @returns {Work} */
+function withPages({ student, saved, lessons, records }, renamed) {
+  return {
+    student,
+    saved,
+    lessons: /** @type {Outline[]} */ (
+      lessons.map(({ page, title, items }) => ({
+        page: renamed(page),
+        title,
+        items: items.map(({ id, kind, label }) => ({ id, kind, label })),
+      }))
+    ),
+    records: records.map(({ kind, page, id, name, place, time, value, earlier }) => {
+      const own = { kind, page: renamed(page), id, ...(name && { name }), ...(place && { place }) };
+      return { ...own, time, value, earlier };
+    }),
+  };
 }

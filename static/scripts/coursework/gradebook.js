@@ -1,12 +1,15 @@
 // Many students' work, as students by question.
 
-import { dated } from "./reading.js";
-import { answerOf, sheetOf, tallyOf } from "./sheet.js";
+import { upToDate } from "../storage/identity.js";
+import { answerIn, sheetOf, tallyOf, verdictOn } from "./sheet.js";
+import { isRight } from "./verdicts.js";
+import { dated } from "./words.js";
 
 /** @import {Work} from "./file.js" */
+/** @import {Item, Outline} from "./outline.js" */
 /** @import {Entry, Page} from "./sheet.js" */
 /** @typedef {{name: string, path: string, saved: string, sheet: Map<string, Page>}} Student */
-/** @typedef {{page: string, title: string, columns: Entry[], leftOff: number}} Lesson */
+/** @typedef {{page: string, title: string, columns: Item[], leftOff: number}} Lesson */
 
 /** Each student may have cells of their own, from links. Those that fewest have get no column. */
 const MOST_COLUMNS = 120;
@@ -17,10 +20,20 @@ const FORMULA = /^\s*[-=+@]|^[\t\r]/;
 const PLAIN_NUMBER = /^[-+]?\d*\.?\d+$/;
 const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 
-/** Only what is to be read is kept, and not attached files. @param {Work} work @param {string} path */
-export function studentOf(work, path) {
+/** Only what is to be read is kept, and not attached files. @param {Work} work @param {string} path @param {Outline[]} today */
+export function studentOf(work, path, today) {
   const saved = new Date(work.saved).toISOString();
-  return { name: work.student.trim() || path, path, saved, sheet: sheetOf(work) };
+  const read = work.records.filter(({ kind }) => kind !== "file");
+  const records = upToDate(
+    read,
+    today.flatMap(({ items }) => items),
+  ).filter(({ moved }) => !moved);
+  return {
+    name: work.student.trim() || path,
+    path,
+    saved,
+    sheet: sheetOf(records, [...today, ...work.lessons]),
+  };
 }
 
 /** By name, and a student's latest file first. @param {Student[]} students */
@@ -30,7 +43,7 @@ export function inOrder(students) {
 
 /** @param {Student[]} students @returns {Lesson[]} those with most answers first */
 export function lessonsOf(students) {
-  /** @type {Map<string, {title: string, answers: number, items: Map<string, Entry & {count: number}>}>} */
+  /** @type {Map<string, {title: string, answers: number, items: Map<string, Item & {count: number}>}>} */
   const pages = new Map();
   // The latest file has the lesson's latest words and order.
   for (const { sheet } of students.toSorted((a, b) => b.saved.localeCompare(a.saved))) {
@@ -38,10 +51,10 @@ export function lessonsOf(students) {
       const own = pages.get(page) ?? { title, answers: 0, items: new Map() };
       pages.set(page, own);
       for (const entry of entries.values()) {
-        const item = own.items.get(entry.id) ?? { ...entry, count: 0 };
-        own.items.set(entry.id, item);
+        const item = own.items.get(entry.item.id) ?? { ...entry.item, count: 0 };
+        own.items.set(item.id, item);
         item.count += 1;
-        own.answers += Number(!!answerOf(entry));
+        own.answers += Number(!!answerIn(entry.record));
       }
     }
   }
@@ -55,14 +68,8 @@ export function lessonsOf(students) {
   });
 }
 
-/** @param {Student} student @param {Lesson} lesson @param {Entry} column */
+/** @param {Student} student @param {Lesson} lesson @param {Item} column */
 export const entryOf = ({ sheet }, { page }, { id }) => sheet.get(page)?.entries.get(id);
-
-/** @param {Student} student @param {Lesson} lesson */
-export function doneIn({ sheet }, { page }) {
-  const own = sheet.get(page);
-  return own ? tallyOf(own) : { done: 0, all: 0 };
-}
 
 /** A row for each file. It has a byte-order mark, so that Excel reads UTF-8. @param {Student[]} students */
 export function asCsv(students) {
@@ -73,28 +80,33 @@ export function asCsv(students) {
     ["Saved", ({ saved }) => dated(saved)],
   ];
   for (const lesson of lessonsOf(students)) {
-    fields.push([`${lesson.title}: done`, (student) => doneIn(student, lesson).done]);
+    fields.push([
+      `${lesson.title}: done`,
+      (student) => tallyOf(student.sheet.get(lesson.page)).done,
+    ]);
     lesson.columns.forEach((column, index) => {
       const name = `${lesson.title}, ${index + 1}`;
       const of = (/** @type {Student} */ student) => entryOf(student, lesson, column);
-      fields.push([`${name}: ${column.label}`, (student) => answerOf(of(student))]);
+      fields.push([`${name}: ${column.label}`, (student) => answerIn(of(student)?.record)]);
       if (["choice", "number", "sentence"].includes(column.kind)) {
-        fields.push([`${name}: first answer`, (student) => of(student)?.first ?? ""]);
+        fields.push([
+          `${name}: first answer`,
+          (student) => of(student)?.record?.value.first?.text ?? "",
+        ]);
       }
       if (!MARKED.includes(column.kind)) return;
-      /** @param {(entry: Entry) => string | number} value @returns {(student: Student) => string | number} */
-      const ifMarked = (value) => (student) => {
-        const entry = of(student);
-        return typeof entry?.right === "boolean" ? value(entry) : "";
-      };
+      const valueOf = (/** @type {Student} */ student) => of(student)?.record?.value;
+      const asNumber = (/** @type {boolean | null} */ right) =>
+        right === null ? "" : Number(right);
       fields.push(
-        [`${name}: right`, ifMarked(({ right }) => Number(right))],
+        [`${name}: right`, (student) => asNumber(verdictOn(of(student)).right)],
         column.kind === "exercise"
-          ? [
-              `${name}: code that passed`,
-              ifMarked(({ right, answer = "" }) => (right ? answer : "")),
-            ]
-          : [`${name}: right at first`, ifMarked(({ rightAtFirst }) => Number(!!rightAtFirst))],
+          ? [`${name}: code that passed`, (student) => valueOf(student)?.passed ?? ""]
+          : [
+              `${name}: right at first`,
+              (student) =>
+                valueOf(student)?.first ? asNumber(isRight(column, valueOf(student).first)) : "",
+            ],
       );
     });
   }

@@ -1,35 +1,36 @@
 // My work: what this browser holds, saved as one file and opened on another device.
 
-import { readDocument, saveDocument } from "../documents.js";
+import { readDocument } from "../documents.js";
 import { button, byId, counted, make, sizeInWords } from "../dom.js";
 import { takeFiles } from "../dropping.js";
-import { hasStorage, whyNotKept, whyTemporary } from "../storage/failures.js";
-import {
-  compared,
-  forgetAll,
-  forgetTable,
-  nameStudent,
-  restore,
-  studentHere,
-  WORK,
-  workHere,
-} from "./file.js";
-import { dated, passage } from "./reading.js";
-import { answerOf, itemOf, sheetOf, tallyOf } from "./sheet.js";
-import { handedIn, isSameTable, showsTable, tablesIn } from "./tables.js";
+import { claimedIds } from "../storage/claims.js";
+import { whyNotKept, whyTemporary } from "../storage/failures.js";
+import { keyOf, putBack, withoutEarlier } from "../storage/records.js";
+import { ROOT, store } from "../storage/site.js";
+import { fromFile, WORK } from "./file.js";
+import { siteLessons } from "./outline.js";
+import { passage, questionOf, remark } from "./reading.js";
+import { myWork, saveWork } from "./saving.js";
+import { answerIn, itemOf, sheetOf, tallyOf } from "./sheet.js";
+import { isSameTable, showsTable, tablesIn } from "./tables.js";
+import { dated, plainName } from "./words.js";
+import { forFile, isWork, missingFrom } from "./work.js";
 
 /** @import {Work} from "./file.js" */
-/** @import {WorkItem} from "../storage/stores.js" */
+/** @import {WorkRecord} from "../storage/records.js" */
 /** @import {Table} from "./tables.js" */
 
-const [HERE, IN_THE_FILE] = ["Here", "In the file"];
 const [name, question] = ["student", "question"].map(byId);
 const NO_STORAGE =
   "This browser gives this page no storage, so none of your work is here. " +
   "Use “Save as a file” in each cell, or work on the site in a tab of its own.";
+const lessons = siteLessons();
+const things = lessons.then((all) => all.flatMap(({ items }) => items));
+const workHere = async () => myWork.list(await things);
 
 /** The tables that go into the file. Each visit starts with none. @type {Table[]} */
 let ticked = [];
+let hasStorage = true;
 
 /** @param {string} text */
 function report(text, isProblem = false) {
@@ -38,61 +39,92 @@ function report(text, isProblem = false) {
 }
 
 async function show() {
-  const work = await workHere();
-  const sheet = sheetOf(work);
-  if (document.activeElement !== name) name.value = work.student;
+  const { student, records } = await workHere();
+  const sheet = sheetOf(records, await lessons);
+  name.defaultValue = student; // which leaves alone a name that has been typed
   for (const row of byId("lessons").children) {
-    const lesson = sheet.get(row.dataset.page) ?? { title: "", entries: new Map() };
-    const { done, all } = tallyOf(lesson);
-    const isStarted = done || (all && [...lesson.entries.values()].some(answerOf));
+    const page = ROOT + row.dataset.page;
+    const { done, all } = tallyOf(sheet.get(page));
+    const isStarted = all && records.some((record) => record.page === page && isWork(record));
     Object.assign(row.querySelector("progress"), { value: done, max: all || 1 });
     row.querySelector("span").textContent = isStarted ? `${done} of ${all} done` : "Not started";
   }
-  const folds = [...sheet.values()].flatMap(({ title, entries }) => {
-    const given = [...entries.values()].filter(answerOf);
-    const list = make("ul", { class: "passages" }, ...given.map((e) => passage(e.label, e)));
+  const folds = [...sheet].flatMap(([page, { title, entries }]) => {
+    const given = [...entries.values()].filter(
+      ({ record, attached }) => answerIn(record) || attached.length,
+    );
+    const list = make(
+      "ul",
+      { class: "passages" },
+      ...given.map((each) => passage(questionOf(each.item), each)),
+    );
     const summary = make("summary", {}, `${title}: ${counted(given.length, "answer")}`);
-    return given.length ? [make("details", { class: "question" }, summary, list)] : [];
+    const fold = make("details", { class: "question", id: `held ${page}` }, summary, list);
+    fold.open = byId(fold.id)?.open;
+    return given.length ? [fold] : [];
   });
   byId("held").replaceChildren(...folds);
-  listOthers(work.pieces);
-  const tables = tablesIn(work.pieces);
-  byId("tables").hidden = !tables.length;
-  byId("table-list").replaceChildren(...tables.map((table) => tableRow(table, work.pieces)));
-  byId("forget").hidden = !work.pieces.length && !work.student;
+  listOthers(records);
+  const replaced = records.flatMap((record) => {
+    const { label } = sheet.get(record.page)?.entries.get(record.id)?.item ?? itemOf(record);
+    return record.earlier.map((version) => replacedRow(record, version, label));
+  });
+  const tables = tablesIn(records).map((table) => tableRow(table, records));
+  for (const [id, rows] of Object.entries({ replaced, tables })) {
+    byId(id).hidden = !rows.length;
+    byId(id)
+      .querySelector("ul")
+      .replaceChildren(...rows);
+  }
+  byId("forget").hidden = !records.length && !student;
 }
 
-/** What the file will hold besides answers. @param {WorkItem[]} all */
+/** What the file will hold besides answers. @param {WorkRecord[]} all */
 function listOthers(all) {
-  const pieces = handedIn(all, ticked);
-  const drawings = pieces.filter(({ shelf }) => shelf === "playground");
-  const tables = tablesIn(pieces).map(({ name }) => name);
-  const files = pieces.flatMap(({ shelf, value }) =>
-    shelf === "cell" ? value.files.map((/** @type {File} */ file) => file.name) : [],
-  );
+  const records = forFile(all, ticked);
+  const pieces = records.filter(({ kind }) => kind === "playground");
+  const tables = tablesIn(records).map(({ name }) => name);
+  const files = new Set(records.filter(({ kind }) => kind === "file").map(({ name }) => name));
   const others = [
-    drawings.length && `${counted(drawings.length, "piece")} of work from the playground.`,
+    pieces.length && `${counted(pieces.length, "piece")} of work from the playground.`,
     tables.length && `Your tables, with every row and column: ${tables.join(", ")}.`,
-    files.length &&
-      `The files that you attached to cells, whole: ${[...new Set(files)].join(", ")}.`,
-    !pieces.length && whyEmpty(all),
+    files.size && `The files that you attached to cells, whole: ${[...files].join(", ")}.`,
+    !records.some(isWork) && whyEmpty(all),
   ];
   byId("others").replaceChildren(...others.flatMap((text) => (text ? [make("p", {}, text)] : [])));
 }
 
-/** @param {WorkItem[]} all */
+/** @param {WorkRecord[]} all */
 function whyEmpty(all) {
-  if (all.length) return "All your work here is on your own tables, and none is ticked.";
-  if (!hasStorage()) return NO_STORAGE;
+  if (all.some(isWork)) return "All your work here is on your own tables, and none is ticked.";
+  if (!hasStorage) return NO_STORAGE;
   return window === parent
     ? "No work is stored here yet. Answer a question in a lesson, and it will be here."
     : "No work is stored for this course yet. What you did outside it is in the site’s own My work.";
 }
 
-/** @param {Table & {pieces: WorkItem[]}} table @param {WorkItem[]} all */
+/** @param {WorkRecord} record @param {import("../storage/records.js").Version} version @param {string} label */
+function replacedRow(record, { time, value }, label) {
+  const { kind, name } = record;
+  /** @param {typeof putBack} change @param {string} done */
+  const act = (change, done) => () =>
+    finish(
+      store.write([keyOf(record)], (found) => found.map((each) => change(each, value))),
+      done,
+    );
+  const text = kind === "step" ? "The figure as you left it" : (name ?? answerIn({ kind, value }));
+  const actions = [
+    button("Put back", act(putBack, "It is back.")),
+    button("Delete", act(withoutEarlier, "It is deleted.")),
+  ];
+  const words = make(kind === "code" ? "pre" : "p", {}, text);
+  return make("li", {}, make("b", {}, label), words, remark(...actions, time ? dated(time) : ""));
+}
+
+/** @param {Table & {records: WorkRecord[]}} table @param {WorkRecord[]} all */
 function tableRow(table, all) {
   const isThis = (/** @type {Table} */ other) => isSameTable(table, other);
-  const uses = table.pieces.filter(showsTable).length;
+  const uses = table.records.filter(showsTable).length;
   const box = make("input", { type: "checkbox" });
   Object.assign(box, { checked: uses && ticked.some(isThis), disabled: !uses });
   box.onchange = () => {
@@ -101,15 +133,18 @@ function tableRow(table, all) {
   };
   const facts = [
     sizeInWords(new Blob([table.text]).size),
-    dated(Math.max(...table.pieces.map(({ time }) => time))),
+    dated(Math.max(...table.records.map(({ time }) => time))),
     uses ? `${counted(uses, "piece")} of work` : "no work shows it, so it stays out",
   ];
+  const forget = button("Delete", () => deleteTable(table), {
+    "aria-label": `Delete ${table.name}`,
+  });
   return make(
     "li",
     {},
     make("label", {}, box, make("b", {}, table.name)),
-    button("Delete", () => deleteTable(table), { "aria-label": `Delete ${table.name}` }),
-    make("p", { class: "none" }, facts.join(" · ")),
+    forget,
+    remark(facts.join(" · ")),
   );
 }
 
@@ -117,123 +152,93 @@ function tableRow(table, all) {
 async function deleteTable(table) {
   const text = `Delete ${table.name} from this browser, with your work on it? Your own file is not touched.`;
   if ((await ask(text, ["Cancel", "Delete it"])) !== "Delete it") return;
-  const stored = tablesIn((await workHere()).pieces).find((each) => isSameTable(each, table));
-  await forgetTable(stored?.pieces ?? []).then(
-    () => report(`${table.name} is deleted from this browser.`),
-    (error) => report(`${table.name} was not deleted. ${error.message}`, true),
-  );
+  const [{ records: all }, open] = await Promise.all([workHere(), claimedIds()]);
+  const records = tablesIn(all).find((each) => isSameTable(each, table))?.records ?? [];
+  if (records.some(({ id }) => open.includes(id))) {
+    return report(
+      `${table.name} was not deleted. The playground has it open in another tab. Close that tab first.`,
+      true,
+    );
+  }
+  await finish(myWork.deleteTable(records), `${table.name} is deleted from this browser.`);
+}
+
+/** @param {Promise<unknown>} change @param {string} done */
+async function finish(change, done) {
+  const failure = await change.then(() => "", whyNotKept);
   await show();
+  report(failure || done, !!failure);
   byId("report").focus(); // the button that had the focus is gone
 }
 
 /**
  * Resolves to the label of the button that was pressed, or "" for Esc.
- * @param {string} text @param {string[]} choices the safest first @param {Node[]} [list]
- * @returns {Promise<string>}
+ * @param {string} text @param {string[]} choices the safest first @returns {Promise<string>}
  */
-function ask(text, choices, list = []) {
+function ask(text, choices) {
   question.querySelector("p").textContent = text;
-  question.querySelector("ul").replaceChildren(...list);
-  const buttons = choices.map((value) => make("button", { value }, value));
-  question.querySelector("form").replaceChildren(...buttons);
+  question
+    .querySelector("form")
+    .replaceChildren(...choices.map((value) => make("button", { value }, value)));
   question.returnValue = "";
   question.showModal();
-  buttons[0].focus();
   return new Promise((resolve) => (question.onclose = () => resolve(question.returnValue)));
 }
 
-/**
- * Two versions of a piece, to choose between.
- * @param {{here: WorkItem, theirs: WorkItem}} pair @param {number} index
- * @param {Set<string>} passed all code that is known to have passed a check
- */
-function difference({ here, theirs }, index, passed) {
-  const titles = { step: "A quiz or a task in progress", playground: "Work in the playground" };
-  const title = titles[/** @type {keyof titles} */ (here.shelf)] ?? itemOf(here).label;
-  /** @param {string} where @param {WorkItem} piece */
-  const side = (where, piece) => {
-    const { code, answer } = here.shelf in titles ? {} : piece.value;
-    const box = make("input", { type: "radio", name: `piece-${index}`, value: where });
-    box.checked = piece === here;
-    const facts = [where, piece.time && dated(piece.time), passed.has(code) && "passed its check"];
-    return [
-      make("label", {}, box, " ", facts.filter(Boolean).join(", ")),
-      make(code === undefined ? "p" : "pre", {}, code ?? answer ?? ""),
-    ];
-  };
-  return make("li", {}, make("b", {}, title), ...side(HERE, here), ...side(IN_THE_FILE, theirs));
-}
-
-/**
- * Those of the file's pieces that are to replace newer ones, or null to open nothing.
- * @param {{here: WorkItem, theirs: WorkItem}[]} pairs @param {Work} work
- */
-async function chosenAmong(pairs, work) {
-  const pieces = [...work.pieces, ...(await workHere()).pieces];
-  const passed = new Set(pieces.flatMap(({ value }) => (value?.right ? [value.answer] : [])));
-  const rows = pairs.map((pair, index) => difference(pair, index, passed));
-  const text = `This browser has newer work than the file in ${counted(pairs.length, "place")}.`;
-  const [some, all] = ["Keep what is ticked", "Use all the file’s"];
-  const choice = await ask(text, [some, all, "Cancel"], rows);
-  if (choice !== some && choice !== all) return null;
-  const isWanted = (/** @type {number} */ index) =>
-    choice === all || rows[index].querySelector(`[value="${IN_THE_FILE}"]:checked`);
-  return pairs.flatMap(({ theirs }, index) => (isWanted(index) ? [theirs] : []));
-}
-
 /** @param {Work} work */
-async function open(work) {
-  const own = studentHere();
-  if (own && own.localeCompare(work.student, "en", { sensitivity: "base" })) {
-    const text = `This file is the work of ${work.student}, and this browser has that of ${own}.`;
-    if ((await ask(text, ["Cancel", "Add it to mine"])) !== "Add it to mine") return;
+async function open({ student, records }) {
+  const here = await workHere();
+  const isAnothers = here.student
+    ? plainName(here.student) !== plainName(student)
+    : missingFrom(records, here.records).some(isWork);
+  const [ADD, REPLACE] = ["Both are mine", "Delete what is here, and open it"];
+  const whose = here.student ? `that of ${here.student}` : "work with no name on it";
+  const text = `This file is the work of ${student}, and this browser has ${whose}.`;
+  const choice = isAnothers ? await ask(text, ["Cancel", ADD, REPLACE]) : ADD;
+  if (choice !== ADD && choice !== REPLACE) return;
+  try {
+    if (choice === REPLACE) await myWork.delete();
+    const { length } = await myWork.add(records, await things);
+    if (choice === REPLACE || !here.student) await myWork.name(student);
+    byId("save").reset();
+    await show();
+    const kept = byId("replaced").hidden
+      ? ""
+      : " Where two versions differed, the other is under “Replaced”.";
+    report(
+      length
+        ? `Restored ${counted(length, "piece")} of work.${kept}`
+        : "All that is in the file is here already.",
+    );
+  } catch (error) {
+    throw new Error(`Keep the file. ${whyNotKept(error)}`);
   }
-  const { newer, older } = await compared(work);
-  const chosen = older.length ? await chosenAmong(older, work) : [];
-  if (!chosen) return;
-  const pieces = [...newer, ...chosen];
-  await restore(work, pieces).catch((error) => {
-    throw new Error(`Not all of it could be stored, so keep the file. ${whyNotKept(error)}`);
-  });
-  const stayed = older.length - chosen.length;
-  const kept = stayed ? ` ${counted(stayed, "newer piece")} here stayed.` : "";
-  const done = `Restored ${counted(pieces.length, "piece")} of work.${kept}`;
-  report(pieces.length || kept ? done : "All that is in the file is here already.");
 }
 
 takeFiles(document.body, async (found) => {
   for (const { file, path } of found) {
     report("");
-    await readDocument(WORK, file)
-      .then(open)
+    await readDocument(file, WORK)
+      .then((work) => open(fromFile(work, ROOT)))
       .catch((error) => report(`${path} was not opened. ${error.message}`, true));
-  }
-  await show();
-});
-
-name.addEventListener("input", () => {
-  try {
-    nameStudent(name.value.trim());
-  } catch (error) {
-    report(whyNotKept(error), true);
   }
 });
 
 byId("save").addEventListener("submit", async (/** @type {Event} */ event) => {
   event.preventDefault();
-  const here = await workHere();
-  const work = { ...here, pieces: handedIn(here.pieces, ticked), student: name.value.trim() };
-  if (!work.pieces.length) {
-    return report(`No file was saved, as it would be empty. ${whyEmpty(here.pieces)}`, true);
-  }
-  const stem = work.student.replace(/[^\p{L}\p{M}\p{N}]+/gu, "-").replace(/^-|-$/g, "");
-  const file = `${stem || "my"}-work-${dated(work.saved).slice(0, 10)}.json`;
+  const [student, { records: all }] = [name.value.trim(), await workHere()];
+  const records = forFile(all, ticked);
+  if (!records.some(isWork))
+    return report(`No file was saved, as it would be empty. ${whyEmpty(all)}`, true);
+  await myWork.name(student).catch(() => {}); // The file matters more.
   try {
-    saveDocument(WORK, work, file);
-    const left = tablesIn(here.pieces.filter(showsTable))
-      .filter((table) => !ticked.some((each) => isSameTable(each, table)))
-      .map((table) => table.name);
-    const note = left.length ? ` It leaves out ${left.join(", ")} and your work there.` : "";
+    const file = saveWork(student, records, await lessons);
+    const left = tablesIn(all.filter(showsTable)).filter(
+      (table) => !ticked.some((each) => isSameTable(each, table)),
+    );
+    const note = left.length
+      ? ` It leaves out ${left.map(({ name }) => name).join(", ")} and your work there.`
+      : "";
     report(`Saved as ${file}. Hand that in, or open it here on another device.${note}`);
   } catch (error) {
     report(`${/** @type {Error} */ (error).message} Leave out a large table or file.`, true);
@@ -243,11 +248,11 @@ byId("save").addEventListener("submit", async (/** @type {Event} */ event) => {
 byId("forget").addEventListener("click", async () => {
   const text = "Delete all of your work from this browser? Files that you saved are not touched.";
   if ((await ask(text, ["Cancel", "Delete it"])) !== "Delete it") return;
-  await forgetAll();
-  await show();
-  report("Your work is deleted from this browser.");
+  await finish(myWork.delete(), "Your work is deleted from this browser.");
 });
 
-byId("temporary").textContent = hasStorage() ? whyTemporary() : NO_STORAGE;
-addEventListener("storage", show);
-addEventListener("pageshow", show);
+store.addEventListener("deleted", () => byId("save").reset());
+store.addEventListener("change", show);
+byId("temporary").textContent = whyTemporary();
+store.read([]).catch(() => ([hasStorage, byId("temporary").textContent] = [false, NO_STORAGE]));
+show();

@@ -1,54 +1,79 @@
 // Answers and code, set out to be read. All that a student wrote goes in as text.
 
 import { make } from "../dom.js";
-import { answerOf, isLate } from "./sheet.js";
+import { answerIn, verdictOn } from "./sheet.js";
+import { choiceOf } from "./verdicts.js";
 
+/** @import {Item} from "./outline.js" */
 /** @import {Entry} from "./sheet.js" */
 
 const DRAFT = "A draft, which does not count as done until it is confirmed in the lesson.";
 
-/** Our words, set apart from the student's. @param {string} text */
-const remark = (text) => make("p", { class: "none" }, text);
+/** Our words, set apart from the student's. @param {...(Node | string)} words */
+export const remark = (...words) => make("p", { class: "none" }, ...words);
 
 /** @param {Entry | undefined} entry @returns {{sign: string, words: string, tone: string}} */
-export function verdictOf(entry) {
-  const isCode = entry?.kind === "exercise";
-  if (isLate(entry)) return { sign: "✗ ✓", words: "Right on a later try", tone: "" };
-  if (entry?.right) return { sign: "✓", words: isCode ? "Solved" : "Right", tone: "right" };
-  if (entry?.right === false && entry.kind !== "task") {
-    return { sign: "✗", words: isCode ? "Not solved" : "Wrong", tone: "wrong" };
-  }
+export function markOf(entry) {
+  const [{ right, help }, isCode] = [verdictOn(entry), entry?.record?.kind === "code"];
+  if (right)
+    return {
+      sign: help ? "(✓)" : "✓",
+      words: `${isCode ? "Solved" : "Right"} ${help}`.trim(),
+      tone: help ? "" : "right",
+    };
+  if (right === false) return { sign: "✗", words: isCode ? "Not solved" : "Wrong", tone: "wrong" };
   return { sign: "", words: "", tone: "" };
 }
 
-/** @param {string} heading a student's name, or the question @param {Entry | undefined} entry */
-export function passage(heading, entry) {
-  const { sign, words, tone } = verdictOf(entry);
-  const [answer, isCode] = [answerOf(entry), ["exercise", "cell"].includes(entry?.kind ?? "")];
-  const block = make("li", {}, make("b", {}, heading));
-  if (sign) {
-    block.append(
-      " ",
-      make("span", { class: tone }, entry?.kind === "task" ? sign : `${sign} ${words}`),
+/** A part of this site's own lesson, with its formulas and pictures. @param {Element} part @param {Item} item */
+function typeset(part, { page }) {
+  const copy = /** @type {Element} */ (part.cloneNode(true));
+  for (const each of copy.querySelectorAll("[src], [href]")) {
+    const name = each.hasAttribute("src") ? "src" : "href";
+    each.setAttribute(
+      name,
+      new URL(each.getAttribute(name) ?? "", new URL(page, location.href)).href,
     );
   }
-  if (!answer) block.append(remark("Nothing"));
-  else block.append(make(isCode ? "pre" : "p", {}, answer));
-  if (entry?.first !== undefined && entry.first !== answer) {
-    block.append(remark(`First answer: ${entry.first}`));
-  }
-  if (answer && entry?.kind === "sentence" && entry.first === undefined) {
-    block.append(remark(DRAFT));
-  }
-  if (isCode && entry?.right && entry.answer !== answer) {
-    const passed = make("pre", {}, entry.answer ?? "");
-    block.append(remark("The code that passed, before that edit:"), passed);
-  }
+  return [...copy.childNodes];
+}
+
+/** @param {Item} item */
+export function questionOf(item) {
+  const legend = item.element?.matches(".asked") && item.element.querySelector("legend");
+  return legend ? typeset(legend, item) : [item.label];
+}
+
+/** @param {Item} item @param {import("./verdicts.js").Reply} reply */
+function replyOf(item, reply) {
+  const picked = choiceOf(item, reply)?.element;
+  return picked ? typeset(picked, item) : [reply.text];
+}
+
+/** @param {(Node | string)[]} heading a student's name, or the question @param {Entry | undefined} entry */
+export function passage(heading, entry) {
+  const { sign, words, tone } = markOf(entry);
+  const block = make("li", {}, make("b", {}, ...heading));
+  if (sign) block.append(" ", make("span", { class: `mark ${tone}` }, `${sign} ${words}`));
+  const answer = answerIn(entry?.record);
+  if (!entry?.record || !answer)
+    block.append(remark(entry?.record?.kind === "code" ? "The code is as it came." : "Nothing"));
+  else block.append(...partsOf(entry.item, entry.record, answer));
+  const files = entry?.attached.filter(({ kind }) => kind === "file").map(({ name }) => name);
+  if (files?.length) block.append(remark(`Attached: ${files.join(", ")}`));
   return block;
 }
 
-/** The same in every country, and a spreadsheet sorts it. @param {string | number} time */
-export function dated(time) {
-  const date = new Date(time);
-  return Number.isNaN(date.getTime()) ? "" : date.toLocaleString("sv").slice(0, 16);
+/** @param {Item} item @param {import("../storage/records.js").WorkRecord} record @param {string} answer */
+function partsOf(item, { kind, value }, answer) {
+  const { latest, first, passed = answer, helped } = value;
+  if (kind === "goal") return [make("p", {}, helped ? `${answer}, with “Show me”` : answer)];
+  if (kind === "code") {
+    const before = [remark("The code that passed, before that edit:"), make("pre", {}, passed)];
+    return [make("pre", {}, answer), ...(passed === answer ? [] : before)];
+  }
+  const given = make("p", {}, ...replyOf(item, latest));
+  if (!first) return [given, remark(DRAFT)];
+  const isSame = first.text === latest.text && choiceOf(item, first) === choiceOf(item, latest);
+  return isSame ? [given] : [given, remark("First answer: ", ...replyOf(item, first))];
 }

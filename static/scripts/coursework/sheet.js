@@ -1,59 +1,78 @@
 // One student's work, arranged for reading: by page, and in each lesson's order.
 
-import { itemIdOf } from "../storage/code.js";
-import { isDone } from "../storage/marks.js";
+import { isBlank } from "../storage/records.js";
+import { RECORD_KINDS, verdictOf } from "./verdicts.js";
 
-/** @import {Work} from "./file.js" */
-/** @import {Item, Result} from "../storage/marks.js" */
-/** @import {WorkItem} from "../storage/stores.js" */
+/** @import {Item, Outline} from "./outline.js" */
+/** @import {WorkRecord} from "../storage/records.js" */
 /**
- * @typedef {Item & Partial<Result> & {code?: string, listed: boolean}} Entry `listed` by a lesson
+ * @typedef {object} Entry a thing to do, and what the student has done
+ * @property {Item} item
+ * @property {boolean} listed by its lesson
+ * @property {WorkRecord} [record] the answer, the goal or the code
+ * @property {WorkRecord[]} attached its other records
  * @typedef {{title: string, entries: Map<string, Entry>}} Page
  */
 
-/** @type {Map<string, string>} */
-const TITLES = new Map([["embed/cell", "Cells from links and frames"]]);
 const LONGEST_LABEL = 120;
 
-/** @param {Work} work @returns {Map<string, Page>} */
-export function sheetOf({ lessons, pieces }) {
+/** @param {WorkRecord[]} records @param {Outline[]} lessons of which a page's first counts @returns {Map<string, Page>} */
+export function sheetOf(records, lessons) {
   /** @type {Map<string, Page>} */ const pages = new Map();
-  for (const { page, title, items } of lessons) {
-    const entries = items.map(({ id, kind, label }) => ({ id, kind, label, listed: true }));
-    pages.set(page, { title, entries: new Map(entries.map((entry) => [entry.id, entry])) });
+  const isMain = (/** @type {WorkRecord} */ { kind }) => Object.values(RECORD_KINDS).includes(kind);
+  for (const { page, title, items } of lessons.filter(({ page }) =>
+    records.some((each) => each.page === page),
+  )) {
+    const entries = items.map((item) => ({ item, listed: true, attached: [] }));
+    if (!pages.has(page))
+      pages.set(page, { title, entries: new Map(entries.map((each) => [each.item.id, each])) });
   }
-  for (const piece of pieces.toSorted((a, b) => a.time - b.time)) {
-    const { shelf, page, value } = piece;
-    if (shelf !== "mark" && shelf !== "cell") continue;
-    const own = pages.get(page) ?? { title: TITLES.get(page) ?? page, entries: new Map() };
-    pages.set(page, own);
-    const item = itemOf(piece);
-    const { answer, right, first, rightAtFirst, code } = value;
-    const result = shelf === "mark" ? { answer, right, first, rightAtFirst } : { code };
-    own.entries.set(item.id, { ...item, listed: false, ...own.entries.get(item.id), ...result });
+  for (const record of records.toSorted((a, b) => Number(isMain(b)) - Number(isMain(a)))) {
+    const { page, id, value } = record;
+    if (value.settings) continue;
+    const title = page.endsWith("embed/cell") ? "Cells from links and frames" : page;
+    const { entries } =
+      pages.get(page) ??
+      /** @type {Page} */ (pages.set(page, { title, entries: new Map() }).get(page));
+    const entry = entries.get(id) ?? { item: itemOf(record), listed: false, attached: [] };
+    entries.set(id, entry);
+    if (record.kind === RECORD_KINDS[entry.item.kind]) entry.record = record;
+    else entry.attached.push(record);
   }
   return pages;
 }
 
-/** What a mark or a cell's code belongs to. @param {WorkItem} piece @returns {Item} */
-export function itemOf({ shelf, id, value }) {
-  if (shelf === "mark") return { id, kind: value.kind, label: value.label };
-  const place = JSON.parse(id);
-  const label = place.name.trim().replace(/\s+/g, " ").slice(0, LONGEST_LABEL) || "Code";
-  return { id: itemIdOf(place), kind: "cell", label };
+/** What a record belongs to, where no lesson lists that. @param {WorkRecord} record @returns {Item} */
+export function itemOf({ kind, page, id, name, place, value }) {
+  const label =
+    value.label ??
+    (place?.name ?? place?.text ?? name ?? id).trim().replace(/\s+/g, " ").slice(0, LONGEST_LABEL);
+  const isChecked = "passed" in value || value.failed;
+  return {
+    page,
+    id,
+    label: label || "Code",
+    kind:
+      kind === "answer" ? value.kind : kind === "goal" ? "task" : isChecked ? "exercise" : "cell",
+  };
 }
 
-/** Of what the lesson asks for. @param {Page} page */
-export function tallyOf({ entries }) {
-  const asked = [...entries.values()].filter(({ listed, kind }) => listed && kind !== "cell");
-  return { done: asked.filter(isDone).length, all: asked.length };
+/** @param {Entry | undefined} entry */
+export const verdictOn = (entry) =>
+  entry ? verdictOf(entry.item, entry.record?.value) : { done: false, right: null, help: "" };
+
+/** Of what the lesson asks for. @param {Page | undefined} page */
+export function tallyOf(page) {
+  const asked = [...(page?.entries.values() ?? [])].filter(
+    ({ listed, item }) => listed && item.kind !== "cell",
+  );
+  return { done: asked.filter((entry) => verdictOn(entry).done).length, all: asked.length };
 }
 
-/** Right, but only once the answer had unfolded. @param {Entry | undefined} entry */
-export const isLate = (entry) => entry?.right && entry.rightAtFirst === false;
-
-/** The answer in words, or the latest code. @param {Entry | undefined} entry */
-export function answerOf(entry) {
-  if (entry?.kind === "task") return entry.answer || (entry.right ? "Done" : "");
-  return entry?.code ?? entry?.answer ?? "";
+/** The answer in words, or the code. @param {{kind: string, value: any}} [record] @returns {string} */
+export function answerIn(record) {
+  if (!record) return "";
+  const { code, passed, latest, score, met } = record.value;
+  if (record.kind === "code") return isBlank(record) ? (passed ?? "") : code;
+  return latest?.text ?? (score || (met ? "Done" : ""));
 }

@@ -1,6 +1,7 @@
 // The reader's own tables, which the playground's settings hold, and what a file may carry of them.
+// A lesson's step may remember the playground's settings too.
 
-/** @import {WorkItem} from "../storage/stores.js" */
+/** @import {WorkRecord} from "../storage/records.js" */
 /** @typedef {{name: string, text: string}} Table */
 
 /** The table, and how it is read, which names its sheet, its columns and some of its values. */
@@ -9,64 +10,83 @@ const OF_THE_TABLE = [
   ...["header", "footer", "separator", "decimal", "encoding", "missing", "sheet", "types"],
 ];
 
-/** A lesson's step may remember the playground's settings too. @param {WorkItem} piece */
-const hasSettings = ({ shelf }) => shelf === "playground" || shelf === "step";
+/** @param {Record<string, any>} object @param {string[]} names */
+const without = (object, names) =>
+  Object.fromEntries(Object.entries(object).filter(([name]) => !names.includes(name)));
+/** @param {WorkRecord} record @param {object} settings @returns {WorkRecord} */
+const withSettings = (record, settings) => ({
+  ...record,
+  value: { ...record.value, settings },
+  earlier: [],
+});
 
-/** @param {WorkItem} piece @param {string[]} names @returns {WorkItem} */
-function without(piece, names) {
-  const rest = Object.entries(piece.value).filter(([name]) => !names.includes(name));
-  return { ...piece, value: Object.fromEntries(rest) };
-}
-
-/** @param {WorkItem} piece @returns {Table | undefined} */
-export function tableIn(piece) {
-  const { table: text, table_name: name = "Your table" } = piece.value;
-  return hasSettings(piece) && text ? { name, text } : undefined;
+/** @param {WorkRecord} record @returns {Table | undefined} */
+export function tableIn({ value }) {
+  const { table: text, table_name: name = "Your table" } = value.settings ?? {};
+  return text ? { name, text } : undefined;
 }
 
 /** Two files may have one name. @param {Table} one @param {Table | undefined} other */
 export const isSameTable = (one, other) => one.name === other?.name && one.text === other.text;
 
-/** As against other data, with the table only waiting in the menu. @param {WorkItem} piece */
-export const showsTable = ({ value }) => (value.dataset ?? "file") === "file";
+/** As against other data, with the table only waiting in the menu. @param {WorkRecord} record */
+export const showsTable = ({ value }) => (value.settings?.dataset ?? "file") === "file";
 
-/** @param {WorkItem} piece */
-export function withoutTable(piece) {
-  const rest = without(piece, OF_THE_TABLE);
-  // Its set-up has its columns' names and its edited rows.
-  if (rest.value.set_aside) rest.value.set_aside = { ...rest.value.set_aside };
-  delete rest.value.set_aside?.file;
-  return rest;
+/**
+ * What is left without the table and the work on it, which has its columns' names and edited rows.
+ * If the table is on show, that is only any points that were set aside on other data.
+ * @param {WorkRecord} record
+ */
+export function withoutTable(record) {
+  const { settings } = record.value;
+  const { version, drawing = [], set_aside } = settings;
+  const aside = without(set_aside ?? {}, ["file"]);
+  if (!showsTable(record)) {
+    return withSettings(record, {
+      ...without(settings, OF_THE_TABLE),
+      ...(set_aside && { set_aside: aside }),
+    });
+  }
+  const setUps = drawing.length ? { blank: {}, ...aside } : aside;
+  if (drawing.length) setUps.blank = { ...setUps.blank, added: drawing };
+  const dataset = Object.keys(setUps).find(
+    (name) => setUps[name].added?.length || setUps[name].edits?.length,
+  );
+  if (!dataset) return undefined;
+  const waiting = {
+    set_aside: without(aside, [dataset]),
+    drawing: dataset === "blank" ? [] : drawing,
+  };
+  return withSettings(record, { version, dataset, ...setUps[dataset], ...waiting });
 }
 
 /**
  * Never a table that is not on show, nor the original file, which has a workbook's other sheets.
- * @param {WorkItem} piece
+ * @param {WorkRecord} record
  */
-export function carried(piece) {
-  if (!hasSettings(piece)) return piece;
-  return without(showsTable(piece) ? piece : withoutTable(piece), ["table_bytes"]);
+export function carried(record) {
+  if (!showsTable(record)) return withoutTable(record);
+  return withSettings(record, without(record.value.settings, ["table_bytes"]));
 }
 
-/**
- * Work on a table has its columns' names and its edited rows, so it goes only where the table does.
- * @param {WorkItem[]} pieces @param {Table[]} ticked
- */
-export function handedIn(pieces, ticked) {
-  return pieces.map(carried).filter((piece) => {
-    const table = tableIn(piece);
-    return !table || ticked.some((each) => isSameTable(each, table));
+/** @param {WorkRecord[]} records @param {Table[]} ticked */
+export function handedIn(records, ticked) {
+  return records.flatMap((record) => {
+    if (!record.value.settings) return record;
+    const table = tableIn(record);
+    const mayGo = !table || ticked.some((each) => isSameTable(each, table));
+    return (mayGo ? carried(record) : withoutTable(record)) ?? [];
   });
 }
 
-/** Each table once, with the pieces that hold it. @param {WorkItem[]} pieces */
-export function tablesIn(pieces) {
-  /** @type {(Table & {pieces: WorkItem[]})[]} */ const tables = [];
-  for (const piece of pieces) {
-    const table = tableIn(piece);
+/** Each table once, with the records that hold it. @param {WorkRecord[]} records */
+export function tablesIn(records) {
+  /** @type {(Table & {records: WorkRecord[]})[]} */ const tables = [];
+  for (const record of records) {
+    const table = tableIn(record);
     const known = tables.find((each) => isSameTable(each, table));
-    if (known) known.pieces.push(piece);
-    else if (table) tables.push({ ...table, pieces: [piece] });
+    if (known) known.records.push(record);
+    else if (table) tables.push({ ...table, records: [record] });
   }
   return tables;
 }

@@ -1,7 +1,6 @@
 // Puts a lesson's figure in the state of a step, and keeps what the reader makes of each.
 
 import { isMet } from "./goals.js";
-import { recall, remember } from "../storage/steps.js";
 
 /** @import {BoundaryLab} from "../element/element.js" */
 /** @import {Progress} from "./progress.js" */
@@ -10,8 +9,6 @@ import { recall, remember } from "../storage/steps.js";
 /** @param {HTMLElement} element @param {string} name */
 export const dataOf = (element, name) => JSON.parse(element.dataset[name] ?? "null");
 
-const HELPED = "Done, with “Show me”";
-
 export class Director {
   /** @type {Map<HTMLElement, Settings>} the reader's own changes */ #changes = new Map();
   /** @type {Set<HTMLElement>} the steps whose answer was asked for */ #helped = new Set();
@@ -19,6 +16,7 @@ export class Director {
   #start;
   #step;
   #progress;
+  #remembered;
 
   /**
    * @param {BoundaryLab} figure @param {Settings} start @param {HTMLElement} step it opens on
@@ -30,7 +28,10 @@ export class Director {
     this.#start = start;
     this.#step = step;
     figure.addEventListener("change", (event) => event instanceof CustomEvent && this.#observe());
-    if (Object.keys(this.#changesIn(step)).length) this.show(step);
+    this.#remembered = progress.track({ kind: "step", id: figure.id });
+    progress.ready.then(
+      () => Object.keys(this.#changesIn(this.#step)).length && this.show(this.#step),
+    );
   }
 
   /** Reset then goes back to the step as it was written. @param {HTMLElement} step */
@@ -72,14 +73,18 @@ export class Director {
 
   /** @param {HTMLElement} step */
   #changesIn(step) {
-    return this.#changes.get(step) ?? ("remembers" in step.dataset ? recall(this.#figure.id) : {});
+    return (
+      this.#changes.get(step) ??
+      (("remembers" in step.dataset && this.#remembered.value?.settings) || {})
+    );
   }
 
   /** A goal counts when the figure is at rest, and not as a drag passes through it. */
   async #observe() {
+    await this.#progress.ready;
     const step = this.#step;
     const state = await this.#figure.get({ early: true }).catch(() => null);
-    if (!state || step !== this.#step) return;
+    if (!state || step !== this.#step || this.#progress.isDeleted) return;
     const written = this.#written(step);
     const changes = Object.fromEntries(
       Object.entries(state.settings).filter(
@@ -87,7 +92,7 @@ export class Director {
       ),
     );
     const isNew = JSON.stringify(changes) !== JSON.stringify(this.#changesIn(step));
-    if (isNew && "remembers" in step.dataset) remember(this.#figure.id, changes);
+    if (isNew && "remembers" in step.dataset) this.#remembered.save({ settings: changes });
     this.#changes.set(step, changes);
 
     this.#judge(step, state);
@@ -96,13 +101,14 @@ export class Director {
   /** A quiz's score is that of its last whole round. @param {HTMLElement} step @param {{settings: object, results: any}} state */
   #judge(step, state) {
     const goal = dataOf(step, "goal");
-    const met = goal.length > 0 && isMet(goal, state);
+    if (!goal.length) return;
+    const { item, record } = this.#progress.of(step);
+    const [met, before] = [isMet(goal, state), record.value ?? { met: false, score: "" }];
     const { right = 0, wrong = 0 } = state.results.score ?? {};
-    const answer = right + wrong ? `${right} of ${right + wrong} right` : "";
-    const wasMet = this.#progress.markOf(step)?.right;
-    if (answer && (met || !wasMet)) this.#progress.note(step, { answer, right: met });
-    else if (met && !wasMet) {
-      this.#progress.note(step, { answer: this.#helped.has(step) ? HELPED : "", right: true });
-    }
+    const score = right + wrong ? `${right} of ${right + wrong} right` : "";
+    const isNews = met
+      ? !before.met || score !== before.score
+      : !before.met && score && score !== before.score;
+    if (isNews) record.save({ label: item.label, met, score, helped: this.#helped.has(step) });
   }
 }

@@ -2,6 +2,7 @@
 
 import { make } from "../dom.js";
 import { Deck } from "../slides/deck.js";
+import { store } from "../storage/site.js";
 import { Progress } from "./progress.js";
 import { Question } from "./questions.js";
 import { Steps } from "./steps.js";
@@ -13,13 +14,8 @@ const all = (selector) => /** @type {HTMLElement[]} */ ([...document.querySelect
 
 const progress = new Progress();
 for (const block of all(".asked")) new Question(block, progress);
-for (const cell of all("boundary-cell")) {
-  cell.addEventListener("check", (event) => {
-    const { code, passed } = /** @type {CustomEvent} */ (event).detail;
-    if (passed || !progress.markOf(cell)?.right)
-      progress.note(cell, { answer: code, right: passed });
-  });
-}
+// Its figures hold the reader's work too, and only a fresh page is sure to have none.
+store.addEventListener("deleted", () => location.reload());
 
 const slides = all("boundary-lab").flatMap((element) => {
   const [figure, block] = [/** @type {BoundaryLab} */ (element), element.closest(".staged")];

@@ -1,11 +1,12 @@
 // The list of the playground's earlier work, to open or delete.
 
+import { byId } from "../dom.js";
 import { whyNotKept, whyTemporary } from "../storage/failures.js";
 import { claimedIds } from "../storage/claims.js";
-import { list, load } from "../storage/playground.js";
+import { list } from "./saved.js";
 import { isMoreThanDefaults, summary } from "./summary.js";
 
-/** @import {SavedPiece} from "../storage/playground.js" */
+/** @import {SavedPiece} from "./saved.js" */
 /**
  * @typedef {object} Tab
  * @property {() => string} shownId
@@ -14,8 +15,6 @@ import { isMoreThanDefaults, summary } from "./summary.js";
  */
 
 const WHEN = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
-/** @param {string} id @returns {any} */
-const byId = (id) => document.getElementById(id);
 const [dialog, opener, forgetAll] = ["earlier-work", "show-earlier", "forget-all"].map(byId);
 /** @param {SavedPiece} work */
 const isMade = ({ changed, settings }) => changed && isMoreThanDefaults(settings);
@@ -33,15 +32,14 @@ export class EarlierWork {
   /** @param {boolean} withRows which takes reading every table */
   async refresh(withRows = dialog.open) {
     try {
-      const [all, claimed] = await Promise.all([list(), claimedIds()]);
+      const [all, claimed] = await Promise.all([list(withRows), claimedIds()]);
       const made = all.filter(isMade);
       const earlier = made.filter(({ id }) => id !== this.#tab.shownId());
       byId("earlier-count").textContent = earlier.length ? ` (${earlier.length})` : "";
       this.offer(earlier.length < made.length ? undefined : earlier[0]);
       if (!withRows) return;
       // Whatever holds a table is listed, so that the table can be found and deleted.
-      const whole = await Promise.all(all.map(async (work) => (await load(work.id)) ?? work));
-      const works = whole.filter((work) => isMade(work) || work.settings.table);
+      const works = all.filter((work) => isMade(work) || work.settings.table);
       const elsewhere = claimed.filter((id) => id !== this.#tab.shownId());
       const rows = works.map((work) => this.#row(work, elsewhere.includes(work.id)));
       byId("works").replaceChildren(...rows);

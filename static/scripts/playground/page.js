@@ -8,11 +8,12 @@ import { claim, release } from "../storage/claims.js";
 import { EarlierWork } from "./earlier-work.js";
 import { say, unsay } from "../notice.js";
 import { Piece } from "./piece.js";
-import { load, prune, remove } from "../storage/playground.js";
+import { load, prune, remove } from "./saved.js";
+import { store } from "../storage/site.js";
 import { differences, hasOwnData, hasOwnPoints, isWork, replacesOwnData } from "./summary.js";
 
 /** @import {BoundaryLab} from "../element/element.js" */
-/** @import {Settings} from "../storage/playground.js" */
+/** @import {Settings} from "./saved.js" */
 
 const SAVE_PROJECT = { "Save project": saveProject };
 const SET_ASIDE = "The points that you placed are kept under “Earlier work”.";
@@ -21,6 +22,8 @@ let element = /** @type {BoundaryLab} */ (document.querySelector("boundary-lab")
 /** @type {Piece} */ let piece;
 /** The last warning about storage, which is not repeated at every change. */
 let warned = "";
+/** A project replaces every setting, so it begins a piece of its own. */
+let isProjectOpening = false;
 const earlier = new EarlierWork({ shownId: () => piece.id, open, forget });
 
 addEventListener("popstate", () => {
@@ -31,6 +34,8 @@ addEventListener("popstate", () => {
 });
 addEventListener("pagehide", release);
 addEventListener("pageshow", (event) => event.persisted && comeBack());
+store.addEventListener("deleted", showEmpty);
+for (const type of ["input", "drop"]) addEventListener(type, noteProject, { capture: true });
 show();
 
 /** Show the work of this entry of the history, and keep it from then on. */
@@ -46,7 +51,8 @@ async function show() {
   else piece = Piece.begin();
   // The reader may reload, or leave and come back, before Python is up.
   piece.settings = work?.settings ?? {};
-  if (work && !isFree) store(work.settings);
+  if (work && !isFree) save(work.settings);
+  else if (work?.changed) piece.inStorage = work.settings;
   if (wasSaved && !work) say("The work that was here is no longer stored in this browser.");
   earlier.refresh();
 
@@ -76,27 +82,42 @@ function showAfresh() {
   show();
 }
 
+function showEmpty() {
+  history.replaceState(null, "", addressWithoutLink());
+  showAfresh();
+}
+
 /** While this page was set aside for Back, another tab may have taken its work, or changed it. */
 async function comeBack() {
-  const { id, settings } = piece;
+  const { id, settings, inStorage } = piece;
   const [isFree, work] = await Promise.all([claim(id), load(id).catch(() => {})]);
+  if (id !== piece.id) return; // All work was deleted.
+  if (inStorage && !work) return showEmpty();
   if (isFree && work && !differences(settings, work.settings).length) return;
   piece = Piece.begin();
-  store(settings);
+  save(settings);
 }
 
 /** @param {Settings} settings */
 function keep(settings) {
   const before = piece.settings;
   if (!differences(before, settings).length) return;
-  if (replacesOwnData(before, settings)) setAside(before.dataset !== settings.dataset);
-  else if (hasOwnPoints(settings)) unsay(SET_ASIDE);
+  if (replacesOwnData(before, settings) || (isProjectOpening && piece.changed)) {
+    setAside(before.dataset !== settings.dataset);
+  } else if (hasOwnPoints(settings)) unsay(SET_ASIDE);
+  isProjectOpening = false;
   piece.changed ||= isWork(before, settings);
   if (piece.changed) earlier.offer(undefined);
   const address = addressWithoutLink();
   if (location.hash.includes("=") && address.href !== location.href)
     history.replaceState(history.state, "", address);
-  store(settings);
+  save(settings);
+}
+
+/** @param {any} event of a file that is picked or dropped */
+function noteProject(event) {
+  const [file] = (event.dataTransfer ?? event.composedPath()[0]).files ?? [];
+  isProjectOpening ||= /\.json$/i.test(file?.name ?? "");
 }
 
 /** The piece stays as it was, and the work goes on in a new one. @param {boolean} isAnnounced */
@@ -110,9 +131,11 @@ async function setAside(isAnnounced) {
 }
 
 /** @param {Settings} settings */
-function store(settings) {
-  return piece.save(settings).then(
-    () => warn(hasOwnData(settings) ? whyTemporary() : ""),
+function save(settings) {
+  const own = piece;
+  return own.save(settings).then(
+    (isThere) =>
+      isThere ? warn(hasOwnData(settings) ? whyTemporary() : "") : own === piece && showEmpty(),
     (error) => warn(whyNotKept(error)),
   );
 }
@@ -129,11 +152,10 @@ async function open(id) {
 async function forget(ids) {
   if (ids.includes(piece.id)) {
     await release();
-    history.replaceState(null, "", addressWithoutLink());
-    showAfresh();
+    showEmpty();
   }
   await remove(ids);
-  if (!(await piece.stored)) await store(piece.settings); // there may be room now
+  if (!(await piece.stored)) await save(piece.settings); // there may be room now
 }
 
 /** @param {string} warning none takes back the last one */

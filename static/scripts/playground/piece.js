@@ -1,16 +1,19 @@
 // The piece of work that this tab shows, and the entry of the tab's history that names it.
 
 import { claim } from "../storage/claims.js";
-import { FILE_SETTINGS, save } from "../storage/playground.js";
+import { split, TABLE_SETTINGS } from "../storage/pieces.js";
+import { newRecord } from "../storage/records.js";
+import { PAGE, store } from "../storage/site.js";
+import { keysOf } from "./saved.js";
 
-/** @import {Settings} from "../storage/playground.js" */
+/** @import {Settings} from "./saved.js" */
 
 export class Piece {
   /** @type {Settings} */ settings = {};
   changed = false;
   /** Whether the latest settings reached storage. */
   stored = Promise.resolve(true);
-  /** @type {Settings | undefined} those whose file is known to be in storage */ #withStoredFile;
+  /** @type {Settings | undefined} the last that were work, and are known to have reached storage */ inStorage;
 
   /** @param {string} id which this tab has claimed */
   constructor(id) {
@@ -25,28 +28,29 @@ export class Piece {
     return piece;
   }
 
-  /** @param {Settings} settings @returns {Promise<void>} */
+  /** False if it has been deleted from another tab. @param {Settings} settings */
   async save(settings) {
+    const { id, changed, inStorage } = this;
+    const isSameTable = TABLE_SETTINGS.every(
+      (name) =>
+        inStorage && inStorage[name] === settings[name] && this.settings[name] === settings[name],
+    );
     this.settings = settings;
-    if (!sameFile(settings, this.#withStoredFile)) this.#withStoredFile = undefined;
-    const { id, changed } = this;
-    const work = { id, settings: { version: SETTINGS_VERSION, ...settings }, changed };
-    const saving = save(work, !this.#withStoredFile);
+    const value = { settings: { version: SETTINGS_VERSION, ...settings }, changed };
+    const records = split(newRecord({ kind: "playground", page: PAGE, id }, value));
+    const parts = isSameTable ? 1 : 2;
+    const saving = store.write(keysOf(id).slice(0, parts), ([found]) =>
+      inStorage && !found ? [] : records.slice(0, parts),
+    );
     this.stored = saving.then(
       () => true,
       () => false,
     );
-    if (!(await saving)) {
-      this.#withStoredFile = undefined;
-      return this.save(this.settings);
-    }
-    if (sameFile(settings, this.settings)) this.#withStoredFile = settings;
-    if (history.state?.work === this.id && !history.state.saved)
-      history.replaceState({ work: this.id, saved: true }, "");
+    if (!(await saving).length) return false;
+    // What was only looked at may be pruned, which is no reason to leave it.
+    if (changed || settings.table) this.inStorage = settings;
+    if (history.state?.work === id && !history.state.saved)
+      history.replaceState({ work: id, saved: true }, "");
+    return true;
   }
-}
-
-/** @param {Settings} one @param {Settings} [other] */
-function sameFile(one, other) {
-  return other !== undefined && FILE_SETTINGS.every((name) => one[name] === other[name]);
 }

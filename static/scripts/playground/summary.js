@@ -1,11 +1,14 @@
 // What counts as work in the playground, and how to name a piece of it to its maker.
 
-/** @import {Settings} from "../storage/playground.js" */
+/** @import {Settings} from "./saved.js" */
 
 const ONLY_LOOKING = ["selected", "tool", "new_class", "pair"];
 const figure = /** @type {HTMLElement} */ (document.querySelector("boundary-lab"));
-/** @type {Record<string, string>} as JSON */
-const DEFAULTS = JSON.parse(document.getElementById("earlier-work")?.dataset.defaults ?? "{}");
+/** @type {Settings} each of which the page has as JSON */
+const DEFAULTS = JSON.parse(
+  document.getElementById("earlier-work")?.dataset.defaults ?? "{}",
+  (name, json) => (name ? JSON.parse(json) : json),
+);
 const [DATA_TITLES, MODEL_TITLES] = ["dataset", "model"].map(titlesIn);
 
 /**
@@ -28,8 +31,7 @@ export function isWork(before, now) {
 
 /** @param {Settings} settings */
 export function isMoreThanDefaults(settings) {
-  const defaults = Object.entries(DEFAULTS).map(([name, json]) => [name, JSON.parse(json)]);
-  return isWork(Object.fromEntries(defaults), settings);
+  return isWork(DEFAULTS, settings);
 }
 
 /** @param {Settings} settings */
@@ -57,7 +59,10 @@ export function replacesOwnData(before, now) {
 
 /** @param {Settings} settings */
 export function summary(settings) {
-  const { dataset, table_name, x, y, model, second_model, added, edits } = settings;
+  const { dataset, table_name, x, y, model, second_model, added, edits } = {
+    ...DEFAULTS,
+    ...settings,
+  };
   const models = [model, second_model].filter((name) => name !== "none");
   const plotted = y ? `${x} and ${y}` : x;
   const removed = edits.filter((/** @type {number[]} */ edit) => edit.length === 1).length;

@@ -1,9 +1,9 @@
 // A sequence of slides as a link, as a file, and in this browser. docs/formats.md has the format.
 
-import { createStore, get, update } from "idb-keyval";
-import { SITE } from "../assets.js";
 import { isListOf, isRecord, isText, readDocument, written } from "../documents.js";
 import { MAX_LINK_LENGTH, pack, unpack } from "../packing.js";
+import { keyOf, newRecord } from "../storage/records.js";
+import { ROOT, store } from "../storage/site.js";
 
 /**
  * @typedef {object} SavedSlide
@@ -16,7 +16,7 @@ import { MAX_LINK_LENGTH, pack, unpack } from "../packing.js";
  */
 
 export const MOST_SLIDES = 200;
-const store = createStore(`boundarylab.slides ${new URL(SITE).pathname}`, "sequences");
+const addressOf = (/** @type {string} */ id) => ({ kind: "slides", page: `${ROOT}teach`, id });
 
 /** @type {import("../documents.js").Format} */
 export const SEQUENCE = {
@@ -38,7 +38,7 @@ export const versioned = (slide) => ({ ...slide, settings: { version: 2, ...slid
 
 /** @param {Blob} file @returns {Promise<SavedSlide[]>} */
 export async function slidesIn(file) {
-  const { slides } = await readDocument(SEQUENCE, file);
+  const { slides } = await readDocument(file, SEQUENCE);
   if (!slides.length) throw new Error("It has no slides.");
   if (slides.length > MOST_SLIDES) throw new Error(`It has more than ${MOST_SLIDES} slides.`);
   return slides;
@@ -63,11 +63,19 @@ export async function slidesInLink(packed) {
  * The teacher's "draft", or the file that was last "opened" for a show.
  * @param {string} name @returns {Promise<SavedSlide[]>}
  */
-export const kept = async (name) => (await get(name, store))?.slides ?? [];
+export const kept = async (name) =>
+  (await store.read([keyOf(addressOf(name))]))[0]?.value.slides ?? [];
 
 /**
  * In one transaction, so that two tabs lose nothing of each other's.
  * @param {string} name @param {(slides: SavedSlide[]) => SavedSlide[]} change
  */
 export const keep = (name, change) =>
-  update(name, (old) => ({ version: SEQUENCE.version, slides: change(old?.slides ?? []) }), store);
+  store.write([keyOf(addressOf(name))], ([old]) => {
+    const slides = change(old?.value.slides ?? []);
+    return slides === old?.value.slides
+      ? [old]
+      : slides.length
+        ? [newRecord(addressOf(name), { slides })]
+        : [];
+  });

@@ -1,29 +1,19 @@
 // What a reader should know about keeping work in this browser, and the way out: a file.
 // No browser tells a page that its window is private, so nothing here claims that work is safe.
 
-// Every browser on an iPhone or iPad runs on Safari's engine, and follows its rules.
-const FOLLOWS_SAFARI = navigator.vendor === "Apple Computer, Inc.";
 const DOWNLOAD_STARTS_WITHIN_MS = 60_000;
 
-/** Why work could not be stored. @param {unknown} error as localStorage or IndexedDB gave it */
+/** Why work could not be stored. @param {unknown} error as the browser gave it */
 export function whyNotKept(error) {
   return error instanceof DOMException && error.name === "QuotaExceededError"
     ? "This browser’s storage is full, so your latest changes will be lost when the page closes."
     : "This browser gives the page no storage, so your changes will be lost when the page closes.";
 }
 
-/** Some browsers give none to a frame in another site's page. */
-export function hasStorage() {
-  try {
-    return !!localStorage;
-  } catch {
-    return false;
-  }
-}
-
 /** How the browser is known to cut short the life of stored work, or "" if it is not. */
 export function whyTemporary() {
-  if (!FOLLOWS_SAFARI) return "";
+  // Every browser on an iPhone or iPad runs on Safari's engine, and follows its rules.
+  if (navigator.vendor !== "Apple Computer, Inc.") return "";
   return isFramedElsewhere()
     ? "Inside another site’s page, this browser may forget your work when you close it."
     : "This browser may forget your work after seven days without a visit.";

@@ -4,6 +4,7 @@ import { byId, make } from "../dom.js";
 import { COLOR_SCHEMES } from "../element/themes.js";
 import { say } from "../notice.js";
 import { saveFile, whyNotKept } from "../storage/failures.js";
+import { PAGE, store } from "../storage/site.js";
 import { arrangementOf, lastChoices, rearrange, remember } from "./arrangements.js";
 
 /** @type {Record<string, string>} */
@@ -15,7 +16,8 @@ const SECTIONS = {
   message: "Message",
   details: "Tables",
 };
-const CELL = "cell";
+const [CELL, CELL_ID] = ["cell", "snippet"];
+const CELL_KINDS = ["code", "file", "output"];
 const CELL_STARTER = `from boundarylab import SVC, make_dataset, plot
 
 data = make_dataset("moons", 100)
@@ -50,9 +52,10 @@ export class Arranger extends EventTarget {
         this.#arrange();
       });
     }
-    byId("start-again").addEventListener("click", () => {
-      if (this.isCell) return this.element.set({ code: CELL_STARTER });
+    byId("start-again").addEventListener("click", async () => {
       rearrange(this.choice.value);
+      const keys = CELL_KINDS.map((kind) => [kind, PAGE, `cell-${CELL_ID}`]);
+      if (this.isCell) await store.write(keys, () => []).catch(() => {}); // It was never stored.
       this.#showWidget();
     });
     const last = lastChoices();
@@ -94,7 +97,7 @@ export class Arranger extends EventTarget {
   #showWidget() {
     const widget = this.choice.value;
     const fresh = this.isCell
-      ? Object.assign(document.createElement("boundary-cell"), { id: "snippet" })
+      ? Object.assign(document.createElement("boundary-cell"), { id: CELL_ID })
       : document.createElement("boundary-lab");
     if (this.isCell) fresh.textContent = CELL_STARTER;
     else fresh.setAttribute("widget", widget);

@@ -1,0 +1,15 @@
+// The store, as this page has it.
+
+import { SITE } from "../assets.js";
+import { pageAt } from "./identity.js";
+import { oldWork } from "./migrations/browser.js";
+import { Store } from "./store.js";
+
+export const [ROOT, PAGE] = [new URL(SITE).pathname, pageAt(location.pathname)];
+export const store = new Store("boundarylab.work", ROOT, () => oldWork(ROOT, PAGE));
+
+addEventListener("pageshow", ({ persisted }) => persisted && store.catchUp());
+// Some browsers ask the reader, so this waits until there is something to keep.
+store.addEventListener("change", () => navigator.storage?.persist?.().catch(() => {}), {
+  once: true,
+});
