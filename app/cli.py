@@ -10,6 +10,7 @@ from pathlib import Path
 
 from boundarylab.site.builder import Base, built_site
 from boundarylab.site.edition import edition, require_lessons
+from boundarylab.site.key import key_path, write_key
 from boundarylab.site.preview import Preview, PreviewHandler
 from boundarylab.site.publish import publish
 from boundarylab.site.server import DEFAULT_PORT, SiteServer, site_server
@@ -20,7 +21,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
     try:
         if options.command == "build":
-            _build(options.lessons, options.out, options.solutions)
+            _build(options.lessons, options.out, options.solutions, options.key)
         else:
             _serve(options)
     except BuildError as error:
@@ -38,6 +39,12 @@ def _parser() -> argparse.ArgumentParser:
     build.add_argument(
         "--out", type=Path, default=Path("site"), metavar="DIR", help="default: site"
     )
+    build.add_argument(
+        "--key",
+        type=Path,
+        metavar="FILE",
+        help="where --no-solutions writes the key; default: beside the site, as site-key.json",
+    )
     serve = commands.add_parser("serve", help="build if needed, and serve on this computer")
     serve.add_argument("--port", type=int, metavar="N", help=f"default: {DEFAULT_PORT}, if free")
     serve.add_argument("--no-browser", action="store_true", help="do not open a browser")
@@ -54,18 +61,27 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _build(lessons: Path | None, out: Path, solutions: bool) -> None:
-    if lessons is None:
+def _build(folder: Path | None, out: Path, solutions: bool, chosen_key: Path | None) -> None:
+    if solutions and chosen_key:
+        raise BuildError("--key goes with --no-solutions. Otherwise the key is in the pages.")
+    if folder is not None:
+        require_lessons(folder, out)
+    key = None if solutions else key_path(out, chosen_key)
+    base = Base.kept(solutions=solutions)
+    if folder is None:
         publish(files_in(built_site(solutions=solutions)), out)
+        lessons = base.course
     else:
-        require_lessons(lessons, out)
-        base = Base.kept(solutions=solutions)
-        built = edition(base, lessons, solutions=solutions)
+        built = edition(base, folder, solutions=solutions)
         publish(base.whole_site(built.named), out)
+        lessons = base.course + built.lessons
         print(built.listing, flush=True)
         for warning in built.warnings:
             say(warning)
     print(f"The site is in {out}" + ("" if solutions else ", without solutions"))
+    if key:
+        write_key(lessons, key)
+        print(f"The key is in {key}. Give it to Collect, and do not publish or commit it.")
 
 
 def _serve(options: argparse.Namespace) -> None:

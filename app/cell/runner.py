@@ -22,13 +22,13 @@ class Runner:
     def __init__(self, send: Send) -> None:
         self._output = Output(send)
 
-    def run(self, code: str, check: str = "") -> None:
+    def run(self, code: str, check: str = "", hide_wanted: bool = False) -> None:
         """Run the code and, if it reaches its end, an exercise's check."""
         self._output.begin()
         lines = io.StringIO(f"{code}\n").readlines()
         linecache.cache[FILENAME] = (len(code), None, lines, FILENAME)
         self._code, self._check, self._main = code, check, ModuleType("__main__")
-        self._variables = vars(self._main)
+        self._variables, self._hide_wanted = vars(self._main), hide_wanted
         try:
             self._report()
         finally:
@@ -86,7 +86,9 @@ class Runner:
         try:
             self._lend(execute)
         except BaseException as error:
-            text, line = checks.failure_report(self._check, error, FILENAME)
+            text, line = checks.failure_report(
+                self._check, error, FILENAME, hide_wanted=self._hide_wanted
+            )
             self._output.report("failed", text, line)
             explained = isinstance(error, checks.CheckFailed | NameError) and not line
             self._advise(None if explained else error, failed_check=self._check)

@@ -20,6 +20,9 @@ _ANSWER = "<!-- answer -->"  # its place in the template
 _LEFT_OUT = "<p>The answer is not published.</p>"
 _BOX = re.compile(r"\[([ xX]?)\]\s*")
 
+# By each question's id in the page: the ids of its right choices, or its range of right numbers.
+Key = dict[str, list[str] | list[float]]
+
 
 @dataclass
 class Question:
@@ -35,27 +38,33 @@ class Question:
         """They follow a choice when it is moved, and say nothing of whether it is right."""
         return [digest(str(choice)) for choice in self.choices]
 
+    @property
+    def right(self) -> list[str] | list[float]:
+        return [self.choice_ids[int(place)] for place in self.key] if self.choices else self.key
 
-def asked(tokens: Sequence[Token], report: Report, *, solutions: bool = True) -> list[Token]:
-    """With a form in each question that has a line such as `@choice`."""
-    done, ids = list(tokens), set[str]()
+
+def asked(
+    tokens: Sequence[Token], report: Report, *, solutions: bool = True
+) -> tuple[list[Token], Key]:
+    """With a form in each question that has a line such as `@choice`, and their key."""
+    done, key = list(tokens), Key()
     # From the last, so that a question inside another is ready before it.
     for place in reversed(range(len(done))):
         if done[place].type == QUESTION_OPEN:
             inside = dialect.inside(done, place)
             end = place + len(inside) + 2
             whole = done[place:end]
-            done[place:end] = _block(whole, ids, report, solutions) or [
+            done[place:end] = _block(whole, key, report, solutions) or [
                 token for token in whole if not _is_asking(token)
             ]
-    return done
+    return done, dict(reversed(key.items()))
 
 
 def _is_asking(token: Token) -> bool:
     return token.type == CUE and token.markup in ASKING
 
 
-def _block(whole: list[Token], ids: set[str], report: Report, solutions: bool) -> list[Token]:
+def _block(whole: list[Token], key: Key, report: Report, solutions: bool) -> list[Token]:
     """Its form and its answer. Nothing, if it stays as it is or has a mistake."""
     opening, *inside, _ = whole
     line = line_of(opening)
@@ -75,13 +84,14 @@ def _block(whole: list[Token], ids: set[str], report: Report, solutions: bool) -
         return []
     with report.at(line_of(inside[0])):
         question, answer = _read(opening, inside[0], inside[1:])
-        if question.id in ids:
+        if (name := f"question-{question.id}") in key:
             raise ValueError("A later question has this id or these words. Give one another id=.")
-        ids.add(question.id)
+        key[name] = question.right
         if not solutions:
             question.key, answer = [], []
         template = templates().get_template("question.html")
-        before, after = template.render(question=question, folds=bool(answer)).split(_ANSWER)
+        html = template.render(question=question, folds=bool(answer), solutions=solutions)
+        before, after = html.split(_ANSWER)
         return [dialect.raw(before, opening.level), *answer, dialect.raw(after, opening.level)]
     return []
 

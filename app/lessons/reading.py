@@ -27,6 +27,7 @@ class Lesson:
     sections: list[tuple[str, Markup]]  # each one's anchor and title
     body: Markup
     files: list[str]  # that its page refers to, as paths within its folder
+    key: questions.Key = field(default_factory=dict)  # which the page may lack
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def _read(source: str, folder: Folder, report: Report, solutions: bool) -> Parse
     addresses.follow(tokens)
     cells = fences.with_cells(tokens, folder, report, solutions=solutions)
     tags.check_ids(tokens, report)
-    tokens = questions.asked(tokens, report, solutions=solutions)
+    tokens, key = questions.asked(tokens, report, solutions=solutions)
     tokens = figures.staged(tokens, report, solutions=solutions)
 
     has_lede = len(tokens) > 4 and tokens[3].type == "paragraph_open"
@@ -84,7 +85,7 @@ def _read(source: str, folder: Folder, report: Report, solutions: bool) -> Parse
     named = addresses.files | {name for cell in cells for name in cell.files if folder.find(name)}
     files = sorted(named & paths_in(heading + lede + body))
     body = tags.with_posters(body)
-    lesson = Lesson(report.path.stem, title, heading, lede, summary, sections, body, files)
+    lesson = Lesson(report.path.stem, title, heading, lede, summary, sections, body, files, key)
     return ParsedLesson(lesson, report, addresses.links, cells)
 
 

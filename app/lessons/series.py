@@ -19,7 +19,9 @@ from boundarylab.toolchain.tools import Files
 
 _REFERRING = (".html", ".htm", ".svg", ".css")  # files that may need others in turn
 _ANSWER = re.compile(
-    rb"<template[^>]*data-solution|# ?%% ?solution|^@answer|^::: ?question", re.I | re.M
+    rb"<template[^>]*data-solution|# ?%% ?solution|^@answer|^::: ?question"
+    rb'|"format": "boundarylab-key"',
+    re.I | re.M,
 )
 
 

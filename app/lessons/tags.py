@@ -113,9 +113,15 @@ def _ids(tokens: Sequence[Token]) -> Iterator[tuple[int, str, str]]:
 
 
 def without_solutions(html: str) -> Markup:
-    templates = (each for each in elements.parse(html) if each.name == "template")
-    solutions = (each for each in templates if "data-solution" in each.attributes)
-    return Markup(elements.spliced(html, ((e.start, e.end or len(html), "") for e in solutions)))
+    """Nor does a failed check then print the value that it wanted."""
+    changes = []
+    for each in elements.parse(html):
+        if each.name == "template" and "data-solution" in each.attributes:
+            changes.append((each.start, each.end or len(html), ""))
+        elif each.name == CELL:
+            end = each.start + len(f"<{CELL}")
+            changes.append((end, end, " data-hide-wanted"))
+    return Markup(elements.spliced(html, changes))
 
 
 def with_posters(html: str) -> Markup:

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from boundarylab.lessons import Lesson
 from boundarylab.lessons.folder import is_lesson, names_in
 from boundarylab.lessons.report import in_order, stop_at_mistakes
 from boundarylab.lessons.series import Series
@@ -15,6 +16,7 @@ class Edition(NamedTuple):
     named: Files  # all but the assets and the service worker
     listing: str
     warnings: list[str]
+    lessons: list[Lesson]
 
 
 def require_lessons(folder: Path, out: Path | None = None) -> None:
@@ -35,4 +37,5 @@ def edition(base: Base, folder: Path, *, solutions: bool = True, drafts: bool = 
     named = base.named_files(series)
     remarks = series.remarks(base.assets.files | named)
     stop_at_mistakes(remarks)
-    return Edition(named, series.listing(), [str(remark) for remark in in_order(remarks)])
+    warnings = [str(remark) for remark in in_order(remarks)]
+    return Edition(named, series.listing(), warnings, series.lessons)

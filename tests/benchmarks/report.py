@@ -4,7 +4,7 @@ import sys
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks import cell, inputs, patches, solvers, start, tables, wide_tables
+from benchmarks import cell, collect, inputs, patches, solvers, start, tables, wide_tables
 from boundarylab.site.builder import built_site
 from support.browsers import launch
 from support.hosting import hosted
@@ -16,6 +16,7 @@ BENCHMARKS = {
     "memory": inputs.run_memory,
     "tables": tables.run,
     "wide": wide_tables.run,
+    "collect": collect.run,
     "solvers": lambda browser, host: solvers.run(),
     "cell": lambda browser, host: cell.run(),
     "patches": lambda browser, host: patches.run(),

@@ -1,11 +1,9 @@
 """A student's work: remembered, saved as a file, restored, and collected by a teacher."""
 
-import csv
 import json
 import re
 from base64 import b64decode
 from contextlib import contextmanager
-from io import StringIO
 
 import pytest
 from playwright.sync_api import expect
@@ -22,6 +20,7 @@ from support.browsers import (
 )
 from support.cells import SCRIPT, CellOnPage, visit
 from support.courses import course_page, run_cell, show
+from support.coursework import answer, as_file, class_csv, open_file, question, saved
 from support.figures import Figure
 from support.hosting import SUB_PATH
 from support.playground import upload
@@ -30,47 +29,6 @@ from support.workbooks import workbook
 
 SAMPLE = sample("work-v1.json")
 LESSON = "lessons/decisions.html"
-
-
-def question(page, name):
-    return page.locator(f"#question-{name}")
-
-
-def answer(page, name, text):
-    asked = question(page, name)
-    if asked.get_attribute("data-kind") == "choice":
-        asked.get_by_label(text).check()
-    else:
-        asked.get_by_role("textbox").fill(text)
-    asked.get_by_role("button").first.click()
-    return asked.locator(".verdict")
-
-
-def as_file(content, name="work.json"):
-    text = content if isinstance(content, str) else json.dumps(content)
-    return {"name": name, "mimeType": "application/json", "buffer": text.encode()}
-
-
-def saved(page, site, name="Student A", tables=()):
-    page.goto(f"{site}work.html")
-    for table in tables:
-        page.get_by_role("checkbox", name=table).check()
-    page.fill("#student", name)
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Save my work").click()
-    return json.loads(download.value.path().read_text(encoding="utf-8"))
-
-
-def open_file(page, site, content):
-    page.goto(f"{site}work.html")
-    page.set_input_files("#open", as_file(content))
-
-
-def class_csv(page):
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Save all as CSV").click()
-    content = download.value.path().read_bytes().decode("utf-8-sig")
-    return list(csv.DictReader(StringIO(content, newline="")))
 
 
 def with_answer(student, text):
@@ -407,7 +365,8 @@ def test_an_older_file_opens_whole_and_of_what_it_set_aside_only_points_travel(p
     open_file(page, site, SAMPLE | {"pieces": pieces})
     expect(page.locator("#report")).to_contain_text("Restored 2 pieces")
     assert len(marks_in(stored(page))) == 3
-    (piece,) = settings_in(saved(page, site))
+    piece, step = settings_in(saved(page, site))
+    assert step == {"dataset": "moons", "added": [[0, 1, 0]], "set_aside": {}, "drawing": []}
     carried = {name: settings[name] for name in settings.keys() - hidden.keys()}
     assert piece == carried | {"set_aside": {"moons": {"added": [[0, 1, 0]]}}}
 

@@ -33,8 +33,9 @@ export const sampleText = (name) =>
 export function freshBrowser(stored = {}) {
   globalThis.indexedDB = new IDBFactory();
   channels.length = 0;
+  const setItem = (key, value) => (localStorage[key] = value);
   const removeItem = (key) => delete localStorage[key];
-  globalThis.localStorage = Object.assign(Object.create({ removeItem }), stored);
+  globalThis.localStorage = Object.assign(Object.create({ removeItem, setItem }), stored);
 }
 
 /** Until the result is called, every write fails as on a full disk. */

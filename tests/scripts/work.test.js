@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { fillDisk, freshBrowser, ROOT } from "./browser.js";
 import { choiceOf, verdictOf } from "../../static/scripts/coursework/verdicts.js";
 import { forFile, MyWork } from "../../static/scripts/coursework/work.js";
+import { leaveUnsaved, leftUnsaved } from "../../static/scripts/storage/closing.js";
 import { cellId, upToDate } from "../../static/scripts/storage/identity.js";
 import { LiveRecord } from "../../static/scripts/storage/live.js";
 import { merged, newRecord } from "../../static/scripts/storage/records.js";
@@ -148,6 +149,24 @@ test("on a full disk an answer says so, is in the file, and is stored once there
   await live.save({ code: "ab", starter: RELU });
   const [{ value, earlier }] = await store.read([["code"]]);
   assert.deepEqual([live.failure, value.code, earlier, store.unsaved.size], ["", "ab", [], 0]);
+});
+
+test("a closing page's last edit reaches the next, unless all work is deleted first", async () => {
+  for (const isDeleted of [false, true]) {
+    const { store, work } = device();
+    const live = new LiveRecord(store, { ...cell(RELU), kind: "code" });
+    await live.save({ code: "a", starter: RELU });
+    store.write = () => new Promise(() => {}); // The page is gone before this ends.
+    live.save({ code: "ab", starter: RELU });
+    leaveUnsaved(store);
+    if (isDeleted) await work.delete();
+    const found = await new Store("work", ROOT, leftUnsaved).read([["code"]]);
+    assert.deepEqual(
+      found.map(({ value, earlier }) => [value.code, earlier]),
+      isDeleted ? [] : [["ab", []]],
+    );
+    assert.deepEqual(Object.keys(localStorage), []);
+  }
 });
 
 test("two versions of a piece in the playground both stay, once each", async () => {

@@ -9,10 +9,10 @@ from boundarylab.toolchain.tools import STATIC
 SCRIPT = '<script src="embed.js"></script>'
 
 
-def run(code, check=""):
+def run(code, check="", hide_wanted=False):
     """All that the run sends to the page, as (kind, text, line)."""
     sent = []
-    Runner(lambda *piece: sent.append(piece)).run(code, check)
+    Runner(lambda *piece: sent.append(piece)).run(code, check, hide_wanted)
     return sent
 
 

@@ -1,7 +1,9 @@
 /** Saves what is in the editor, and tells the reader what there is to know about their work. */
 import { button, download, make } from "../dom.js";
 import { whyTemporary } from "../storage/failures.js";
+import { digest } from "../storage/identity.js";
 import { LiveRecord } from "../storage/live.js";
+import { keyOf, newRecord } from "../storage/records.js";
 import { store } from "../storage/site.js";
 import { foldsOfEarlier } from "./help.js";
 
@@ -9,6 +11,7 @@ const LINKED = "This code came from a link. It runs only if you press Run.";
 const LINK_EDITED = "This is the link's code with edits that were made in this browser.";
 const OUTDATED = "This cell's starting code has changed since you wrote what is below.";
 const SET_ASIDE = "Yours is kept under “Your earlier code”.";
+const MOST_WANTED_KEPT = 5;
 
 export class Autosave {
   /** Above the editor, about the code that it shows. */
@@ -22,6 +25,7 @@ export class Autosave {
   record;
   /** The saved code that the editor was last given, or gave. */
   #shown = "";
+  #cell = { page: "", id: "" };
   #starter = "";
   #linked = false;
   #problem = "";
@@ -46,6 +50,7 @@ export class Autosave {
     this.record?.unfollow();
     const record = new LiveRecord(store, { ...cell, kind: "code" });
     await record.follow();
+    this.#cell = { page: cell.page, id: cell.id };
     [this.record, this.#starter, this.#linked, this.#problem] = [record, starter, linked, problem];
     record.addEventListener("change", () => {
       if (record !== this.record) return;
@@ -82,9 +87,29 @@ export class Autosave {
     if (code === this.#starter || current) this.#drawNotice();
   }
 
-  /** Save something about the code, such as a check's result. @param {object} facts */
+  /** A file or an output finds its cell through the code's record. @param {object} facts to add to that */
   note(facts = {}) {
     return this.record?.save({ ...this.value, ...facts });
+  }
+
+  /** @param {string} code @param {boolean} passed @param {string} report of the check */
+  noteCheck(code, passed, report) {
+    const wanted = /^Wanted: (.{1,100})/m.exec(report)?.slice(1) ?? [];
+    const seen = [...new Set([...(this.value.wanted ?? []), ...wanted])].slice(-MOST_WANTED_KEPT);
+    if (passed) this.note({ passed: code });
+    else if (!("passed" in this.value)) this.note({ failed: true, wanted: seen });
+  }
+
+  noteSolutionShown() {
+    if (!("passed" in this.value)) this.note({ solutionShown: true });
+  }
+
+  /** In place of the last run's. It is named after its code, so that a merge cannot part the two. @param {string} code @param {object[]} parts */
+  saveOutput(code, parts) {
+    const address = { ...this.#cell, kind: "output", name: digest(code) };
+    if (parts.length) this.note();
+    const records = parts.length ? [newRecord(address, { parts })] : [];
+    store.write([keyOf(address).slice(0, 3)], () => records).catch(() => {}); // Another run gives it again.
   }
 
   /** @param {boolean} withCode */

@@ -155,8 +155,10 @@ export class BoundaryCell extends HTMLElement {
     await this.#autosave.open(own, { starter: this.#source.starter, linked: !!link, problem });
     this.#files.open(own, link?.files ?? suppliedFiles(this));
     this.#help.replaceChildren(
-      ...helpFor(this.#source, (code) =>
-        this.#autosave.swap(code, "The solution is in the editor."),
+      ...helpFor(
+        this.#source,
+        (code) => this.#autosave.swap(code, "The solution is in the editor."),
+        () => this.#autosave.noteSolutionShown(),
       ),
     );
   }
@@ -209,6 +211,7 @@ export class BoundaryCell extends HTMLElement {
     this.#run = {
       code,
       check: this.#source.check,
+      hideWanted: this.hasAttribute("data-hide-wanted"),
       files: this.#files.all(),
       progress: (stage) => {
         this.#setStatus("running", STAGES[stage]);
@@ -224,8 +227,7 @@ export class BoundaryCell extends HTMLElement {
         if (piece.kind === "passed" || piece.kind === "failed") {
           const detail = { code, passed: piece.kind === "passed" };
           verdict = detail.passed ? "Passed the check." : "Did not pass the check. See below.";
-          if (!detail.passed) this.#autosave.note({ failed: true });
-          else this.#autosave.note({ passed: code });
+          this.#autosave.noteCheck(code, detail.passed, piece.text);
           this.dispatchEvent(new CustomEvent("check", { bubbles: true, detail }));
         }
         if (piece.line && this.#editor.code === code) this.#editor.markFailing(piece.line);
@@ -233,7 +235,7 @@ export class BoundaryCell extends HTMLElement {
       again: () => this.#output.clear(),
       finish: () => {
         this.#run = null;
-        this.#output.flush();
+        this.#autosave.saveOutput(code, this.#output.parts);
         this.#output.element.style.minHeight = "";
         this.#setStatus(
           "idle",
@@ -264,6 +266,7 @@ export class BoundaryCell extends HTMLElement {
 
   /** Leave nothing of earlier runs, on the page or in Python. */
   #wipe() {
+    this.#output.clear(); // first, so that a run which is stopped has none to save
     this.#stop();
     session.clean();
     this.#output.clear();
@@ -272,6 +275,7 @@ export class BoundaryCell extends HTMLElement {
 
   #reset() {
     this.#wipe();
+    this.#autosave.saveOutput("", []);
     this.#autosave.swap(this.#source.starter, "Back at the start.");
   }
 

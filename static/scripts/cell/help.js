@@ -5,8 +5,9 @@ import { highlighted } from "./editor.js";
 /**
  * @param {import("./source.js").Source} source
  * @param {(code: string) => void} use Puts the solution in the editor.
+ * @param {() => void} onShown Told when the solution is unfolded.
  */
-export function helpFor({ hints, solution }, use) {
+export function helpFor({ hints, solution }, use, onShown) {
   const folds = hints.map((hint, index) =>
     fold(
       hints.length > 1 ? `Hint ${index + 1} of ${hints.length}` : "Hint",
@@ -25,6 +26,7 @@ export function helpFor({ hints, solution }, use) {
         button("Put it in the editor", () => use(solution)),
       ),
     );
+    folds.at(-1)?.addEventListener("toggle", onShown);
   }
   return folds;
 }

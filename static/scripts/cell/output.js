@@ -1,5 +1,6 @@
 /** Shows what a run sends. Everything but a plot is set as text. */
 import { button, download, make, sizeInWords, withCode } from "../dom.js";
+import { MAX_KEPT_OUTPUT, MAX_KEPT_TEXT } from "./limits.js";
 import { rebuild } from "./picture.js";
 import { Terminal } from "./terminal.js";
 
@@ -13,6 +14,28 @@ export class Output {
   /** @type {Terminal | null} What printing goes into. */
   #terminal = null;
   #paintIsDue = false;
+  /** @type {WeakMap<Element, string>} Each plot as it came. */
+  #markup = new WeakMap();
+
+  /** What the code itself gave, for the reader's file. A plot that has no room is described. */
+  get parts() {
+    this.flush();
+    const blocks = [
+      ...this.element.querySelectorAll(":scope > :not(.offer, .note, .advice, .passed)"),
+    ];
+    const share = Math.floor(
+      MAX_KEPT_TEXT / blocks.filter((block) => !this.#markup.has(block)).length,
+    );
+    let room = MAX_KEPT_OUTPUT - 2 * MAX_KEPT_TEXT;
+    return blocks.map((block) => {
+      const markup = this.#markup.get(block);
+      if (markup === undefined)
+        return { kind: "text", text: clipped(textOf(block).trimEnd(), share) };
+      if (markup.length <= room) return ((room -= markup.length), { kind: "plot", text: markup });
+      const words = block.querySelector("[role=img]")?.getAttribute("aria-label") ?? "";
+      return { kind: "text", text: clipped(`A plot too large to keep: ${words}`, 500) };
+    });
+  }
 
   /** What is shown, with a plot as its description. */
   get text() {
@@ -41,8 +64,10 @@ export class Output {
     const verdict = VERDICTS.get(kind);
     if (verdict) block.append(make("b", {}, verdict), " ");
     // Sentences read as prose; values and tracebacks line up as code.
-    if (kind === "plot") block.append(rebuild(text));
-    else if (kind === "note" || kind === "advice" || (verdict && !text.includes("\n"))) {
+    if (kind === "plot") {
+      block.append(rebuild(text));
+      this.#markup.set(block, text);
+    } else if (kind === "note" || kind === "advice" || (verdict && !text.includes("\n"))) {
       block.append(...text.split("\n").map((line) => make("p", {}, ...withCode(line))));
     } else block.append(make("pre", {}, text));
     this.#add(block);
@@ -82,6 +107,12 @@ export class Output {
     if (!this.#paintIsDue) requestAnimationFrame(() => this.flush());
     this.#paintIsDue = true;
   }
+}
+
+/** Its middle goes, since results come last. @param {string} text @param {number} most */
+function clipped(text, most) {
+  const half = Math.floor((most - 3) / 2);
+  return text.length <= most ? text : `${text.slice(0, half)}\n…\n${text.slice(-half)}`;
 }
 
 /** @param {Element} block */

@@ -90,17 +90,17 @@ export class Sandbox {
 
   /**
    * Resolves when the code has run, and rejects if Python ends first.
-   * @param {{code: string, check: string, files: File[]}} task
+   * @param {{code: string, check: string, hideWanted: boolean, files: File[]}} task
    * @param {(piece: OutputPart) => void} show
    * @returns {Promise<string>} A spare archive that the code lacked, if any. Its output ends there.
    */
-  async run({ code, check, files }, show) {
+  async run({ code, check, hideWanted, files }, show) {
     this.used = true;
     const allows = allowance();
     const contents = await Promise.all(files.map((file) => file.arrayBuffer()));
     if (this.ended) throw new Error("Stopped.");
     const given = files.map(({ name }, index) => ({ name, bytes: contents[index] }));
-    this.#channel.port1.postMessage({ code, check, files: given }, contents);
+    this.#channel.port1.postMessage({ code, check, hideWanted, files: given }, contents);
     let lacked = "";
     return new Promise((resolve, reject) => {
       this.#listener = (piece) => {

@@ -5,6 +5,7 @@ import { Sandbox } from "./sandbox.js";
  * @typedef {object} Run
  * @property {string} code
  * @property {string} check
+ * @property {boolean} hideWanted A failed check then does not print the value that it wanted.
  * @property {Promise<File[]>} files
  * @property {(stage: "waiting" | "waking" | "running") => void} progress
  * @property {(piece: import("./sandbox.js").OutputPart) => void} show

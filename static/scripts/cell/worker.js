@@ -26,7 +26,7 @@ function capMemory() {
 function serve(port) {
   /** @type {(kind: string, text?: string, line?: number) => void} */
   const send = (kind, text = "", line = 0) => port.postMessage({ kind, text, line });
-  /** @type {(code: string, check: string) => void} */
+  /** @type {(code: string, check: string, hideWanted: boolean) => void} */
   let run;
   /** @type {Folder} */
   let folder;
@@ -63,7 +63,7 @@ function serve(port) {
     if (data.spare) return spares.set(data.spare, data.bytes);
     try {
       folder.beginRun(data.files);
-      run(data.code, data.check);
+      run(data.code, data.check, data.hideWanted);
       folder.endRun((piece) => port.postMessage(piece));
       send(full ? "spent" : "done");
     } catch (error) {

@@ -5,79 +5,114 @@ import { button, byId, counted, make } from "../dom.js";
 import { takeFiles } from "../dropping.js";
 import { saveFile } from "../storage/failures.js";
 import { ROOT } from "../storage/site.js";
+import { Comments } from "./comments.js";
 import { fromFile, WORK } from "./file.js";
-import { asCsv, entryOf, inOrder, lessonsOf, studentOf } from "./gradebook.js";
+import { asCsv, entryOf, handedIn, lessonsOf, studentsOf } from "./gradebook.js";
+import { KEY, withKey } from "./key.js";
 import { siteLessons } from "./outline.js";
 import { markOf, passage, questionOf } from "./reading.js";
 import { answerIn, tallyOf, verdictOn } from "./sheet.js";
-import { dated } from "./words.js";
+import { dated, plainName } from "./words.js";
 
 /** @import {Found} from "../dropping.js" */
-/** @import {Item} from "./outline.js" */
-/** @import {Entry} from "./sheet.js" */
-/** @import {Lesson, Student} from "./gradebook.js" */
+/** @import {Item, Outline} from "./outline.js" */
+/** @import {HandedIn, Lesson, Student} from "./gradebook.js" */
 
 const MOST_FILES = 2000;
 const READ_AT_ONCE = 16;
 const LONGEST_GLIMPSE = 40;
+const TALLIES = ["Student", "Done", "Right"];
 
+const comments = new Comments();
+/** A copy of a file counts once. @type {Map<string, HandedIn>} */ const files = new Map();
+/** Why each file was not read, by its path. @type {Map<string, string>} */
+const unread = new Map();
+/** @type {import("./key.js").Key | undefined} */ let key;
+/** @type {Outline[]} */ let today = [];
 /** @type {Student[]} */ let students = [];
 /** @type {Lesson[]} */ let lessons = [];
-/** Why each file was not read, by its path. @type {Map<string, string>} */ const unread =
-  new Map();
 let reading = Promise.resolve();
 
 export function collect() {
   takeFiles(byId("collecting"), (found) => (reading = reading.then(() => read(found))));
   byId("lesson").addEventListener("change", drawTable);
+  byId("apart").addEventListener("change", draw);
+  byId("reader").addEventListener("close", drawComments);
   byId("save-csv").addEventListener("click", () =>
-    saveFile("class.csv", asCsv(students), "text/csv"),
+    saveFile("class.csv", asCsv(students, comments.textOf), "text/csv"),
   );
+  byId("save-feedback").addEventListener("click", async () => {
+    const count = await comments.save(students);
+    byId("collect-report").textContent = count
+      ? `Saved feedback for ${counted(count, "student")}. Give each their file, to open in My work.`
+      : "These students have no comments yet. Press a question or a name to write one.";
+  });
+  byId("delete-comments").addEventListener("click", () => {
+    if (confirm("Delete all your comments from this browser?"))
+      comments.deleteAll().then(drawComments);
+  });
   byId("clear-class").addEventListener("click", () => {
-    students = [];
-    unread.clear();
+    for (const each of [files, unread]) each.clear();
+    key = undefined;
     draw();
   });
+  const catchUp = () => comments.read().then(drawComments);
+  addEventListener("focus", catchUp);
+  catchUp();
 }
 
 /** More files join those that are there. @param {Found[]} found */
 async function read(found) {
-  if (!found.length || students.length + found.length > MOST_FILES) {
+  if (!found.length || files.size + found.length > MOST_FILES) {
     const limit = `That is more than ${counted(MOST_FILES, "file")}. Is it the right folder?`;
     return void (byId("collect-report").textContent = found.length ? limit : "That has no files.");
   }
-  const today = await siteLessons();
-  const known = new Map(students.map((student) => [student.name + student.saved, student]));
+  byId("collect-report").textContent = `Reading ${counted(found.length, "file")}…`;
+  [today] = await Promise.all([siteLessons(), comments.read()]);
   for (let start = 0; start < found.length; start += READ_AT_ONCE) {
-    byId("collect-report").textContent = `Reading ${counted(found.length, "file")}…`;
-    const batch = found.slice(start, start + READ_AT_ONCE).map(async ({ file, path }) => {
-      try {
-        const student = studentOf(fromFile(await readDocument(file, WORK), ROOT), path, today);
-        known.set(student.name + student.saved, student); // a copy of a file counts once
-        unread.delete(path);
-      } catch (error) {
-        unread.set(path, /** @type {Error} */ (error).message);
-      }
-    });
-    await Promise.all(batch);
+    await Promise.all(found.slice(start, start + READ_AT_ONCE).map(readFile));
   }
-  students = inOrder([...known.values()]);
   draw();
 }
 
+/** @param {Found} found */
+async function readFile({ file, path }) {
+  try {
+    const content = await readDocument(file, WORK, KEY);
+    if (content.format === KEY.format) key = content.lessons;
+    else {
+      const work = handedIn(fromFile(content, ROOT), path);
+      files.set(work.student + work.saved, work);
+    }
+    unread.delete(path);
+  } catch (error) {
+    unread.set(path, /** @type {Error} */ (error).message);
+  }
+}
+
 function draw() {
-  const chosen = byId("lesson").value;
+  const [chosen, all] = [byId("lesson").value, [...files.values()]];
+  students = studentsOf(
+    all,
+    today,
+    (lesson) => withKey(lesson, key ?? {}, ROOT),
+    byId("apart").checked,
+  );
   lessons = lessonsOf(students);
-  const names = new Set(students.map(({ name }) => name)).size;
+  const again = students.filter(({ paths }) => paths.length > 1).map(({ name }) => name);
   const sentences = [
-    students.length && `Read ${counted(students.length, "file")} of ${counted(names, "student")}.`,
-    names < students.length && "A name that comes more than once has its latest file first.",
-    students.length && !lessons.length && "They hold no answers yet.",
+    all.length && `Read ${counted(all.length, "file")} of ${counted(students.length, "student")}.`,
+    key && "The key is in use.",
+    again.length &&
+      `Several files are merged for ${again.length > 5 ? counted(again.length, "student") : again.join(", ")}.`,
+    all.length && !lessons.length && "They hold no answers yet.",
     unread.size && `${counted(unread.size, "file")} could not be read:`,
   ];
   byId("collect-report").textContent = sentences.filter(Boolean).join(" ");
   const failures = [...unread].map(([path, why]) => make("li", {}, make("b", {}, path), ` ${why}`));
   byId("unread").replaceChildren(...failures);
+  byId("namesakes").hidden =
+    new Set(all.map(({ student }) => plainName(student))).size === all.length;
   byId("lesson").replaceChildren(
     ...lessons.map(({ title, page }) => new Option(title, page, false, page === chosen)),
   );
@@ -91,83 +126,143 @@ function drawTable() {
   const { columns, leftOff } = lesson;
   const heads = columns.map((column, index) => {
     const words = make("span", {}, make("b", {}, `${index + 1}. `), column.label);
-    const opener = button("", () => readColumn(lesson, column), { title: column.label });
+    const opener = button("", () => readColumn(column), { title: column.label });
     opener.append(words, make("small", {}, summary(lesson, column)));
     return make("th", { scope: "col" }, opener);
   });
   const rows = students.map((student) => {
-    const opener = button(student.name, () => readStudent(student), { title: student.path });
-    const { done, all } = tallyOf(student.sheet.get(lesson.page));
+    const opener = button(student.name, () => readStudent(student), {
+      title: student.paths.join(", "),
+    });
+    const { done, all, right, helped, marked } = tallyOf(student.sheet.get(lesson.page));
+    const score = [
+      marked ? `${right} of ${marked}` : "",
+      make("small", {}, helped ? ` (+${helped})` : ""),
+    ];
+    const tallies = [
+      make("td", {}, all ? `${done} of ${all}` : ""),
+      make("td", { class: "score" }, ...score),
+    ];
     const cells = columns.map((column) => glimpse(entryOf(student, lesson, column)));
-    const tally = make("td", {}, all ? `${done} of ${all}` : "");
-    const saved = make("td", {}, dated(student.saved));
-    return make("tr", {}, make("th", { scope: "row" }, opener), tally, ...cells, saved);
+    return make(
+      "tr",
+      {},
+      make("th", { scope: "row" }, opener),
+      ...tallies,
+      ...cells,
+      make("td", {}, dated(student.saved)),
+    );
   });
-  const [first, second, last] = ["Student", "Done", "Saved"].map((name) =>
-    make("th", { scope: "col" }, name),
-  );
-  const head = make("thead", {}, make("tr", {}, first, second, ...heads, last));
+  const named = (/** @type {string} */ name) => make("th", { scope: "col" }, name);
+  const head = make("thead", {}, make("tr", {}, ...TALLIES.map(named), ...heads, named("Saved")));
   table.replaceChildren(head, make("tbody", {}, ...rows));
   table.style.setProperty("--columns", columns.length + 3);
   table.onclick = (/** @type {{target: Element}} */ { target }) => {
     const cell = target.closest("td");
-    const column = cell && columns[cell.cellIndex - 2];
-    if (column) readColumn(lesson, column, rows.indexOf(/** @type {any} */ (cell.parentElement)));
+    const column = cell && columns[cell.cellIndex - TALLIES.length];
+    if (column) readColumn(column, rows.indexOf(/** @type {any} */ (cell.parentElement)));
   };
   byId("left-off").textContent = leftOff
     ? `${counted(leftOff, "more cell")} that few students have can be read only by name.`
     : "";
+  const unmarked = columns.filter(({ needsKey }) => needsKey).length;
+  const advice = key
+    ? "This key is not from the site’s latest build."
+    : "Drop the key that the build wrote beside the site.";
+  byId("key-needed").textContent = unmarked
+    ? `${counted(unmarked, "question")} cannot be marked. ${advice}`
+    : "";
+  drawComments();
+}
+
+function drawComments() {
+  byId("comments-kept").hidden = !comments.count;
+  byId("comment-count").textContent = counted(comments.count, "comment");
+  const columns = lessons[byId("lesson").selectedIndex]?.columns ?? [];
+  [...(byId("class").tBodies[0]?.rows ?? [])].forEach(({ cells }, row) => {
+    columns.forEach((column, index) => {
+      cells[TALLIES.length + index].classList.toggle(
+        "commented",
+        !!comments.textOf(students[row], column),
+      );
+    });
+  });
 }
 
 /** @param {Lesson} lesson @param {Item} column */
 function summary(lesson, column) {
   const entries = students.map((student) => entryOf(student, lesson, column));
-  const [given, verdicts] = [
-    entries.filter((entry) => answerIn(entry?.record)).length,
-    entries.map(verdictOn),
-  ];
-  const done = verdicts.filter(({ done }) => done).length;
-  if (column.kind === "task") return `Task: ${done} done`;
-  if (column.kind === "exercise" && given) return `Code: ${done} of ${given} solved`;
+  const given = entries.filter(
+    (entry) => answerIn(entry?.record) || verdictOn(entry).right === false,
+  ).length;
+  const verdicts = entries.map(verdictOn);
+  if (column.kind === "task") return `Task: ${verdicts.filter(({ done }) => done).length} done`;
   if (verdicts.every(({ right }) => right === null)) return counted(given, "answer");
-  const [right, late] = [
-    verdicts.filter(({ right }) => right),
-    verdicts.filter(({ help }) => help),
-  ].map(({ length }) => length);
-  return `${right - late} of ${given} right${late ? `, and ${late} on a later try` : ""}`;
+  const helped = verdicts.filter(({ help }) => help).length;
+  const right = verdicts.filter(({ right }) => right).length - helped;
+  const [word, how] =
+    column.kind === "exercise" ? ["solved", "with help"] : ["right", "on a later try"];
+  return `${right} of ${given} ${word}${helped ? `, and ${helped} ${how}` : ""}`;
 }
 
-/** @param {Entry | undefined} entry */
+/** @param {import("./sheet.js").Entry | undefined} entry */
 function glimpse(entry) {
-  const { sign, tone } = markOf(entry);
-  const words =
-    entry?.record?.kind === "code" ? "Code" : answerIn(entry?.record).slice(0, LONGEST_GLIMPSE);
-  return make("td", tone ? { class: tone } : {}, `${sign} ${words}`.trim());
+  const [{ sign, tone, words }, { help }, answer] = [
+    markOf(entry),
+    verdictOn(entry),
+    answerIn(entry?.record),
+  ];
+  let text = answer.slice(0, LONGEST_GLIMPSE);
+  if (entry?.record?.kind === "goal" && help) text = "“Show me”";
+  if (entry?.record?.kind === "code") {
+    const seen = entry.record.value.solutionShown ? "Saw solution" : help && "Saw value";
+    text = seen || words || (answer ? "Code" : entry.attached.length ? "Unedited" : "");
+  }
+  return make("td", tone ? { class: tone } : {}, `${sign} ${text}`.trim());
 }
 
-/** @param {Lesson} lesson @param {Item} column @param {number} [place] of the student to start at */
-function readColumn(lesson, column, place = 0) {
-  const passages = students.map((own) => passage([own.name], entryOf(own, lesson, column)));
-  showReader(column.label, passages);
+/** @param {(Node | string)[]} heading @param {Student} student @param {Item} item */
+function commentable(heading, student, item) {
+  const entry = student.sheet.get(item.page)?.entries.get(item.id);
+  const block = passage(heading, entry);
+  if (entry) block.append(...comments.fieldFor(student, item, students));
+  return block;
+}
+
+/** @param {Item} column @param {number} [place] of the student to start at */
+function readColumn(column, place = 0) {
+  const passages = students.map((student) => commentable([student.name], student, column));
+  showReader(questionOf(column), passages);
   if (place) passages[place].scrollIntoView({ block: "center" });
 }
 
 /** @param {Student} student */
-function readStudent({ name, path, saved, sheet }) {
-  const passages = [...sheet.values()].flatMap(({ title, entries }) => {
-    const given = [...entries.values()]
-      .filter(({ record }) => answerIn(record))
-      .map((own) => passage(questionOf(own.item), own));
-    return given.length ? [make("li", {}, make("h3", {}, title)), ...given] : [];
+function readStudent(student) {
+  const passages = [...student.sheet.values()].flatMap(({ title, entries }) => {
+    const given = [...entries.values()].filter(
+      ({ item, record, attached }) =>
+        answerIn(record) || attached.length || comments.textOf(student, item),
+    );
+    const blocks = given.map(({ item }) => commentable(questionOf(item), student, item));
+    return given.length ? [make("li", {}, make("h3", {}, title)), ...blocks] : [];
   });
-  showReader(name, [make("li", { class: "none" }, `${path}, saved ${dated(saved)}`), ...passages]);
+  const source = make(
+    "li",
+    { class: "none" },
+    `${student.paths.join(", ")}, saved ${dated(student.saved)}`,
+  );
+  const outcome = make("span", { role: "status" });
+  const save = button("Save this student’s feedback", async () => {
+    outcome.textContent = (await comments.save([student])) ? "" : " Write a comment first.";
+  });
+  showReader([student.name], [source, ...passages, make("li", {}, save, outcome)]);
 }
 
-/** @param {string} heading @param {Node[]} passages */
+/** @param {(Node | string)[]} heading @param {Node[]} passages */
 function showReader(heading, passages) {
-  byId("reader-heading").textContent = heading;
+  byId("reader-heading").replaceChildren(...heading);
   byId("reader")
-    .querySelector("ul")
+    .querySelector(".passages")
     .replaceChildren(...passages);
   byId("reader").showModal();
   byId("reader").scrollTop = 0;

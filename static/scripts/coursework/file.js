@@ -1,7 +1,7 @@
 // A student's work as one file. docs/formats.md has the format.
 
 import { isListOf, isRecord, isText } from "../documents.js";
-import { fromVersion1 } from "../storage/migrations/work-v1.js";
+import { fromVersion1 } from "../storage/migrations-file.js";
 import { fromRoot, onHost } from "../storage/pages.js";
 import { RECORD_KINDS } from "./verdicts.js";
 
@@ -18,7 +18,10 @@ export const FILE_KINDS = {
   answer: ({ kind, label, latest, first = latest }) =>
     RECORD_KINDS[kind] === "answer" && isText(label) && [latest, first].every(isReply),
   goal: ({ label, score }) => areText(label, score),
-  code: ({ code, starter = "", passed = "" }) => areText(code, starter, passed),
+  code: ({ code, starter = "", passed = "", wanted = [] }) =>
+    areText(code, starter, passed) && isListOf(wanted, isText),
+  output: ({ parts }) => isListOf(parts, ({ kind, text }) => areText(kind, text)),
+  feedback: ({ label, text, answer }) => areText(label, text, answer),
   file: ({ base64 }) =>
     isText(base64) && base64.length % 4 === 0 && !/[^A-Za-z\d+/]/.test(base64.replace(/==?$/, "")),
   step: ({ settings }) => isRecord(settings),

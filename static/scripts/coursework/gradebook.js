@@ -1,14 +1,16 @@
 // Many students' work, as students by question.
 
 import { upToDate } from "../storage/identity.js";
+import { mergedAll } from "../storage/records.js";
 import { answerIn, sheetOf, tallyOf, verdictOn } from "./sheet.js";
 import { isRight } from "./verdicts.js";
-import { dated } from "./words.js";
+import { dated, plainName } from "./words.js";
 
 /** @import {Work} from "./file.js" */
 /** @import {Item, Outline} from "./outline.js" */
 /** @import {Entry, Page} from "./sheet.js" */
-/** @typedef {{name: string, path: string, saved: string, sheet: Map<string, Page>}} Student */
+/** @typedef {Work & {path: string}} HandedIn */
+/** @typedef {{id: string, name: string, paths: string[], saved: string, sheet: Map<string, Page>}} Student */
 /** @typedef {{page: string, title: string, columns: Item[], leftOff: number}} Lesson */
 
 /** Each student may have cells of their own, from links. Those that fewest have get no column. */
@@ -20,25 +22,53 @@ const FORMULA = /^\s*[-=+@]|^[\t\r]/;
 const PLAIN_NUMBER = /^[-+]?\d*\.?\d+$/;
 const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 
-/** Only what is to be read is kept, and not attached files. @param {Work} work @param {string} path @param {Outline[]} today */
-export function studentOf(work, path, today) {
-  const saved = new Date(work.saved).toISOString();
-  const read = work.records.filter(({ kind }) => kind !== "file");
-  const records = upToDate(
-    read,
-    today.flatMap(({ items }) => items),
-  ).filter(({ moved }) => !moved);
+/** Only what is to be read is kept of a file. @param {Work} work @param {string} path @returns {HandedIn} */
+export function handedIn(work, path) {
+  const read = work.records.filter(({ kind, value }) => kind !== "feedback" && !value.settings);
+  const records = read.map((each) => ({
+    ...each,
+    earlier: [],
+    ...(each.kind === "file" && { value: {} }),
+  }));
   return {
-    name: work.student.trim() || path,
+    ...work,
+    records,
     path,
-    saved,
-    sheet: sheetOf(records, [...today, ...work.lessons]),
+    student: work.student.trim() || path,
+    saved: new Date(work.saved).toISOString(),
   };
 }
 
-/** By name, and a student's latest file first. @param {Student[]} students */
-export function inOrder(students) {
-  return students.toSorted((a, b) => byName(a.name, b.name) || b.saved.localeCompare(a.saved));
+/**
+ * By name. The files of one name are merged, as they would be on the student's own device.
+ * @param {HandedIn[]} files @param {Outline[]} today @param {(lesson: Outline) => Outline} keyed
+ * @param {boolean} apart each file is a student, since two have one name
+ * @returns {Student[]}
+ */
+export function studentsOf(files, today, keyed, apart) {
+  const [things, lessons] = [today.flatMap(({ items }) => items), today.map(keyed)];
+  /** @type {Map<string, HandedIn[]>} */ const byId = new Map();
+  for (const file of files.toSorted((a, b) => b.saved.localeCompare(a.saved))) {
+    const isShared =
+      apart &&
+      files.some((other) => other !== file && plainName(other.student) === plainName(file.student));
+    const id = plainName(file.student) + (isShared ? ` ${file.saved}` : "");
+    byId.set(id, [...(byId.get(id) ?? []), file]);
+  }
+  const students = [...byId].map(([id, own]) => {
+    const records = mergedAll(
+      own.flatMap((file) => upToDate(file.records, things).filter(({ moved }) => !moved)),
+    );
+    const sheet = sheetOf(records, [...lessons, ...own.flatMap((file) => file.lessons.map(keyed))]);
+    return {
+      id,
+      name: own[0].student,
+      saved: own[0].saved,
+      paths: own.map(({ path }) => path),
+      sheet,
+    };
+  });
+  return students.sort((a, b) => byName(a.name, b.name));
 }
 
 /** @param {Student[]} students @returns {Lesson[]} those with most answers first */
@@ -54,7 +84,7 @@ export function lessonsOf(students) {
         const item = own.items.get(entry.item.id) ?? { ...entry.item, count: 0 };
         own.items.set(item.id, item);
         item.count += 1;
-        own.answers += Number(!!answerIn(entry.record));
+        own.answers += Number(!!answerIn(entry.record) || entry.attached.length > 0);
       }
     }
   }
@@ -71,19 +101,21 @@ export function lessonsOf(students) {
 /** @param {Student} student @param {Lesson} lesson @param {Item} column */
 export const entryOf = ({ sheet }, { page }, { id }) => sheet.get(page)?.entries.get(id);
 
-/** A row for each file. It has a byte-order mark, so that Excel reads UTF-8. @param {Student[]} students */
-export function asCsv(students) {
+/** A row for each student. It has a byte-order mark, so that Excel reads UTF-8. @param {Student[]} students @param {(student: Student, item: Item) => string} commentOn */
+export function asCsv(students, commentOn) {
   /** @type {[string, (student: Student) => string | number][]} */
   const fields = [
     ["Student", ({ name }) => name],
-    ["File", ({ path }) => path],
+    ["File", ({ paths }) => paths.join("; ")],
     ["Saved", ({ saved }) => dated(saved)],
   ];
   for (const lesson of lessonsOf(students)) {
-    fields.push([
-      `${lesson.title}: done`,
-      (student) => tallyOf(student.sheet.get(lesson.page)).done,
-    ]);
+    const tally = (/** @type {Student} */ { sheet }) => tallyOf(sheet.get(lesson.page));
+    fields.push(
+      [`${lesson.title}: done`, (student) => tally(student).done],
+      [`${lesson.title}: right unaided`, (student) => tally(student).right],
+      [`${lesson.title}: right with help`, (student) => tally(student).helped],
+    );
     lesson.columns.forEach((column, index) => {
       const name = `${lesson.title}, ${index + 1}`;
       const of = (/** @type {Student} */ student) => entryOf(student, lesson, column);
@@ -94,6 +126,11 @@ export function asCsv(students) {
           (student) => of(student)?.record?.value.first?.text ?? "",
         ]);
       }
+      if (students.some((student) => commentOn(student, column))) {
+        fields.push([`${name}: comment`, (student) => commentOn(student, column)]);
+      }
+      if (column.kind === "exercise")
+        fields.push([`${name}: help`, (student) => verdictOn(of(student)).help]);
       if (!MARKED.includes(column.kind)) return;
       const valueOf = (/** @type {Student} */ student) => of(student)?.record?.value;
       const asNumber = (/** @type {boolean | null} */ right) =>

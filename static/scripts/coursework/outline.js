@@ -11,6 +11,7 @@ import { wordsOf } from "./words.js";
  * @property {string} label the question, or the words that ask for it
  * @property {any[]} [key] the ids of the right choices, or the range of right numbers. It is empty
  *   if nothing is marked, and absent if the lesson is not at hand.
+ * @property {boolean} [needsKey] the site was built without its key
  * @property {{id: string, text: string, element?: Element}[]} [choices]
  * @property {Element} [element]
  *
@@ -64,7 +65,13 @@ function question(block) {
     block.getAttribute("data-kind") ?? "",
     JSON.parse(block.getAttribute("data-key") ?? ""),
   ];
-  const own = { id: block.id, kind, label: wordsOf(block.querySelector("legend")), key };
+  const own = {
+    id: block.id,
+    kind,
+    label: wordsOf(block.querySelector("legend")),
+    key,
+    needsKey: block.hasAttribute("data-key-left-out"),
+  };
   if (kind !== "choice") return own;
   const choices = [...block.querySelectorAll(":scope > form label")].map((label, place) => {
     const element = label.lastElementChild ?? label;

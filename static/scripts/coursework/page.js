@@ -7,6 +7,7 @@ import { claimedIds } from "../storage/claims.js";
 import { whyNotKept, whyTemporary } from "../storage/failures.js";
 import { keyOf, putBack, withoutEarlier } from "../storage/records.js";
 import { ROOT, store } from "../storage/site.js";
+import { FEEDBACK, recordsIn } from "./feedback.js";
 import { fromFile, WORK } from "./file.js";
 import { siteLessons } from "./outline.js";
 import { passage, questionOf, remark } from "./reading.js";
@@ -65,12 +66,19 @@ async function show() {
   });
   byId("held").replaceChildren(...folds);
   listOthers(records);
+  const feedback = [...sheet.values()].flatMap(({ entries }) =>
+    [...entries.values()]
+      .filter(({ attached }) => attached.some(({ kind }) => kind === "feedback"))
+      .map(feedbackRow),
+  );
   const replaced = records.flatMap((record) => {
     const { label } = sheet.get(record.page)?.entries.get(record.id)?.item ?? itemOf(record);
-    return record.earlier.map((version) => replacedRow(record, version, label));
+    return record.kind === "output"
+      ? []
+      : record.earlier.map((version) => replacedRow(record, version, label));
   });
   const tables = tablesIn(records).map((table) => tableRow(table, records));
-  for (const [id, rows] of Object.entries({ replaced, tables })) {
+  for (const [id, rows] of Object.entries({ feedback, replaced, tables })) {
     byId(id).hidden = !rows.length;
     byId(id)
       .querySelector("ul")
@@ -101,6 +109,17 @@ function whyEmpty(all) {
   return window === parent
     ? "No work is stored here yet. Answer a question in a lesson, and it will be here."
     : "No work is stored for this course yet. What you did outside it is in the site’s own My work.";
+}
+
+/** Only this site's own lessons are linked to. @param {import("./sheet.js").Entry} entry */
+function feedbackRow(entry) {
+  const { page, element } = entry.item;
+  const row = passage(questionOf(entry.item), entry);
+  const anchor =
+    element?.id || element?.closest(".staged")?.querySelector("boundary-lab")?.id || "";
+  if (element)
+    row.append(remark(make("a", { href: `${page}.html#${anchor}` }, "See it in the lesson")));
+  return row;
 }
 
 /** @param {WorkRecord} record @param {import("../storage/records.js").Version} version @param {string} label */
@@ -185,6 +204,9 @@ function ask(text, choices) {
   return new Promise((resolve) => (question.onclose = () => resolve(question.returnValue)));
 }
 
+/** @param {string} student */
+const whoseWork = (student) => (student ? `the work of ${student}` : "work with no name on it");
+
 /** @param {Work} work */
 async function open({ student, records }) {
   const here = await workHere();
@@ -192,8 +214,7 @@ async function open({ student, records }) {
     ? plainName(here.student) !== plainName(student)
     : missingFrom(records, here.records).some(isWork);
   const [ADD, REPLACE] = ["Both are mine", "Delete what is here, and open it"];
-  const whose = here.student ? `that of ${here.student}` : "work with no name on it";
-  const text = `This file is the work of ${student}, and this browser has ${whose}.`;
+  const text = `This file is the work of ${student}, and this browser has ${whoseWork(here.student)}.`;
   const choice = isAnothers ? await ask(text, ["Cancel", ADD, REPLACE]) : ADD;
   if (choice !== ADD && choice !== REPLACE) return;
   try {
@@ -215,11 +236,31 @@ async function open({ student, records }) {
   }
 }
 
+/** @param {{student: string, comments: import("./feedback.js").Comment[]}} feedback */
+async function openFeedback(feedback) {
+  const here = await workHere();
+  if (
+    here.student
+      ? plainName(here.student) !== plainName(feedback.student)
+      : here.records.some(isWork)
+  ) {
+    const text = `This feedback is for ${feedback.student}, and this browser has ${whoseWork(here.student)}.`;
+    if ((await ask(text, ["Cancel", "It is for me"])) !== "It is for me") return;
+  }
+  const comments = counted(feedback.comments.length, "comment");
+  await finish(
+    myWork.add(recordsIn(feedback, ROOT), await things),
+    `Opened ${comments}. Each is below, and beside its question in the lesson.`,
+  );
+}
+
 takeFiles(document.body, async (found) => {
   for (const { file, path } of found) {
     report("");
-    await readDocument(file, WORK)
-      .then((work) => open(fromFile(work, ROOT)))
+    await readDocument(file, WORK, FEEDBACK)
+      .then((read) =>
+        read.format === WORK.format ? open(fromFile(read, ROOT)) : openFeedback(read),
+      )
       .catch((error) => report(`${path} was not opened. ${error.message}`, true));
   }
 });

@@ -1,13 +1,25 @@
 // Answers and code, set out to be read. All that a student wrote goes in as text.
 
+import { rebuild } from "../cell/picture.js";
 import { make } from "../dom.js";
-import { answerIn, verdictOn } from "./sheet.js";
+import { feedbackOn } from "./feedback.js";
+import { answerIn, lastOutput, verdictOn } from "./sheet.js";
 import { choiceOf } from "./verdicts.js";
 
 /** @import {Item} from "./outline.js" */
 /** @import {Entry} from "./sheet.js" */
 
 const DRAFT = "A draft, which does not count as done until it is confirmed in the lesson.";
+const MOST_PARTS = 40;
+
+/** A class has hundreds of plots, so each is drawn as it comes into view. @type {WeakMap<Element, string>} */
+const undrawn = new WeakMap();
+const whenSeen = new IntersectionObserver((changes) => {
+  for (const { target } of changes.filter(({ isIntersecting }) => isIntersecting)) {
+    whenSeen.unobserve(target);
+    target.replaceChildren(rebuild(undrawn.get(target) ?? ""));
+  }
+});
 
 /** Our words, set apart from the student's. @param {...(Node | string)} words */
 export const remark = (...words) => make("p", { class: "none" }, ...words);
@@ -61,7 +73,36 @@ export function passage(heading, entry) {
   else block.append(...partsOf(entry.item, entry.record, answer));
   const files = entry?.attached.filter(({ kind }) => kind === "file").map(({ name }) => name);
   if (files?.length) block.append(remark(`Attached: ${files.join(", ")}`));
+  if (entry?.record?.kind === "code")
+    block.append(...helpIn(entry), ...outputOf([entry.record, ...entry.attached]));
+  const comment = entry?.attached.find(({ kind }) => kind === "feedback");
+  if (comment) block.append(feedbackOn(comment.value, entry?.record));
   return block;
+}
+
+/** What was seen that the verdict does not tell. @param {Entry} entry */
+function helpIn({ record }) {
+  const { solutionShown, wanted = [], passed } = record?.value ?? {};
+  return [
+    solutionShown && passed === undefined && "The solution was shown.",
+    wanted.length &&
+      passed !== undefined &&
+      `Before it passed, the check showed: ${wanted.join("; ")}`,
+  ].flatMap((text) => (text ? [remark(text)] : []));
+}
+
+/** @param {import("../storage/records.js").WorkRecord[]} records of a cell */
+function outputOf(records) {
+  const { record, isCurrent } = lastOutput(records);
+  if (!record) return [];
+  const parts = record.value.parts.slice(0, MOST_PARTS).map((/** @type {any} */ { kind, text }) => {
+    if (kind !== "plot") return make("pre", { class: "output" }, text);
+    const picture = make("div", { class: "picture" });
+    undrawn.set(picture, text);
+    whenSeen.observe(picture);
+    return picture;
+  });
+  return [remark(isCurrent ? "Output" : "Output, from before the last edit"), ...parts];
 }
 
 /** @param {Item} item @param {import("../storage/records.js").WorkRecord} record @param {string} answer */

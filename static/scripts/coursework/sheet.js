@@ -1,5 +1,6 @@
 // One student's work, arranged for reading: by page, and in each lesson's order.
 
+import { digest } from "../storage/identity.js";
 import { isBlank } from "../storage/records.js";
 import { RECORD_KINDS, verdictOf } from "./verdicts.js";
 
@@ -61,18 +62,38 @@ export function itemOf({ kind, page, id, name, place, value }) {
 export const verdictOn = (entry) =>
   entry ? verdictOf(entry.item, entry.record?.value) : { done: false, right: null, help: "" };
 
-/** Of what the lesson asks for. @param {Page | undefined} page */
+/** Of what the lesson asks for. `right` is without help. @param {Page | undefined} page */
 export function tallyOf(page) {
   const asked = [...(page?.entries.values() ?? [])].filter(
     ({ listed, item }) => listed && item.kind !== "cell",
   );
-  return { done: asked.filter((entry) => verdictOn(entry).done).length, all: asked.length };
+  const marked = asked.filter(
+    (entry) =>
+      entry.item.kind === "exercise" || entry.item.key?.length || verdictOn(entry).right !== null,
+  );
+  const passes = marked.map(verdictOn).filter(({ right }) => right);
+  const [done, helped] = [
+    asked.filter((entry) => verdictOn(entry).done).length,
+    passes.filter(({ help }) => help).length,
+  ];
+  return { done, all: asked.length, right: passes.length - helped, helped, marked: marked.length };
+}
+
+/** That of the code as it stands, or else the latest. @param {WorkRecord[]} records of one cell */
+export function lastOutput(records) {
+  const outputs = records.filter(({ kind }) => kind === "output").sort((a, b) => b.time - a.time);
+  const name =
+    outputs.length && digest(records.find(({ kind }) => kind === "code")?.value.code ?? "");
+  return {
+    record: outputs.find((each) => each.name === name) ?? outputs.at(0),
+    isCurrent: outputs.some((each) => each.name === name),
+  };
 }
 
 /** The answer in words, or the code. @param {{kind: string, value: any}} [record] @returns {string} */
 export function answerIn(record) {
   if (!record) return "";
-  const { code, passed, latest, score, met } = record.value;
+  const { code, passed, latest, score, met, text } = record.value;
   if (record.kind === "code") return isBlank(record) ? (passed ?? "") : code;
-  return latest?.text ?? (score || (met ? "Done" : ""));
+  return latest?.text ?? text ?? (score || (met ? "Done" : ""));
 }

@@ -35,7 +35,11 @@ export function verdictOf(item, value = {}) {
     return { done: !!value.met, right: null, help: value.helped ? "with “Show me”" : "" };
   if (RECORD_KINDS[item.kind] === "code") {
     const done = value.passed !== undefined;
-    return { done, right: done || (value.failed ? false : null), help: "" };
+    return {
+      done,
+      right: done || (value.failed ? false : null),
+      help: done ? helpWith(value) : "",
+    };
   }
   const right = value.first ? isRight(item, value.latest) : null;
   return {
@@ -43,6 +47,18 @@ export function verdictOf(item, value = {}) {
     right,
     help: right && !isRight(item, value.first) ? "on a later try" : "",
   };
+}
+
+/** @param {{passed: string, starter?: string, solutionShown?: boolean, wanted?: string[]}} code */
+function helpWith({ passed, starter = "", solutionShown, wanted = [] }) {
+  if (solutionShown) return "after the solution was shown";
+  const has = (/** @type {string} */ code, /** @type {string} */ value) =>
+    code.replace(/\s/g, "").includes(value.replace(/\s/g, ""));
+  // Honest code often has a value as short as 0 or -1.
+  const isCopied = wanted.some(
+    (value) => value.length > 2 && has(passed, value) && !has(starter, value),
+  );
+  return isCopied ? "with a value that the check showed" : "";
 }
 
 /** @param {Item} item @param {Reply} reply @returns {boolean | null} */
@@ -56,7 +72,7 @@ export function isRight(item, reply) {
       return false; // The question took another kind of answer then.
     }
   }
-  const picked = choiceOf(item, reply);
+  const picked = item.choices ? choiceOf(item, reply) : reply.choice;
   return key && picked ? key.includes(picked.id) : (reply.right ?? null);
 }
 

@@ -5,6 +5,7 @@ import { isOfSite } from "../storage/pages.js";
 import { joined, split } from "../storage/pieces.js";
 import { contentOf, isBlank, keyOf, keyText, mergedAll, newRecord } from "../storage/records.js";
 import { FILE_KINDS } from "./file.js";
+import { lastOutput } from "./sheet.js";
 import { carried, handedIn, tableIn, withoutTable } from "./tables.js";
 
 /** @import {Thing} from "../storage/identity.js" */
@@ -14,7 +15,8 @@ const KEYS = [...Object.keys(FILE_KINDS), "table", "student"].map((kind) => [kin
 
 /** Something to hand in, or to lose. @param {WorkRecord} record */
 export const isWork = (record) =>
-  !isBlank(record) || record.earlier.length > 0 || "passed" in record.value;
+  record.kind !== "feedback" &&
+  (!isBlank(record) || record.earlier.length > 0 || "passed" in record.value);
 
 export class MyWork {
   #store;
@@ -106,7 +108,11 @@ export function missingFrom(here, theirs) {
 /** Replaced files and settings stay behind, unseen as they are. @param {WorkRecord[]} records @param {import("./tables.js").Table[]} ticked */
 export function forFile(records, ticked) {
   const isText = (/** @type {WorkRecord} */ { kind }) => ["answer", "code", "goal"].includes(kind);
-  return handedIn(records, ticked).map((record) =>
-    isText(record) ? record : { ...record, earlier: [] },
-  );
+  const isOldOutput = (/** @type {WorkRecord} */ record) =>
+    record.kind === "output" &&
+    record !==
+      lastOutput(records.filter(({ page, id }) => page === record.page && id === record.id)).record;
+  return handedIn(records, ticked)
+    .filter((record) => !isOldOutput(record))
+    .map((record) => (isText(record) ? record : { ...record, earlier: [] }));
 }

@@ -1,8 +1,10 @@
 // A lesson's page: its figures follow their steps, and what the reader does is remembered.
 
+import { DOABLE } from "../coursework/outline.js";
 import { make } from "../dom.js";
 import { Deck } from "../slides/deck.js";
 import { store } from "../storage/site.js";
+import { showFeedback } from "./feedback.js";
 import { Progress } from "./progress.js";
 import { Question } from "./questions.js";
 import { Steps } from "./steps.js";
@@ -14,6 +16,7 @@ const all = (selector) => /** @type {HTMLElement[]} */ ([...document.querySelect
 
 const progress = new Progress();
 for (const block of all(".asked")) new Question(block, progress);
+for (const element of all(DOABLE)) showFeedback(element, progress);
 // Its figures hold the reader's work too, and only a fresh page is sure to have none.
 store.addEventListener("deleted", () => location.reload());
 

@@ -40,7 +40,7 @@ export class Progress {
     return record;
   }
 
-  /** @param {Element} element a question or a task */
+  /** @param {Element} element a question, a task or a cell */
   of(element) {
     return /** @type {{item: Item, record: LiveRecord}} */ (this.#tracked.get(element));
   }

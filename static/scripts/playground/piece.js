@@ -42,11 +42,16 @@ export class Piece {
     const saving = store.write(keysOf(id).slice(0, parts), ([found]) =>
       inStorage && !found ? [] : records.slice(0, parts),
     );
+    /** @type {import("../storage/records.js").WorkRecord[]} */
+    const unsaved = isSameTable || !settings.table ? [{ ...records[0], replaces: "any" }] : [];
+    store.unsaved.set(this, unsaved);
     this.stored = saving.then(
       () => true,
       () => false,
     );
-    if (!(await saving).length) return false;
+    const { length } = await saving;
+    if (store.unsaved.get(this) === unsaved) store.unsaved.delete(this);
+    if (!length) return false;
     // What was only looked at may be pruned, which is no reason to leave it.
     if (changed || settings.table) this.inStorage = settings;
     if (history.state?.work === id && !history.state.saved)

@@ -6,15 +6,6 @@ import { bytesToHex, utf8ToBytes } from "@noble/hashes/utils.js";
 import { isBlank, mergedAll } from "./records.js";
 
 /**
- * @typedef {object} Place
- * @property {string} text a cell's starter, a link's code or a task's goal
- * @property {string} context the words before a cell and its check, a link's files or a task's words
- * @property {string} [name] the id that its author gave it
- * @property {boolean} [isLink]
- * @property {number} [rank] how many before it on the page have the same text
- * @property {string} [frame] which frame shows the page. The first release did not say.
- * @property {string} [query] the address's, since some sites have one path for all pages
- *
  * @typedef {object} Thing a cell or a task, as it is today
  * @property {string} page
  * @property {string} id
@@ -23,7 +14,7 @@ import { isBlank, mergedAll } from "./records.js";
  *
  * @typedef {{from: WorkRecord, to: Thing}} Move
  */
-/** @import {WorkRecord} from "./records.js" */
+/** @import {Place, WorkRecord} from "./records.js" */
 
 /** The kinds of record that note their place, and those that go wherever these do. */
 const [PLACED, ATTACHED] = [

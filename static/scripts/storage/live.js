@@ -3,6 +3,7 @@
 import { whyNotKept } from "./failures.js";
 import {
   contentOf,
+  isSame,
   keyOf,
   keyText,
   merged,
@@ -14,8 +15,6 @@ import {
 /** @import {Address, WorkRecord} from "./records.js" */
 /** @typedef {{aside?: any, forget?: any}} Edit a value to keep among the earlier ones, or to delete there */
 
-const isSame = (/** @type {unknown[]} */ ...[a, b]) => JSON.stringify(a) === JSON.stringify(b);
-
 /** Sends "save" when it is given a value, and "change" when storage has another, or its failure changes. */
 export class LiveRecord extends EventTarget {
   /** Why the last save failed, in words for the reader. */
@@ -24,6 +23,7 @@ export class LiveRecord extends EventTarget {
   #address;
   /** @type {WorkRecord | undefined} */ #record;
   /** The stored value that this tab's edits began from. @type {unknown} */ #basis;
+  /** The value that is on its way to storage. @type {unknown} */ #sent;
   /** @type {Edit[]} those that storage has yet to take */ #edits = [];
   #isOwn = false;
   #turn = Promise.resolve();
@@ -61,6 +61,7 @@ export class LiveRecord extends EventTarget {
     this.#isOwn ||= !isSame(value, this.value);
     this.#record = edited({ ...newRecord(this.#address, value), earlier }, edit);
     this.#edits.push(edit);
+    this.#noteUnsaved();
     this.dispatchEvent(new Event("save"));
     return this.#inTurn();
   }
@@ -71,7 +72,7 @@ export class LiveRecord extends EventTarget {
 
   #onDeleted = () => {
     [this.#record, this.#basis, this.#edits] = [undefined, undefined, []];
-    [this.#isOwn, this.failure] = [false, ""];
+    [this.#isOwn, this.#sent, this.failure] = [false, undefined, ""];
     this.dispatchEvent(new Event("change"));
     this.#inTurn();
   };
@@ -84,6 +85,8 @@ export class LiveRecord extends EventTarget {
   async #exchange() {
     const [shown, edits, sent] = [this.#record, this.#edits, [...this.#edits]];
     const keys = [keyOf(this.#address)];
+    if (sent.length) this.#sent = shown?.value;
+    this.#noteUnsaved();
     let [stored, failure] = [shown, ""];
     try {
       [stored] = await (shown && sent.length
@@ -95,20 +98,21 @@ export class LiveRecord extends EventTarget {
     if (edits !== this.#edits) return; // All work was deleted meanwhile.
     const isNews = failure !== this.failure;
     this.failure = failure;
-    if (failure && this.#record) this.#store.unsaved.set(this, [this.#record]);
-    else if (sent.length) {
-      this.#store.unsaved.delete(this);
+    if (sent.length && !failure) {
       edits.splice(0, sent.length);
       this.#basis = shown?.value;
     }
+    this.#noteUnsaved();
+    const before = [this.value, this.earlier];
     if (!edits.length) this.#show(stored);
-    if (
-      isNews ||
-      (!edits.length &&
-        !isSame([shown?.value, shown?.earlier.length], [this.value, this.earlier.length]))
-    ) {
+    if (isNews || !isSame(before, [this.value, this.earlier]))
       this.dispatchEvent(new Event("change"));
-    }
+  }
+
+  #noteUnsaved() {
+    const [{ unsaved }, replaces] = [this.#store, [this.#basis, this.#sent]];
+    if (this.#record && this.#edits.length) unsaved.set(this, [{ ...this.#record, replaces }]);
+    else unsaved.delete(this);
   }
 
   /** @param {WorkRecord | undefined} found @param {WorkRecord} shown */
@@ -125,7 +129,6 @@ export class LiveRecord extends EventTarget {
     if (!own || !stored || contentOf(kind, own) === contentOf(kind, stored.value)) return;
     this.#isOwn = false;
     this.save(stored.value, { aside: own });
-    this.dispatchEvent(new Event("change"));
   }
 }
 

@@ -9,9 +9,19 @@
  * @property {number} time of the last change, or 0 if that is unknown
  * @property {any} value
  * @property {Version[]} earlier what it replaced
- * @property {import("./identity.js").Place} [place] where its cell or task was
+ * @property {Place} [place] where its cell or task was
  * @property {boolean} [moved] a copy has gone on to the cell or task that took that place
+ * @property {any[] | "any"} [replaces] until it is stored: the values that its tab had written over
  * @property {string} [site] the path of the site whose script stored it
+ *
+ * @typedef {object} Place
+ * @property {string} text a cell's starter, a link's code or a task's goal
+ * @property {string} context the words before a cell and its check, a link's files or a task's words
+ * @property {string} [name] the id that its author gave it
+ * @property {boolean} [isLink]
+ * @property {number} [rank] how many before it on the page have the same text
+ * @property {string} [frame] which frame shows the page. The first release did not say.
+ * @property {string} [query] the address's, since some sites have one path for all pages
  *
  * @typedef {{time: number, value: any}} Version
  * @typedef {Pick<WorkRecord, "kind" | "page" | "id" | "name" | "place">} Address
@@ -44,10 +54,13 @@ const RULES = {
     rank: ({ met, score }) => (met ? 2 : score ? 1 : 0),
     content: ({ met, score }) => [met, score],
   },
+  feedback: { content: ({ text }) => text },
   step: { rank: ({ settings }) => Math.min(Object.keys(settings).length, 1) },
 };
 const ruleFor = (/** @type {string} */ kind) => ({ ...USUAL, ...RULES[kind] });
 
+/** @type {(a: unknown, b: unknown) => boolean} */
+export const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 /** @param {Address} address */
 export const keyOf = ({ kind, page, id, name = "" }) => [kind, page, id, name];
 /** @param {Address} address */
@@ -100,9 +113,11 @@ export function merged(a, b) {
 /** One record for each key. @param {WorkRecord[]} records */
 export function mergedAll(records) {
   /** @type {Map<string, WorkRecord>} */ const byKey = new Map();
-  for (const record of records) {
+  for (const { replaces = [], ...record } of records) {
     const before = byKey.get(keyText(record));
-    byKey.set(keyText(record), before ? merged(before, record) : record);
+    const isEdit = replaces === "any" || replaces.some((value) => isSame(value, before?.value));
+    const after = before && (isEdit ? withEarlier(record, before.earlier) : merged(before, record));
+    byKey.set(keyText(record), after ?? record);
   }
   return [...byKey.values()];
 }

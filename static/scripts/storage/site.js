@@ -1,13 +1,18 @@
 // The store, as this page has it.
 
 import { SITE } from "../assets.js";
+import { leaveUnsaved, leftUnsaved, UNSAVED } from "./closing.js";
 import { pageAt } from "./identity.js";
-import { oldWork } from "./migrations/browser.js";
+import { oldWork } from "./migrations-browser.js";
 import { Store } from "./store.js";
 
 export const [ROOT, PAGE] = [new URL(SITE).pathname, pageAt(location.pathname)];
-export const store = new Store("boundarylab.work", ROOT, () => oldWork(ROOT, PAGE));
+export const store = new Store("boundarylab.work", ROOT, () => oldWork(ROOT, PAGE), leftUnsaved);
 
+addEventListener("pagehide", () => leaveUnsaved(store));
+addEventListener("storage", ({ key, newValue }) => {
+  if (newValue && key?.startsWith(UNSAVED)) store.takeIn(leftUnsaved);
+});
 addEventListener("pageshow", ({ persisted }) => persisted && store.catchUp());
 // Some browsers ask the reader, so this waits until there is something to keep.
 store.addEventListener("change", () => navigator.storage?.persist?.().catch(() => {}), {

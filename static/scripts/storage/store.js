@@ -6,7 +6,12 @@ import { keyOf, keyText, mergedAll } from "./records.js";
 /** @import {IDBPDatabase} from "idb" */
 /** @import {WorkRecord} from "./records.js" */
 /** @typedef {(found: WorkRecord[]) => WorkRecord[]} Change gives the records that take their place */
-/** @typedef {{records: WorkRecord[], erase: () => unknown}} OldWork as an earlier release left it */
+/**
+ * @typedef {object} WaitingWork what an earlier release or a closing page left elsewhere
+ * @property {WorkRecord[]} records
+ * @property {() => unknown} erase
+ * @property {number} [deletions] as many as its page knew of
+ */
 
 const [VERSION, RECORDS] = [1, "records"];
 /** Counts the times that all work was deleted. A write that began before the last is dropped. */
@@ -17,22 +22,22 @@ const DELETIONS = "deletions";
  * "deleted" when it finds that all work has been. A call rejects if storage is missing or full.
  */
 export class Store extends EventTarget {
-  /** What storage would not take, so that a file can. @type {Map<object, WorkRecord[]>} */
+  /** What storage has not taken, by whoever holds it. @type {Map<object, WorkRecord[]>} */
   unsaved = new Map();
+  /** @type {number | undefined} */ deletions;
   #name;
   #site;
-  #findOldWork;
-  /** @type {OldWork[]} */ #oldWork = [];
+  #finders;
+  /** @type {WaitingWork[]} that there is no room for */ #waiting = [];
   /** @type {Promise<IDBPDatabase> | undefined} */ #database;
   /** @type {BroadcastChannel | undefined} */ #otherTabs;
-  /** @type {number | undefined} */ #deletions;
 
-  /** @param {string} name @param {string} site @param {() => Promise<OldWork[]>} findOldWork */
-  constructor(name, site, findOldWork = async () => []) {
+  /** @param {string} name @param {string} site @param {(() => Promise<WaitingWork[]>)[]} finders */
+  constructor(name, site, ...finders) {
     super();
     this.#name = name;
     this.#site = site;
-    this.#findOldWork = findOldWork;
+    this.#finders = finders;
   }
 
   /** @param {string[][]} keys whole, or their first parts */
@@ -46,16 +51,33 @@ export class Store extends EventTarget {
   }
 
   /** @param {WorkRecord[]} records */
-  merge(records, database = this.#open()) {
+  merge(records, database = this.#open(), known = this.deletions) {
     const change = (/** @type {WorkRecord[]} */ found) => mergedAll([...found, ...records]);
-    return this.#transact(database, records.map(keyOf), change);
+    return this.#transact(database, records.map(keyOf), change, { known });
+  }
+
+  /** What cannot be read or has no room stays where it is. @param {() => Promise<WaitingWork[]>} find */
+  async takeIn(find, database = this.#open()) {
+    for (const work of await find().catch(() => [])) {
+      try {
+        await this.merge(work.records, database, work.deletions);
+        await work.erase();
+      } catch {
+        this.#waiting.push(work);
+        this.unsaved.set(work, work.records);
+      }
+    }
   }
 
   /** No open tab can write them back. @param {string[][]} keys @param {(record: WorkRecord) => boolean} isWork */
   async deleteWork(keys, isWork) {
     const others = (/** @type {WorkRecord[]} */ found) => found.filter((each) => !isWork(each));
-    await this.#transact(this.#open(), keys, others, true);
-    for (const { erase } of this.#oldWork.splice(0)) await erase();
+    await this.#open();
+    // First, since that makes room.
+    for (const { records, erase } of this.#waiting.splice(0)) {
+      if (records.every((each) => keys.some(([kind]) => kind === each.kind))) await erase();
+    }
+    await this.#transact(this.#open(), keys, others, { isDeletion: true });
   }
 
   /** Another tab has written, or may have while this one was set aside. @param {string[]} [keys] */
@@ -77,22 +99,12 @@ export class Store extends EventTarget {
     });
     this.#otherTabs ??= new BroadcastChannel(this.#name);
     this.#otherTabs.onmessage = ({ data }) => this.catchUp(data);
-    // Old work that cannot be read stays as it is, and must not stop new work.
-    for (const old of await this.#findOldWork().catch(() => [])) {
-      try {
-        await this.merge(old.records, Promise.resolve(database));
-        await old.erase();
-      } catch {
-        this.#oldWork.push(old); // There is no room for it yet, so it stays where it is.
-        this.unsaved.set(old.erase, old.records);
-      }
-    }
+    for (const find of this.#finders) await this.takeIn(find, Promise.resolve(database));
     return database;
   }
 
   /** @param {Promise<IDBPDatabase>} database @param {string[][]} keys @param {Change} [change] */
-  async #transact(database, keys, change, isDeletion = false) {
-    const known = this.#deletions;
+  async #transact(database, keys, change, { known = this.deletions, isDeletion = false } = {}) {
     const transaction = (await database).transaction(RECORDS, change ? "readwrite" : "readonly");
     const { store } = /** @type {any} */ (transaction);
     const run = async () => {
@@ -123,8 +135,8 @@ export class Store extends EventTarget {
       };
     };
     const [{ count, records, changed }] = await Promise.all([run(), transaction.done]);
-    const wasDeleted = (this.#deletions ?? count - Number(isDeletion)) !== count;
-    this.#deletions = count;
+    const wasDeleted = (this.deletions ?? count - Number(isDeletion)) !== count;
+    this.deletions = count;
     if (wasDeleted) {
       this.unsaved.clear();
       this.dispatchEvent(new Event("deleted"));

@@ -154,6 +154,7 @@ SECRET
     assert "would be published with the site" in capsys.readouterr().err
     assert main([*command, str(tmp_path / "site")]) == 0
     site = files_in(tmp_path / "site")
+    assert '"lessons/one"' in (tmp_path / "site-key.json").read_text()
     assert b"How many?" in site["lessons/one.html"]
     marked = (b"SECRET", b"87654321", b"exam-key")
     assert [

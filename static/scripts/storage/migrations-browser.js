@@ -1,15 +1,15 @@
 // Migrates what the releases 077b5b8 and be7f8a1 left in localStorage and in their databases.
 
 import { openDB } from "idb";
-import { toBase64 } from "../../packing.js";
-import { pageAt } from "../identity.js";
-import { isOfSite } from "../pages.js";
-import { split } from "../pieces.js";
-import { newRecord } from "../records.js";
-import { recordsOf } from "./work-v1.js";
+import { toBase64 } from "../packing.js";
+import { pageAt } from "./identity.js";
+import { isOfSite } from "./pages.js";
+import { split } from "./pieces.js";
+import { newRecord } from "./records.js";
+import { recordsOf } from "./migrations-file.js";
 
-/** @import {OldWork} from "../store.js" */
-/** @import {OldPiece} from "./work-v1.js" */
+/** @import {WaitingWork} from "./store.js" */
+/** @import {OldPiece} from "./migrations-file.js" */
 /** @typedef {{key: any, value: any, erase: () => unknown}} Found */
 
 const OLD_KEY = /^boundarylab(?::(figure)|\.(mark|outline|student|cell)\.v([12])):(.*)$/s;
@@ -17,7 +17,7 @@ const OLD_KEY = /^boundarylab(?::(figure)|\.(mark|outline|student|cell)\.v([12])
 /**
  * Another copy of the site may still run an old release, so its work is left alone.
  * @param {string} root this site's path @param {string} here this page's
- * @returns {Promise<OldWork[]>}
+ * @returns {Promise<WaitingWork[]>}
  */
 export async function oldWork(root, here) {
   const [files, playground, slides] = await Promise.all([

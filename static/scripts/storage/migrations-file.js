@@ -1,9 +1,9 @@
 // Migrates version 1 of the work file, whose pieces are also what both earlier releases stored.
 
-import { cellId } from "../identity.js";
-import { newRecord, withEarlier } from "../records.js";
+import { cellId } from "./identity.js";
+import { newRecord, withEarlier } from "./records.js";
 
-/** @import {WorkRecord} from "../records.js" */
+/** @import {WorkRecord} from "./records.js" */
 /** @typedef {{shelf: string, page: string, id: string, time: number, value: any, moved?: boolean}} OldPiece */
 
 /** @param {any} work */
