@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from boundarylab.lessons import Lesson
 from boundarylab.lessons.folder import is_lesson, names_in
+from boundarylab.lessons.reading import Lesson
 from boundarylab.lessons.report import in_order, stop_at_mistakes
 from boundarylab.lessons.series import Series
 from boundarylab.site.builder import Base

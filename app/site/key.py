@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import quote
 
-from boundarylab.lessons import Lesson
+from boundarylab.lessons.reading import Lesson
 from boundarylab.toolchain.tools import MANIFEST, BuildError
 
 FORMAT, VERSION = "boundarylab-key", 1

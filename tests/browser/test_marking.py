@@ -141,7 +141,7 @@ def test_a_class_is_marked_by_a_key_that_the_site_lacks_and_gets_feedback(course
             ["Bo", "3 of 4", "0 of 4", "✗ 2/5", "✗ [picture]", "✗ 41", "✗ Not solved"],
         ]
         tab.get_by_label("from different students").check()
-        assert [row[0] for row in table(tab)] == ["Ann", "ann", "Bo"]
+        assert [row[0] for row in table(tab)] == ["ann", "Ann", "Bo"]
 
         course.build(QUESTIONS.replace("42", "41") + EXERCISE, "--no-solutions")
         files += [files[2] | {"student": "Cy"}, course.key.read_text()]

@@ -275,12 +275,12 @@ def test_what_the_second_release_stored_is_all_there(page, host, site):
     assert visit(page, f"{site}embed/cell.html#v=1&code=eNozU9BSMAcAAogA2A").code == "link = 1"
     page.goto(f"{site}teach.html#present")
     expect(page.get_by_label("Caption of slide 1")).to_have_value("A soft margin")
-    page.goto(f"{site}playground.html")
-    page.get_by_role("button", name="Resume trees.csv").click()
-    expect(page.locator("boundary-lab .readouts")).to_contain_text("Rows5")
     open_file(page, site, sample("be7f8a1/work.json"))
     expect(page.locator("#report")).to_contain_text("here already")
     expect(page.locator("#student")).to_have_value("Student A")
+    page.goto(f"{site}playground.html")
+    page.get_by_role("button", name="Resume trees.csv").click()
+    expect(page.locator("boundary-lab .readouts")).to_contain_text("Rows5")
 
 
 def marks_in(work):
@@ -365,7 +365,7 @@ def test_an_older_file_opens_whole_and_of_what_it_set_aside_only_points_travel(p
     open_file(page, site, SAMPLE | {"pieces": pieces})
     expect(page.locator("#report")).to_contain_text("Restored 2 pieces")
     assert len(marks_in(stored(page))) == 3
-    piece, step = settings_in(saved(page, site))
+    step, piece = settings_in(saved(page, site))
     assert step == {"dataset": "moons", "added": [[0, 1, 0]], "set_aside": {}, "drawing": []}
     carried = {name: settings[name] for name in settings.keys() - hidden.keys()}
     assert piece == carried | {"set_aside": {"moons": {"added": [[0, 1, 0]]}}}

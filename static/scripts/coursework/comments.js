@@ -58,7 +58,7 @@ export class Comments {
     const field = make("textarea", {
       rows: "1",
       maxlength: `${LONGEST_COMMENT}`,
-      placeholder: "Comment",
+      placeholder: about["aria-label"],
       ...about,
     });
     field.value = this.textOf(student, item);

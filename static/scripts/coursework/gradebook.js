@@ -155,6 +155,6 @@ export function asCsv(students, commentOn) {
 /** @param {string | number} value */
 function asCell(value) {
   if (typeof value === "number") return String(value);
-  const text = FORMULA.test(value) && !PLAIN_NUMBER.test(value) ? `'${value}` : value;
+  const text = FORMULA.test(value) && !PLAIN_NUMBER.test(value) ? `'${value}` : `${value}`;
   return `"${text.replaceAll('"', '""')}"`;
 }

@@ -131,7 +131,7 @@ function replacedRow(record, { time, value }, label) {
       store.write([keyOf(record)], (found) => found.map((each) => change(each, value))),
       done,
     );
-  const text = kind === "step" ? "The figure as you left it" : (name ?? answerIn({ kind, value }));
+  const text = value.settings ? "The figure as you left it" : (name ?? answerIn({ kind, value }));
   const actions = [
     button("Put back", act(putBack, "It is back.")),
     button("Delete", act(withoutEarlier, "It is deleted.")),

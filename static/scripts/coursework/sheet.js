@@ -95,5 +95,6 @@ export function answerIn(record) {
   if (!record) return "";
   const { code, passed, latest, score, met, text } = record.value;
   if (record.kind === "code") return isBlank(record) ? (passed ?? "") : code;
-  return latest?.text ?? text ?? (score || (met ? "Done" : ""));
+  if (record.kind === "goal") return score || (met ? "Done" : "");
+  return record.kind === "answer" ? latest.text : text;
 }

@@ -126,6 +126,8 @@ function ofPlayground(found, root) {
  * @param {string} name @param {string} store @returns {Promise<Found[]>}
  */
 async function inDatabase(name, store) {
+  // Merely trying a name takes up room. Firefox before 126 has no other way to find out.
+  if ((await indexedDB.databases?.())?.every((each) => each.name !== name)) return [];
   const database = await openDB(name, undefined, {
     upgrade(_, __, ___, creation) {
       creation.done.catch(() => {});
