@@ -30,7 +30,7 @@ TIMERS = """() => {
     window.column = () => {
         const start = performance.now();
         document.querySelector("#class button[title^=baseline]").click();
-        return until("#reader .picture svg", start);
+        return until("#reader .drawn svg", start);
     };
     window.floor = async () => {
         const start = performance.now();

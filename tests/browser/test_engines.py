@@ -6,7 +6,7 @@ import pytest
 from selenium.webdriver import Keys
 
 from support import engines
-from support.hosting import hosted
+from support.hosting import SUB_PATH, hosted
 from support.shows import MEASURE
 
 FIGURE = """document.querySelector('boundary-lab[widget="soft-margin"]')"""
@@ -169,3 +169,18 @@ def test_a_presented_figure_fits_and_can_be_dragged(engine, site):
 
     engine.drag(engine.inside(FIGURE, "[data-plot]"), right=-60)
     assert engine.evaluate(f"{FIGURE}.get()")["settings"]["points"][1][0] < -0.1
+
+
+def test_an_old_answer_is_migrated_and_an_edit_outlasts_leaving_at_once(engine, site_folder):
+    with hosted(site_folder) as host:
+        cell = '<script src="embed.js"></script><boundary-cell id="a">1</boundary-cell>'
+        course, empty = host.page(cell), host.page("", "empty.html")
+        key = "boundarylab.cell.v1:" + json.dumps([f"{SUB_PATH}course.html", "id", "a"])
+        engine.open(empty)
+        engine.evaluate(f"localStorage.setItem({json.dumps(key)}, 'old')")
+        for code in ("old", "old2"):
+            visit(engine, course, "boundary-cell")
+            assert engine.evaluate(f"{CELL}.get()")["settings"]["code"] == code
+            engine.inside(CELL, ".cm-content").send_keys(Keys.END, "2")
+            engine.open(empty)
+        assert engine.evaluate(f"localStorage.getItem({json.dumps(key)})") is None

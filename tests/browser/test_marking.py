@@ -152,8 +152,9 @@ def test_a_class_is_marked_by_a_key_that_the_site_lacks_and_gets_feedback(course
         tab.get_by_role("button", name="Ann", exact=True).click()
         expect(reader.locator("li", has_text="How wide").locator("p msqrt")).to_have_count(1)
         assert reader.locator("img").evaluate("img => img.decode().then(() => img.width)") == 40
-        reader.locator(".picture").scroll_into_view_if_needed()
+        reader.locator(".drawn").scroll_into_view_if_needed()
         expect(reader.get_by_role("img", name="40 points")).to_be_visible()
+        assert reader.locator(".drawn").evaluate("box => box.scrollHeight <= box.clientHeight")
         expect(reader.locator(".output")).to_have_text("<b>printed</b>")
         reader.get_by_role("textbox").last.fill("A clear plot.")
         tab.keyboard.press("Escape")
@@ -235,9 +236,9 @@ def test_a_plot_in_a_students_file_is_only_a_picture(page, host, site):
     page.goto(f"{site}teach.html#collect")
     collect(page, work)
     page.get_by_role("button", name=work["student"]).click()
-    page.locator("#reader .picture").scroll_into_view_if_needed()
-    expect(page.locator("#reader .picture")).to_contain_text("kept")
-    rebuilt = "".join(page.locator("#reader .picture").inner_html().split())
+    page.locator("#reader .drawn").scroll_into_view_if_needed()
+    expect(page.locator("#reader .drawn")).to_contain_text("kept")
+    rebuilt = "".join(page.locator("#reader .drawn").inner_html().split())
     assert rebuilt == "<div>kept</div><svg><image></image></svg>"
     assert page.locator("#reader .output").text_content() == markup
     assert page.evaluate("window.ran") is None

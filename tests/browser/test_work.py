@@ -98,6 +98,7 @@ def test_on_a_full_disk_a_question_says_so_and_the_file_has_its_answer(page, hos
     assert (work["student"], texts) == ("Student A", {"0.2", "Recall rises."})
 
 
+@pytest.mark.journey
 def test_all_kinds_of_work_reach_another_device(page, browser, host, site):
     page.goto(f"{site}lessons/margins.html")
     task, quiz = page.locator(".task").first, Figure(page.locator("#quiz"))

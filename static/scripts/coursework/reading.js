@@ -97,7 +97,7 @@ function outputOf(records) {
   if (!record) return [];
   const parts = record.value.parts.slice(0, MOST_PARTS).map((/** @type {any} */ { kind, text }) => {
     if (kind !== "plot") return make("pre", { class: "output" }, text);
-    const picture = make("div", { class: "picture" });
+    const picture = make("div", { class: "drawn" });
     undrawn.set(picture, text);
     whenSeen.observe(picture);
     return picture;
