@@ -112,6 +112,7 @@ def table(page):
     return [row.locator("th, td").all_text_contents()[:-1] for row in rows]
 
 
+@pytest.mark.journey
 def test_a_class_is_marked_by_a_key_that_the_site_lacks_and_gets_feedback(course):
     course.build(QUESTIONS + EXERCISE, "--no-solutions")
     with course.person() as ann, course.person() as bo, course.person("teach.html#collect") as tab:

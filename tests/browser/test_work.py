@@ -74,14 +74,17 @@ def test_an_answer_comes_before_the_fold_and_is_there_after_a_reload(page, site)
 
 
 def test_a_lesson_is_started_by_a_draft_and_not_by_a_visit(page, site):
+    page.add_init_script("StorageManager.prototype.persist = async () => (window.asked = true)")
     page.goto(site + LESSON)
     expect(page.locator("summary .progress")).to_have_text("0 of 11 done")
     summary = page.context.new_page()
     summary.goto(site + "work.html")
     row = summary.locator('#lessons > [data-page*="decisions"]')
     expect(row).to_contain_text("Not started")
+    assert page.evaluate("window.asked") is None
     question(page, "lower-threshold").get_by_role("textbox").fill("Half a sent")
     expect(row).to_contain_text("0 of 11 done")
+    assert page.evaluate("window.asked")
 
 
 def test_on_a_full_disk_a_question_says_so_and_the_file_has_its_answer(page, host, site):
