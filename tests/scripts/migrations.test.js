@@ -86,8 +86,8 @@ test("with no room to move it, old work stays, can be saved, and can be deleted"
   const [before, makeRoom, work] = [await leftBehind(), fillDisk(), tab()];
   assert.deepEqual(summaries((await work.list([])).records), ALL);
   assert.deepEqual(await leftBehind(), before);
-  makeRoom();
   await work.delete();
+  makeRoom();
   assert.deepEqual((await tab().list([])).records, []);
   assert.equal(
     (await (await openDB("work")).getAll("records")).filter(({ kind }) => kind === "slides").length,

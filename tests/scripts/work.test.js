@@ -151,6 +151,15 @@ test("on a full disk an answer says so, is in the file, and is stored once there
   assert.deepEqual([live.failure, value.code, earlier, store.unsaved.size], ["", "ab", [], 0]);
 });
 
+test("work can be deleted from a full disk", async () => {
+  const { store, work } = device();
+  await store.merge([code(cell(RELU), { code: "a" })]);
+  const makeRoom = fillDisk();
+  await work.delete();
+  makeRoom();
+  assert.deepEqual(await store.read([["code"]]), []);
+});
+
 test("a closing page's last edit reaches the next, unless all work is deleted first", async () => {
   for (const isDeleted of [false, true]) {
     const { store, work } = device();

@@ -49,9 +49,8 @@ export class Piece {
       () => true,
       () => false,
     );
-    const { length } = await saving;
-    if (store.unsaved.get(this) === unsaved) store.unsaved.delete(this);
-    if (!length) return false;
+    this.stored.then(() => store.unsaved.get(this) === unsaved && store.unsaved.delete(this));
+    if (!(await saving).length) return false;
     // What was only looked at may be pruned, which is no reason to leave it.
     if (changed || settings.table) this.inStorage = settings;
     if (history.state?.work === id && !history.state.saved)

@@ -72,12 +72,14 @@ export class Store extends EventTarget {
   /** No open tab can write them back. @param {string[][]} keys @param {(record: WorkRecord) => boolean} isWork */
   async deleteWork(keys, isWork) {
     const others = (/** @type {WorkRecord[]} */ found) => found.filter((each) => !isWork(each));
-    await this.#open();
-    // First, since that makes room.
+    await this.read([]);
     for (const { records, erase } of this.#waiting.splice(0)) {
       if (records.every((each) => keys.some(([kind]) => kind === each.kind))) await erase();
     }
-    await this.#transact(this.#open(), keys, others, { isDeletion: true });
+    // A full disk refuses even the count, so the records first go by themselves.
+    await this.write(keys, others);
+    this.unsaved.clear();
+    await this.#transact(this.#open(), keys, others, { isDeletion: true }).catch(() => {});
   }
 
   /** Another tab has written, or may have while this one was set aside. @param {string[]} [keys] */
