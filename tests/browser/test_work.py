@@ -180,6 +180,19 @@ def test_a_phones_blanks_erase_nothing_on_the_laptop(page, browser, host, site):
     expect(page.locator("#replaced li")).to_have_text([re.compile("A miss costs.*0.2")])
 
 
+def test_a_stored_name_does_not_land_in_one_that_is_being_typed(page, site):
+    open_file(page, site, SAMPLE)
+    expect(page.locator("#report")).to_contain_text("Restored")
+    held = []
+    page.route("**/lessons/margins.html", lambda route: held.append(route))
+    page.reload()
+    page.focus("#student")
+    eventually(lambda: page.evaluate("1") and held)[0].continue_()
+    expect(page.locator("#held")).to_contain_text("answers")
+    page.keyboard.type("Student B")
+    expect(page.locator("#student")).to_have_value("Student B")
+
+
 def test_a_file_is_not_mixed_with_anothers_work_unasked(page, site):
     page.goto(site + LESSON)
     expect(answer(page, "second-look", "Left by someone.")).to_have_text("Saved.")

@@ -162,7 +162,7 @@ test("work can be deleted from a full disk", async () => {
 
 test("a closing page's last edit reaches the next, unless all work is deleted first", async () => {
   for (const isDeleted of [false, true]) {
-    const { store, work } = device();
+    const [{ work }, store] = [device(), new Store("work", ROOT)];
     const live = new LiveRecord(store, { ...cell(RELU), kind: "code" });
     await live.save({ code: "a", starter: RELU });
     store.write = () => new Promise(() => {}); // The page is gone before this ends.

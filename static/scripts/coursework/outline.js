@@ -50,10 +50,9 @@ export async function siteLessons() {
   );
   const outlines = pages.map(async (/** @type {string} */ page) => {
     const address = new URL(`${SITE}lessons/${page}.html`);
-    const html = await fetch(address, { cache: "no-cache" }).then(
-      (reply) => (reply.ok ? reply.text() : ""),
-      () => "",
-    );
+    const html = await fetch(address, { cache: "no-cache" })
+      .then((reply) => (reply.ok ? reply.text() : ""))
+      .catch(() => "");
     return html ? [outlineOf(new DOMParser().parseFromString(html, "text/html"), address)] : [];
   });
   return (await Promise.all(outlines)).flat();

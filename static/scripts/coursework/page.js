@@ -42,7 +42,8 @@ function report(text, isProblem = false) {
 async function show() {
   const { student, records } = await workHere();
   const sheet = sheetOf(records, await lessons);
-  name.defaultValue = student; // which leaves alone a name that has been typed
+  // This leaves alone a name that has been typed, or is about to be.
+  if (document.activeElement !== name || name.value) name.defaultValue = student;
   for (const row of byId("lessons").children) {
     const page = ROOT + row.dataset.page;
     const { done, all } = tallyOf(sheet.get(page));
