@@ -187,6 +187,7 @@ def test_code_cannot_send_a_request_to_the_site(linked, host):
         request.open("GET", "{probe}", false);
         request.withCredentials = true;
         request.send();"""
+    assert linked.run("1") == "1"  # Python's own files have come by now.
     host.served.clear()
     assert "NetworkError" in linked.run(f"import js\njs.eval({script!r})")
     assert linked.run("import time; time.sleep(0.3); 1") == "1"

@@ -191,6 +191,12 @@ def test_a_class_is_marked_by_a_key_that_the_site_lacks_and_gets_feedback(course
         open_file(ann, course.site, feedback["Ann-feedback.json"])
         ann.get_by_role("link", name="See it in the lesson").click()
         expect(ann.locator("boundary-cell + .feedback")).to_contain_text("A clear plot.")
+        expect(ann.locator("boundary-cell + .feedback")).to_be_in_viewport()
+
+        commented = EXERCISE.replace("share = 0 ", "# Divide one by the other.\nshare = 0 ")
+        course.build(QUESTIONS + commented, "--no-solutions")
+        collect(tab, *files[:-1])
+        assert [row["Week 1, 4: comment"] for row in class_csv(tab)] == ["A clear plot.", "", ""]
 
 
 def test_work_outlasts_a_teachers_edits_and_help_is_seen(course):

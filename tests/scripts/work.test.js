@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fillDisk, freshBrowser, ROOT } from "./browser.js";
-import { choiceOf, verdictOf } from "../../static/scripts/coursework/verdicts.js";
+import { choiceOf, markedAgain, verdictOf } from "../../static/scripts/coursework/verdicts.js";
 import { forFile, MyWork } from "../../static/scripts/coursework/work.js";
 import { leaveUnsaved, leftUnsaved } from "../../static/scripts/storage/closing.js";
 import { cellId, upToDate } from "../../static/scripts/storage/identity.js";
@@ -87,6 +87,43 @@ test("an answer goes to no unlike cell, nor to one that has its own, and returns
   ]);
 });
 
+test("work that was done under an edited starter stays when the edit is undone, and redone", () => {
+  const [old, edited] = [cell(RELU), cell(`# Mend it.\n${RELU}`)];
+  let records = upToDate([code(old, { code: "begun" }, 1), file(old)], [edited]).map((each) =>
+    each.kind === "code" && !each.moved ? code(edited, { code: "done", passed: "done" }, 2) : each,
+  );
+  for (const now of [old, edited, old]) {
+    records = upToDate(records, [now]);
+    assert.deepEqual(inUse(records).sort(), [
+      ["code", page, now.id],
+      ["file", page, now.id],
+    ]);
+    assert.equal(records.find(({ kind, moved }) => kind === "code" && !moved).value.passed, "done");
+  }
+});
+
+test("a solution that was seen on another device before a pass is remembered", () => {
+  const passed = code(cell(RELU), { code: "a", passed: "a" }, 2);
+  const shown = [1, 3].map((time) => {
+    const looked = code(cell(RELU), { code: RELU, solutionShown: true }, time);
+    return [merged(passed, looked), merged(looked, passed)].map(({ value }) => value.solutionShown);
+  });
+  assert.deepEqual(shown.flat(), [true, true, undefined, undefined]);
+});
+
+test("an answer that an old key called right does not beat a later one", async () => {
+  const [{ store, work }, item] = [device(), { page, id: "q", kind: "number", key: [0.25, 0.25] }];
+  const answer = (text, right, time) => {
+    const reply = { text, right, time };
+    return newRecord({ kind: "answer", page, id: "q" }, { latest: reply, first: reply }, time);
+  };
+  const [early, late] = [answer("0.4", true, 1), answer("0.25", false, 2)];
+  await store.merge([late]);
+  await work.add([early], [item]);
+  assert.equal((await work.list([item])).records[0].value.latest.text, "0.25");
+  assert.equal(merged(...markedAgain([early, late], [item])).value.latest.text, "0.25");
+});
+
 test("a task follows its goal, and no other", () => {
   const task = (id, text) => ({ page, id: `${id} ${text}`, place: { text, context: "Lower it." } });
   const met = newRecord({ ...task("task-figure-1", "C < 0.1"), kind: "goal" }, { met: true });
@@ -111,7 +148,7 @@ test("a choice is known by its id, or else its place, and is judged by today's k
     key,
     choices: [...ids].map((id) => ({ id, text: "2/5" })),
   });
-  const latest = { text: "2/5", choice: { id: "b", place: 1, of: 2 }, right: false };
+  const latest = { text: "2/5", choice: { id: "b", place: 1, others: "a," }, right: false };
   const verdicts = [
     question("ab", ["a"]),
     question("ab", ["b"]),
@@ -123,7 +160,8 @@ test("a choice is known by its id, or else its place, and is judged by today's k
     verdicts.map((item) => verdictOf(item, { latest, first: latest }).right),
     [false, true, true, true, null],
   );
-  assert.equal(choiceOf(question("acd", []), latest), undefined);
+  for (const changed of ["acd", "BA", "Ba"])
+    assert.equal(choiceOf(question(changed, []), latest), undefined);
   assert.equal(choiceOf(question("ab", []), { text: "2/5" }), undefined);
 });
 

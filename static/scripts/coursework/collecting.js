@@ -68,7 +68,8 @@ async function read(found) {
     return void (byId("collect-report").textContent = found.length ? limit : "That has no files.");
   }
   byId("collect-report").textContent = `Reading ${counted(found.length, "file")}…`;
-  [today] = await Promise.all([siteLessons(), comments.read()]);
+  today = await siteLessons();
+  await comments.follow(today.flatMap(({ items }) => items));
   for (let start = 0; start < found.length; start += READ_AT_ONCE) {
     await Promise.all(found.slice(start, start + READ_AT_ONCE).map(readFile));
   }

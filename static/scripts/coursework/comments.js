@@ -4,6 +4,7 @@ import { written } from "../documents.js";
 import { button, counted, make } from "../dom.js";
 import { say } from "../notice.js";
 import { saveFile, whyNotKept } from "../storage/failures.js";
+import { successorOf } from "../storage/identity.js";
 import { fromRoot } from "../storage/pages.js";
 import { keyOf, keyText, newRecord } from "../storage/records.js";
 import { ROOT, store } from "../storage/site.js";
@@ -21,7 +22,13 @@ const MOST_OFFERED = 6;
 const LONGEST_COMMENT = 5000;
 
 /** @type {(student: Student, item: Item) => import("../storage/records.js").Address} */
-const addressOf = (student, { page, id }) => ({ kind: "comment", page, id, name: student.id });
+const addressOf = (student, { page, id, place }) => ({
+  kind: "comment",
+  page,
+  id,
+  place,
+  name: student.id,
+});
 /** @type {(student: Student, item: Item) => WorkRecord | undefined} */
 const answerOf = ({ sheet }, { page, id }) => sheet.get(page)?.entries.get(id)?.record;
 
@@ -34,6 +41,20 @@ export class Comments {
     const stored = await store.read([["comment"]]).catch(() => []);
     const unsaved = [...this.#byKey.values()].filter((record) => store.unsaved.has(record));
     this.#byKey = new Map([...stored, ...unsaved].map((record) => [keyText(record), record]));
+  }
+
+  /** A comment follows its cell or task through an edit, as the answer does. @param {Item[]} things */
+  async follow(things) {
+    const moved = (/** @type {WorkRecord[]} */ found) =>
+      found.map((record) => {
+        const successor = successorOf(record, things);
+        if (!successor) return record;
+        const { page, id, place } = successor;
+        const after = { ...record, page, id, place };
+        return found.some((each) => keyText(each) === keyText(after)) ? record : after;
+      });
+    await store.write([["comment"]], moved).catch(() => {}); // They then stay where they are.
+    await this.read();
   }
 
   get count() {

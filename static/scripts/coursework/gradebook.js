@@ -3,7 +3,7 @@
 import { upToDate } from "../storage/identity.js";
 import { mergedAll } from "../storage/records.js";
 import { answerIn, sheetOf, tallyOf, verdictOn } from "./sheet.js";
-import { isRight } from "./verdicts.js";
+import { isRight, markedAgain } from "./verdicts.js";
 import { dated, plainName } from "./words.js";
 
 /** @import {Work} from "./file.js" */
@@ -46,7 +46,8 @@ export function handedIn(work, path) {
  * @returns {Student[]}
  */
 export function studentsOf(files, today, keyed, apart) {
-  const [things, lessons] = [today.flatMap(({ items }) => items), today.map(keyed)];
+  const lessons = today.map(keyed);
+  const things = lessons.flatMap(({ items }) => items);
   /** @type {Map<string, HandedIn[]>} */ const byId = new Map();
   for (const file of files.toSorted((a, b) => b.saved.localeCompare(a.saved))) {
     const isShared =
@@ -56,9 +57,8 @@ export function studentsOf(files, today, keyed, apart) {
     byId.set(id, [...(byId.get(id) ?? []), file]);
   }
   const students = [...byId].map(([id, own]) => {
-    const records = mergedAll(
-      own.flatMap((file) => upToDate(file.records, things).filter(({ moved }) => !moved)),
-    );
+    const all = own.flatMap((file) => upToDate(file.records, things).filter(({ moved }) => !moved));
+    const records = mergedAll(markedAgain(all, things));
     const sheet = sheetOf(records, [...lessons, ...own.flatMap((file) => file.lessons.map(keyed))]);
     return {
       id,

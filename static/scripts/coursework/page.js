@@ -114,10 +114,12 @@ function whyEmpty(all) {
 
 /** Only this site's own lessons are linked to. @param {import("./sheet.js").Entry} entry */
 function feedbackRow(entry) {
-  const { page, element } = entry.item;
+  const { page, id, element } = entry.item;
   const row = passage(questionOf(entry.item), entry);
   const anchor =
-    element?.id || element?.closest(".staged")?.querySelector("boundary-lab")?.id || "";
+    element?.id ||
+    element?.closest(".staged")?.querySelector("boundary-lab")?.id ||
+    encodeURIComponent(id);
   if (element)
     row.append(remark(make("a", { href: `${page}.html#${anchor}` }, "See it in the lesson")));
   return row;

@@ -3,10 +3,11 @@
 import { NOT_KNOWN } from "../storage/records.js";
 
 /** @import {Item} from "./outline.js" */
+/** @import {WorkRecord} from "../storage/records.js" */
 /**
  * @typedef {object} Reply
  * @property {string} text
- * @property {{id: string, place: number, of: number}} [choice]
+ * @property {{id: string, place: number, others: string}} [choice]
  * @property {boolean | null} [right] as the reader was told, for when the lesson is not at hand
  *
  * @typedef {object} Verdict
@@ -76,12 +77,30 @@ export function isRight(item, reply) {
   return key && picked ? key.includes(picked.id) : (reply.right ?? null);
 }
 
-/** By its id if the choices are reordered, and by its place if it is reworded. @param {Item} item @param {Reply} reply */
+/**
+ * Merging prefers a right answer, so each is first marked again where today's key is at hand.
+ * @param {WorkRecord[]} records @param {Partial<Item>[]} items @returns {WorkRecord[]}
+ */
+export function markedAgain(records, items) {
+  return records.map((record) => {
+    const { kind, page, id, value } = record;
+    const item = kind === "answer" && items.find((each) => each.page === page && each.id === id);
+    if (!item || !item.key?.length) return record;
+    const right = isRight(/** @type {Item} */ (item), value.latest);
+    return { ...record, value: { ...value, latest: { ...value.latest, right } } };
+  });
+}
+
+/** @param {{id: string}[]} choices @param {number} place @returns {string} */
+export const othersThan = (choices, place) =>
+  choices.map(({ id }, at) => (at === place ? "" : id)).join();
+
+/** By its id if the choices are reordered, and by its place if it alone is reworded. @param {Item} item @param {Reply} reply */
 export function choiceOf({ choices = [] }, { choice, text }) {
   if (choice) {
     return (
       choices.find(({ id }) => id === choice.id) ??
-      (choice.of === choices.length ? choices[choice.place] : undefined)
+      (choice.others === othersThan(choices, choice.place) ? choices[choice.place] : undefined)
     );
   }
   // Version 1 kept only the words, without roots and pictures, and two choices may share those.

@@ -7,6 +7,7 @@ import { contentOf, isBlank, keyOf, keyText, mergedAll, newRecord } from "../sto
 import { FILE_KINDS } from "./file.js";
 import { lastOutput } from "./sheet.js";
 import { carried, handedIn, tableIn, withoutTable } from "./tables.js";
+import { markedAgain } from "./verdicts.js";
 
 /** @import {Thing} from "../storage/identity.js" */
 /** @import {WorkRecord} from "../storage/records.js" */
@@ -58,7 +59,7 @@ export class MyWork {
     const { records: here } = await this.list(things);
     const fresh = missingFrom(
       here,
-      upToDate(records, things).filter(({ moved }) => !moved),
+      upToDate(markedAgain(records, things), things).filter(({ moved }) => !moved),
     );
     const ids = new Set((await this.#store.read([["playground"]])).map(({ id }) => id));
     // Pieces in the playground are not merged: each stays as a piece of its own.

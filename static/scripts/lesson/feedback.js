@@ -8,6 +8,8 @@ export function showFeedback(element, progress) {
   const { item, record } = progress.of(element);
   const comment = progress.track({ kind: "feedback", id: item.id });
   /** @type {Element | undefined} */ let shown;
+  // A cell with no id is no anchor, so the browser cannot scroll to it.
+  let isLinkedTo = !element.id && location.hash === `#${encodeURIComponent(item.id)}`;
 
   function draw() {
     shown?.remove();
@@ -18,6 +20,8 @@ export function showFeedback(element, progress) {
     );
     if (item.kind === "task") element.querySelector(".words")?.append(shown);
     else (element.querySelector(":scope > form") ?? element).after(shown);
+    if (isLinkedTo) shown.scrollIntoView({ block: "center" });
+    isLinkedTo = false;
   }
 
   comment.addEventListener("change", draw);

@@ -1,6 +1,6 @@
 // A question that takes an answer, as templates/question.html writes it.
 
-import { choiceOf, isRight, numberIn } from "../coursework/verdicts.js";
+import { choiceOf, isRight, numberIn, othersThan } from "../coursework/verdicts.js";
 import { NOT_KNOWN } from "../storage/records.js";
 
 export class Question {
@@ -39,7 +39,7 @@ export class Question {
     if (place < 0) return { text: "" };
     return {
       text: choices[place].text,
-      choice: { id: choices[place].id, place, of: choices.length },
+      choice: { id: choices[place].id, place, others: othersThan(choices, place) },
     };
   }
 

@@ -49,6 +49,13 @@ export async function updateStored(store, things) {
   if (moves.length) await store.write(keys, (found) => afterMoves(found, moves));
 }
 
+/** The thing that has taken the place of a record's own, if that is gone. @param {WorkRecord} record @param {Thing[]} things */
+export function successorOf(record, things) {
+  if (things.some((each) => isAt(each, record))) return undefined;
+  const fits = things.map((thing) => fit(record, thing));
+  return fits.some(Boolean) ? things[fits.indexOf(Math.max(...fits))] : undefined;
+}
+
 /** @type {(a: Thing, b: Thing) => boolean} */
 const isAt = (a, b) => a.page === b.page && a.id === b.id;
 
@@ -60,14 +67,14 @@ function movesOf(records, things) {
   );
   const left = placed.filter((each) => !each.moved && !own.some(({ from }) => from === each));
   const pairs = things
-    .filter((each) => !own.some(({ from, to }) => to === each && !isBlank(from)))
+    .filter((each) => !own.some(({ from, to }) => to === each && !isBlank(from) && !from.moved))
     .flatMap((to) => left.map((from) => ({ from, to, fit: fit(from, to) })));
-  // If a thing is back in its old place, the match was mistaken.
-  const moves = own.filter(({ from }) => from.moved);
+  /** @type {Move[]} */ const moves = [];
   for (const pair of pairs.filter(({ fit }) => fit).sort((a, b) => b.fit - a.fit)) {
     if (!moves.some(({ from, to }) => from === pair.from || to === pair.to)) moves.push(pair);
   }
-  return moves;
+  // A thing that is back in its old place has its old record again, with any work done since.
+  return [...moves, ...own.filter(({ from }) => from.moved)];
 }
 
 /** The old record stays behind, marked, in case the match is mistaken. @param {WorkRecord[]} records @param {Move[]} moves */
@@ -84,8 +91,9 @@ function afterMoves(records, moves) {
 }
 
 /** 0 if the record cannot be this thing's. @param {WorkRecord} record @param {Thing} thing */
-function fit({ kind, page, place: old }, { page: ownPage, id, place: now, was }) {
-  if (!old || !now || (kind === "goal") !== id.startsWith("task")) return 0;
+function fit({ kind, page, id: oldId, place: old }, { page: ownPage, id, place: now, was }) {
+  const isTask = kind === "goal" || oldId.startsWith("task");
+  if (!old || !now || isTask !== id.startsWith("task")) return 0;
   if (!old.isLink !== !now.isLink || (old.frame ?? now.frame) !== now.frame) return 0;
   if (was?.pages.includes(page)) {
     const isNamed = old.name
@@ -96,7 +104,7 @@ function fit({ kind, page, place: old }, { page: ownPage, id, place: now, was })
   if (page !== ownPage) return 0;
   if (old.name) return Number(old.name === now.name);
   if (old.isLink) return Number(old.text === now.text && old.frame === undefined);
-  const mayBeEdited = kind === "code" && (old.query ?? "") === now.query;
+  const mayBeEdited = !isTask && (old.query ?? "") === now.query;
   const alike = old.text === now.text ? 1 : mayBeEdited ? likeness(old.text, now.text) : 0;
   // Among equally like texts the context decides, and then the order on the page.
   const tieBreak = likeness(old.context, now.context) / 10 + Number(old.rank === now.rank) / 100;

@@ -29,7 +29,7 @@
  * @typedef {object} Rule
  * @property {(value: any) => number} rank the higher wins whatever its time, and 0 is blank
  * @property {(value: any) => unknown} content what differs between two versions
- * @property {(winner: any, loser: any) => any} join the winner, with what outlasts the loser
+ * @property {(winner: any, loser: any, isLoserOlder?: boolean) => any} join the winner, with what outlasts the loser
  */
 
 export const NOT_KNOWN = "I don’t know";
@@ -48,7 +48,10 @@ const RULES = {
   code: {
     rank: ({ code, starter, passed }) => (code === starter || !code.trim() ? 0 : passed ? 2 : 1),
     content: ({ code }) => code,
-    join: (winner, loser) => (winner.passed ? winner : { ...loser, ...winner }),
+    join(winner, loser, isLoserOlder) {
+      if (!winner.passed) return { ...loser, ...winner };
+      return isLoserOlder && loser.solutionShown ? { ...winner, solutionShown: true } : winner;
+    },
   },
   goal: {
     rank: ({ met, score }) => (met ? 2 : score ? 1 : 0),
@@ -106,7 +109,7 @@ export function withoutEarlier(record, value) {
 export function merged(a, b) {
   const { rank, join } = ruleFor(a.kind);
   const [winner, loser] = (rank(b.value) - rank(a.value) || b.time - a.time) > 0 ? [b, a] : [a, b];
-  const value = join(winner.value, loser.value);
+  const value = join(winner.value, loser.value, loser.time <= winner.time);
   return withEarlier({ ...winner, value }, [...loser.earlier, loser]);
 }
 
