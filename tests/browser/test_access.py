@@ -25,6 +25,19 @@ AUDIT = """async (options) => {
         .flatMap(({ id, nodes }) => nodes.slice(0, 3).map((node) =>
             `${id}: ${node.target} ${node.failureSummary}`));
 }"""
+# For each slider, what is wrong when it is scrolled to the foot of the screen.
+OUT_OF_VIEW = """({ shadowRoot }) =>
+[...shadowRoot.querySelectorAll(".slider")].flatMap((slider) => {
+    if (!slider.checkVisibility()) return [];
+    slider.scrollIntoView({ block: "end" });
+    const own = slider.getBoundingClientRect();
+    const plots = shadowRoot.querySelectorAll(".area:not([data-unused])");
+    const hidden = [...plots].filter((plot) => {
+        const { top, bottom } = plot.getBoundingClientRect();
+        return top < -1 || bottom > own.top;
+    });
+    return hidden.map((plot) => `${slider.dataset.control} without plot ${plot.dataset.plot}`);
+})"""
 # On a phone, a page that is too wide is zoomed out, so its own window is no measure.
 OVERFLOW = "document.documentElement.scrollWidth - 360"
 # A change of theme reaches each figure through a transition, and its children through theirs.
@@ -131,7 +144,7 @@ def test_the_keyboard_turns_a_view_in_three_dimensions(figure):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_widget_on_a_phone(phone, name):
-    """It fits, passes axe-core, and has a description that follows what the keyboard does."""
+    """It fits, passes axe-core, keeps plots in view of their sliders, and says what keys do."""
     fig = on_phone(phone, name)
     before = description(fig)
     assert phone.evaluate(OVERFLOW) == 0
@@ -139,6 +152,13 @@ def test_a_widget_on_a_phone(phone, name):
     expect(fig.plot()).to_have_accessible_description(before)
     message, controls = (fig.element.locator(f).bounding_box() for f in (".message", ".controls"))
     assert message["y"] < controls["y"]  # a tap's answer is near the plot
+
+    for width in (320, 390, 360):
+        phone.set_viewport_size({"width": width, "height": touch.SCREENS[width]})
+        # softmax's first chart is the logits, which a slider only relabels.
+        faults = fig.element.evaluate(OUT_OF_VIEW)
+        assert [fault for fault in faults if not (name == "softmax" and fault[-1] == "0")] == []
+        assert phone.evaluate("document.documentElement.scrollWidth") <= width
 
     if fig.element.get_by_role("slider").count():
         for slider in fig.element.get_by_role("slider").all()[:2]:

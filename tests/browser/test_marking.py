@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from boundarylab.cli import main
 from support.authoring import write
-from support.browsers import watched_page
+from support.browsers import eventually, watched_page
 from support.cells import CellOnPage
 from support.coursework import answer, as_file, class_csv, open_file, question, saved
 from support.hosting import hosted
@@ -231,6 +231,13 @@ def test_work_outlasts_a_teachers_edits_and_help_is_seen(course):
             ["Ann again", *anns],
             ["Bo", "1 of 5", "0 of 4 (+1)", "", "", "", "", "(✓) Saw value"],
         ]
+
+        ann.goto(f"{course.site}lessons/one.html")
+        assert "Correct" in cell_of(ann).run("share = 10 / 16")
+        course.build(f"{QUESTIONS}\n{FIGURE}{EXERCISE}")  # The teacher undoes it all.
+        ann.reload()
+        expect(ann.locator("main > .progress")).to_contain_text("3 of 5 done")
+        eventually(lambda: cell_of(ann).code == "share = 10 / 16")
 
 
 def test_a_plot_in_a_students_file_is_only_a_picture(page, host, site):

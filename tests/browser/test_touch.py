@@ -3,29 +3,13 @@
 import pytest
 from playwright.sync_api import expect
 
-from boundarylab.widgets.catalog import NAMES
 from support.browsers import watched_page
 from support.figures import mount
-from support.touch import finger, phone, swipe
+from support.touch import SCREENS, finger, phone, swipe
 
-SCREENS = {320: 568, 360: 740, 390: 844}
 POINTS = [[0, 0, 0], [0, 2, 0], [3, 0, 1], [3, 2, 1]]
 PAGE = """<meta name="viewport" content="width=device-width"><script src="embed.js"></script>
 <main style="padding: 40px 0 1500px"></main>"""
-# For each slider, what is wrong when it is scrolled to the foot of the screen.
-OUT_OF_VIEW = """({ shadowRoot }) =>
-[...shadowRoot.querySelectorAll(".slider")].flatMap((slider) => {
-    if (!slider.checkVisibility()) return [];
-    slider.scrollIntoView({ block: "end" });
-    const own = slider.getBoundingClientRect();
-    const plots = shadowRoot.querySelectorAll(".area:not([data-unused])");
-    const hidden = [...plots].filter((plot) => {
-        const { top, bottom } = plot.getBoundingClientRect();
-        return top < -1 || bottom > own.top;
-    });
-    return hidden.map((plot) => `${slider.dataset.control} without plot ${plot.dataset.plot}`);
-})"""
-
 IS_ON_TOP = """(plot) => {
     const { x, y, width, height } = plot.getBoundingClientRect();
     return plot.contains(plot.getRootNode().elementFromPoint(x + width / 2, y + height / 2));
@@ -122,17 +106,6 @@ def test_a_slider_follows_a_finger_and_stays_under_it(page):
     page.touchscreen.tap(*start)
     assert figure.settings["outlier_at"] == pytest.approx(4, abs=0.11)
     assert slider.bounding_box() == pytest.approx(place, abs=1)
-
-
-@pytest.mark.parametrize("name", NAMES)
-def test_every_slider_is_in_view_with_the_plots_that_it_drives(handset, name):
-    figure = show(handset, name)
-    for width, height in SCREENS.items():
-        handset.set_viewport_size({"width": width, "height": height})
-        # softmax's first chart is the logits, which a slider only relabels.
-        faults = figure.element.evaluate(OUT_OF_VIEW)
-        assert [fault for fault in faults if not (name == "softmax" and fault[-1] == "0")] == []
-        assert handset.evaluate("document.documentElement.scrollWidth") <= width
 
 
 def test_of_two_models_the_one_whose_control_is_in_use_stays_in_view(page):

@@ -3,6 +3,8 @@
 import time
 from contextlib import contextmanager
 
+SCREENS = {320: 568, 360: 740, 390: 844}
+
 
 def phone(width=360, height=740):
     return {"viewport": {"width": width, "height": height}, "has_touch": True, "is_mobile": True}
