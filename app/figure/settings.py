@@ -5,7 +5,7 @@ from typing import Any
 
 import param
 
-# Of settings that are stored. The versions differ only in how the playground reads a table.
+# Of settings that are stored. The versions differ only for the playground: see its migrations.py.
 VERSION = 3
 
 

@@ -266,11 +266,12 @@ class Change:
         classes = int(max(2, len(self._source.class_names), max(by_hand, default=0) + 1))
         positive = carrier.label(old.positive)
         self._keeps_positive = positive is not None and positive < classes
-        usual = self._usual_positive(self._source)
-        self._settle("positive", positive if self._keeps_positive else usual)
-        was_chosen = self._was and old.positive != self._usual_positive(self._was)
-        if was_chosen and not self._keeps_positive:
-            self._drop("positive", "your choice of the positive class, as the classes have changed")
+        if not self._keeps_positive:
+            positive = self._usual_positive(self._source)
+            if self._was and old.positive != self._usual_positive(self._was):
+                lost = "your choice of the positive class, as the classes have changed"
+                self._drop("positive", lost)
+        self._settle("positive", positive)
         if after.positive >= classes:
             raise Rejected(f"positive must be a class from 0 to {classes - 1}.")
 
