@@ -64,7 +64,7 @@ def _playground(page, site):
 
 
 def _lesson(page, site):
-    page.goto(f"{site}lessons/boundaries.html")
+    page.goto(f"{site}lessons/bending.html")
     lift = page.locator('boundary-lab[widget="lift"]').first
     lift.scroll_into_view_if_needed()
     Figure(lift).wait().press("Present")

@@ -15,7 +15,18 @@ from boundarylab.lessons import dialect, elements
 from boundarylab.lessons.folder import Folder, is_lesson
 from boundarylab.lessons.report import Report, line_of
 
-COURSE = ("boundaries", "margins", "decisions")
+COURSE = (
+    "boundaries",
+    "bending",
+    "softmax",
+    "clouds",
+    "margins",
+    "tuning",
+    "kernels",
+    "decisions",
+    "solver",
+    "glossary",
+)
 _OWN_SCHEMES = ("set", "mark")
 _SINGLE = ("href", "src", "poster", "data", "xlink:href")
 _LISTS = {"srcset": r"(?:^|(?<=,))(\s*)([^\s,]+)", "files": r"(\s*)([^,]*[^\s,])"}

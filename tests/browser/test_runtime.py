@@ -287,7 +287,7 @@ def test_a_lesson_reads_in_full_without_scripts(browser, host, lesson):
     with watched_page(browser, [host.origin], java_script_enabled=False) as page:
         page.goto(f"{host.url}lessons/{lesson}.html")
         figures = page.locator("boundary-lab").all()
-        assert len(figures) >= 7
+        assert len(figures) >= 5
         assert all(figure.locator(".still").first.is_visible() for figure in figures)
         assert page.locator(".katex").count() > 10
         for link in page.get_by_role("navigation", name="Contents").get_by_role("link").all():

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from boundarylab.lessons.addresses import COURSE
 from boundarylab.lessons.reading import read_lesson
 from boundarylab.toolchain.tools import STATIC
 from support.drive import Driver
 
-LESSONS = ["boundaries", "margins", "decisions"]
+LESSONS = [name for name in COURSE if name != "glossary"]
 
 
 class Step(NamedTuple):

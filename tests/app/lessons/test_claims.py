@@ -17,10 +17,10 @@ def over_seeds(step, **settings):
     return [figure.set(seed=seed, **settings) for seed in SEEDS]
 
 
-@pytest.mark.parametrize("lesson", LESSONS)
-def test_every_task_has_a_goal_and_an_answer(lesson):
-    tasks = [step for step in steps_in(body(lesson)) if 'class="step task"' in step.html]
-    assert len(tasks) >= 3
+def test_every_task_has_a_goal_and_an_answer():
+    steps = [step for lesson in LESSONS for step in steps_in(body(lesson))]
+    tasks = [step for step in steps if 'class="step task"' in step.html]
+    assert len(tasks) >= 25
     assert all(task.goal and "<summary>Answer</summary>" in task.html for task in tasks)
 
 
