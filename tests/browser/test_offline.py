@@ -86,6 +86,29 @@ def visit_small_site(page, host, files):
     page.wait_for_function(IN_CHARGE)
 
 
+def updated(page):
+    """Look for a new service worker, and give the state in which it ends.
+
+    One that has installed takes over when the old one stops. A request at that very moment starts
+    the old one again, and Chromium lets none fall idle while Playwright is attached to it.
+    """
+    session, states = page.context.new_cdp_session(page), {}
+
+    def note(event):
+        states.update({each["versionId"]: each["status"] for each in event["versions"]})
+
+    def outcome():
+        for version in [version for version, state in states.items() if state == "activated"]:
+            if "installed" in states.values():
+                session.send("ServiceWorker.stopWorker", {"versionId": version})
+        return page.evaluate("window.outcome")
+
+    session.on("ServiceWorker.workerVersionUpdated", note)
+    session.send("ServiceWorker.enable")
+    page.evaluate(f"window.outcome = null; void ({UPDATE})().then((state) => (outcome = state))")
+    return eventually(outcome)
+
+
 def scripts_of(page, address):
     """Open a figure, and give the scripts and archives that it asked for."""
     asked = []
@@ -139,20 +162,20 @@ def test_a_new_release_replaces_the_old_without_mixing(visited, site_folder, tmp
     # Half uploaded: one page is still the old one, so the old copy must stay in use.
     host.folder = next_release(site_folder, tmp_path / "second", "2222")
     host.pages["teach.html"] = (site_folder / "teach.html").read_bytes()
-    assert page.evaluate(UPDATE) == "redundant"
+    assert updated(page) == "redundant"
     host.down = True
     assert {"-2222-" in url for url in scripts_of(page, address)} == {False}
 
     host.down, host.pages = False, {}
     host.served.clear()
     page.goto(host.url + "licences.txt")
-    assert page.evaluate(UPDATE) == "activated"
+    assert updated(page) == "activated"
     assert not any(name.endswith(".wasm") for name, _ in host.served)  # it did not change
     host.down = True
     assert {"-2222-" in url for url in scripts_of(page, address)} == {True}
 
     host.down, host.folder = False, next_release(site_folder, tmp_path / "third", "3333")
-    assert page.evaluate(UPDATE) == "activated"
+    assert updated(page) == "activated"
     kept = page.evaluate(KEPT)
     assert len(kept) == 2  # the assets, and one release's pages
     scripts = [url for url in kept[f"boundarylab assets {host.url}"] if url.endswith(".js")]
@@ -281,7 +304,7 @@ def test_the_first_releases_service_worker_gives_way(fresh, site_folder):
 
     host.pages = {}
     assert scripts_of(page, f"{host.url}embed/margin.html")  # still through the old worker
-    assert page.evaluate(UPDATE) == "activated"
+    assert updated(page) == "activated"
     assert len(page.evaluate(KEPT)) == 2
     host.down = True
     assert scripts_of(page, f"{host.url}embed/margin")
