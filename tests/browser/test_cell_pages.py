@@ -207,7 +207,7 @@ def test_printed_and_forged_markup_is_never_live(linked, host):
     linked.run(f"{SEND}print({markup!r})\nsend('plot', {markup!r}, 0)")
     assert linked.log.locator(".printed").text_content() == markup + "\n"
     rebuilt = "".join(linked.log.locator(".picture").inner_html().split())
-    assert rebuilt == "<div>kept</div><svg><image></image><path></path></svg>"
+    assert rebuilt == "<img><div>kept</div><svg><image></image><path></path></svg>"
     assert linked.page.evaluate("window.reached") is None
     assert host.served == []
 

@@ -253,7 +253,7 @@ def test_a_plot_in_a_students_file_is_only_a_picture(page, host, site):
     page.locator("#reader .drawn").scroll_into_view_if_needed()
     expect(page.locator("#reader .drawn")).to_contain_text("kept")
     rebuilt = "".join(page.locator("#reader .drawn").inner_html().split())
-    assert rebuilt == "<div>kept</div><svg><image></image></svg>"
+    assert rebuilt == "<img><div>kept</div><svg><image></image></svg>"
     assert page.locator("#reader .output").text_content() == markup
     assert page.evaluate("window.ran") is None
     assert "probe.html" not in dict(host.served)

@@ -1,5 +1,5 @@
 /**
- * Rebuilds a plot from the markup that app/drawing/plot.py writes.
+ * Rebuilds a plot or a table from the markup that app/plots/ writes.
  *
  * Code can forge that markup, so none of it enters the page: it is read in an inert document, and
  * new nodes are made for the shapes, numbers, colours and text that the lists below allow.
@@ -9,32 +9,37 @@ const HTML = "http://www.w3.org/1999/xhtml";
 const SVG = "http://www.w3.org/2000/svg";
 const MAX_NODES = 12_000;
 
+/** @type {<Value>(names: string, value: Value) => [string, Value][]} */
+const each = (names, value) => names.split(" ").map((name) => [name, value]);
+
 const NAMESPACES = new Map([
-  ...["div", "ul", "li", "span"].map((name) => /** @type {const} */ ([name, HTML])),
-  ...["svg", "g", "path", "text", "image"].map((name) => /** @type {const} */ ([name, SVG])),
+  ...each("div ul li span img table caption thead tbody tr th td", HTML),
+  ...each("svg g path text image", SVG),
 ]);
 
 const NUMBERS = /^[-+\d.e% /,]*$/;
 const COLOR = /^(none|#[\da-f]{6}|var\(--(ink|muted|paper|accent)\))$/;
-
-/** @type {(names: string, pattern: RegExp) => [string, RegExp][]} */
-const each = (names, pattern) => names.split(" ").map((name) => [name, pattern]);
+/** What a styled frame may ask for: words, numbers and colours, but no address. */
+const PLAIN_STYLE = /^([-\w #.,%)]|\b(rgba?|linear-gradient)\()*$/;
 
 const ATTRIBUTES = new Map([
   ...each("x y dx dy width height viewBox opacity stroke-width", NUMBERS),
   ...each("preserveAspectRatio overflow text-anchor stroke-linejoin vector-effect", /^[a-z-]+$/),
-  ["class", /^(plot( no-[xy])*|plot-title|area|axes|still|legend)$/],
-  ["role", /^img$/],
+  ["class", /^(plot( no-[xy])*|plot-title|area|axes|still|legend|bitmap|frame(-size| styled)?)$/],
+  ["role", /^(img|group)$/],
+  ["tabindex", /^0$/],
+  ...each("rowspan colspan", /^\d{1,4}$/),
   ["aria-hidden", /^true$/],
-  ["aria-label", /^/],
+  ...each("aria-label alt", /^/),
   ["d", /^[-\d.e MLHVAZhv]*$/],
   ["fill", COLOR],
-  ["href", /^data:image\/png;base64,[\w+/=]*$/],
+  ...each("href src", /^data:image\/(png|webp);base64,[\w+/=]*$/),
   ["transform", /^((translate|scale|rotate)\([-+\d.e ]*\) ?)*$/],
 ]);
 const STYLES = new Map([
   ...each("fill stroke", COLOR),
   ...each("fill-opacity stroke-opacity stroke-width stroke-dasharray --aspect", NUMBERS),
+  ...each("color background background-color font-weight font-style", PLAIN_STYLE),
 ]);
 
 /**
@@ -74,5 +79,8 @@ function likeness(model) {
     if (STYLES.get(name)?.test(value))
       /** @type {SVGElement} */ (made).style.setProperty(name, value);
   }
+  // A figure that was shrunk to fit has its full size after a click, and scrolls.
+  if (made.matches(".bitmap"))
+    made.addEventListener("click", () => made.classList.toggle("enlarged"));
   return made;
 }

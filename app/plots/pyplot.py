@@ -1,0 +1,97 @@
+"""Matplotlib's figures as pictures. Nothing here imports Matplotlib before other code has."""
+
+import io
+import sys
+from base64 import b64encode
+from collections.abc import Iterable
+from html import escape
+from importlib import import_module
+from typing import Any
+from weakref import WeakSet
+
+from boundarylab.plots.picture import Picture
+
+# With this as MPLBACKEND, `plt.show()` calls `show_open_figures`.
+BACKEND = "module://boundarylab.plots.pyplot_backend"
+
+_PIXELS_ACROSS = 1440  # two for each of the 720 that plot.css allows, and four on a phone
+_MOST_DENSITY, _MOST_PIXELS = 3, 4_000_000
+_LARGEST_PNG = 150_000  # bytes; a picture is stored with the reader's work, and handed in
+_MOST_DESCRIBED = 12
+# By the class of an artist, or one of its bases.
+_MARKS = {
+    "PathCollection": "points",
+    "Line2D": "lines",
+    "ContourSet": "contours",
+    "Rectangle": "bars",
+    "QuadMesh": "a grid of colours",
+    "AxesImage": "an image",
+}
+
+_pictured: WeakSet[Any] = WeakSet()
+
+
+def show_open_figures() -> None:
+    """Show and close pyplot's figures, but for blank ones and those just made into pictures."""
+    pyplot = sys.modules.get("matplotlib.pyplot")
+    if pyplot is None:
+        return
+    try:
+        for figure in map(pyplot.figure, pyplot.get_fignums()):
+            is_blank = len(figure.get_children()) == 1  # its background
+            if not is_blank and (figure.stale or figure not in _pictured):
+                figure_picture(figure).show()
+    finally:
+        pyplot.close("all")
+
+
+def figure_picture(figure: Any) -> Picture:
+    """It keeps its colours in the dark theme, since its author may speak of "the black line"."""
+    width, height = figure.bbox.size
+    density = min(max(_PIXELS_ACROSS / width, 1), _MOST_DENSITY)
+    density = min(density, (_MOST_PIXELS / (width * height)) ** 0.5)
+    file, kind = io.BytesIO(), "png"
+    try:
+        figure.savefig(
+            file, format=kind, dpi=figure.dpi * density, bbox_inches="tight", facecolor="auto"
+        )
+    except Exception as error:
+        error.add_note("Matplotlib met this when it came to draw the figure.")
+        raise
+    figure.stale = False  # until something in it changes
+    _pictured.add(figure)
+
+    image = import_module("PIL.Image").open(file)
+    if len(file.getvalue()) > _LARGEST_PNG:
+        import_module("PIL.WebPImagePlugin")  # Otherwise Pillow loads every format.
+        file, kind = io.BytesIO(), "webp"
+        image.save(file, kind, quality=90, method=1)
+    description = _describe(figure)
+    size = f'width="{image.width / density:.0f}" height="{image.height / density:.0f}"'
+    source = f"data:image/{kind};base64,{b64encode(file.getvalue()).decode()}"
+    html = f'<div class="bitmap"><img alt="{escape(description)}" {size} src="{source}"></div>'
+    return Picture(html, description)
+
+
+def _describe(figure: Any) -> str:
+    plots = [at for at in figure.axes if at.get_visible() and at.get_label() != "<colorbar>"]
+    opening = f"A figure of {len(plots)} plots" if len(plots) > 1 else "A figure"
+    sentences = [_joined(": ", [opening, figure.get_suptitle()])]
+    sentences += dict.fromkeys(map(_describe_axes, plots[:_MOST_DESCRIBED]))
+    legends = filter(None, [*figure.legends, *(axes.get_legend() for axes in plots)])
+    names = dict.fromkeys(text.get_text() for legend in legends for text in legend.get_texts())
+    if names:
+        sentences.append(f"Legend: {_joined(', ', list(names)[:_MOST_DESCRIBED])}")
+    return " ".join(f"{_joined('. ', sentences)}.".split())
+
+
+def _describe_axes(axes: Any) -> str:
+    artists = [*axes.collections, *axes.lines, *axes.patches, *axes.images]
+    classes = {kind.__name__ for artist in artists for kind in type(artist).__mro__}
+    marks = " and ".join(words for name, words in _MARKS.items() if name in classes)
+    labels = _joined(" against ", [axes.get_ylabel(), axes.get_xlabel()])
+    return _joined(": ", [axes.get_title(), _joined(" of ", [marks.capitalize(), labels])])
+
+
+def _joined(between: str, parts: Iterable[str]) -> str:
+    return between.join(filter(None, parts))
