@@ -16,6 +16,7 @@ from boundarylab.lessons import formulas, marks, typesetting
 from boundarylab.lessons.blocks import blocks_plugin
 from boundarylab.lessons.comments import DIVIDER, without_comments
 from boundarylab.lessons.report import Report, line_of
+from boundarylab.lessons.slides import slides_plugin
 
 _STOPS = tuple(".,:;?!)")
 _LONGEST_UNBROKEN = 40  # characters of TeX that fit a line of a phone
@@ -130,6 +131,7 @@ def _markdown(*, tables: bool = True) -> MarkdownIt:
     markdown = MarkdownIt("commonmark", {"typographer": True})
     markdown.enable(["strikethrough", "smartquotes"] + ["table"] * tables)
     markdown.use(front_matter_plugin).use(formulas.formulas_plugin).use(blocks_plugin)
+    markdown.use(slides_plugin)
     markdown.use(anchors_plugin, min_level=2, max_level=3, permalink=True, permalinkSymbol="#")
     lenient = vars(helpers) | {"parseLinkDestination": _destination}
     is_allowed = markdown.validateLink

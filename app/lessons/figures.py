@@ -40,6 +40,7 @@ class Step:
     is_task: bool
     goal: list[Condition]
     remembers: bool
+    is_skipped: bool  # when the lesson is presented
     folds: list[Fold] = field(default_factory=list)
 
 
@@ -158,8 +159,11 @@ class _Story:
         typed, until, wanted = f" {passage.cue.info}".partition(" until ")
         line, is_task = line_of(passage.cue), passage.cue.markup == "task"
         was_sure, self.is_sure, remembers, goal = self.is_sure, False, False, []
+        is_skipped = False
         with self.report.at(line):
             options = parse_options(typed)
+            if is_skipped := options.get("skip") == "":
+                del options["skip"]
             remembers = options.pop("remember", None) is not None
             self.stage, self.is_sure = self.stage.then(options), was_sure
         with self.report.at(line):
@@ -169,7 +173,7 @@ class _Story:
             if conditions and is_met(conditions, self.stage.figure()) and self.is_sure:
                 raise ValueError("This task is met before the reader has done anything.")
             goal = conditions
-        return Step(self.stage, self._prose(passage.text), is_task, goal, remembers)
+        return Step(self.stage, self._prose(passage.text), is_task, goal, remembers, is_skipped)
 
     def _fold(self, passage: Passage, step: Step) -> Fold:
         html, kind = self._prose(passage.text), passage.cue.markup

@@ -8,7 +8,7 @@ from pathlib import Path
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from boundarylab.lessons import dialect, fences, figures, questions, tags, typesetting
+from boundarylab.lessons import dialect, fences, figures, questions, slides, tags, typesetting
 from boundarylab.lessons.addresses import Addresses, Link, paths_in
 from boundarylab.lessons.folder import Folder
 from boundarylab.lessons.formulas import MATH
@@ -84,7 +84,7 @@ def _read(source: str, folder: Folder, report: Report, solutions: bool) -> Parse
     # What only an answer refers to is left out with the answer.
     named = addresses.files | {name for cell in cells for name in cell.files if folder.find(name)}
     files = sorted(named & paths_in(heading + lede + body))
-    body = tags.with_posters(body)
+    body = slides.with_attributes(tags.with_posters(body))
     lesson = Lesson(report.path.stem, title, heading, lede, summary, sections, body, files, key)
     return ParsedLesson(lesson, report, addresses.links, cells)
 

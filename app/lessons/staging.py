@@ -12,14 +12,14 @@ _KEPT_WHEN_BARE = ("controls", "readouts", "reset", "undo", "present")
 
 
 def parse_options(text: str) -> dict[str, str]:
-    """As in `C=10 show=band,C class_names='["a", "b"]'`. Only `remember` stands alone."""
+    """As in `C=10 show=band,C class_names='["a", "b"]'`. Two words stand alone."""
     words = shlex.shlex(text, posix=True)
     words.whitespace_split, words.commenters, words.escape, words.quotes = True, "", "", "'"
     options: dict[str, str] = {}
     for name, equals, value in (word.partition("=") for word in words):
         if not name or name in options:
             raise ValueError(f"Write each option once, as name=value with no spaces: {text}")
-        if not equals and name != "remember":
+        if not equals and name not in ("remember", "skip"):
             raise ValueError(
                 f"{name!r} is not an option. Put no space after a comma or around =, "
                 "and start a step's words on the next line."
