@@ -25,31 +25,34 @@ def html_of(figure: Figure, view: View, *, still: bool = False) -> str:
     details = "".join(map(escape, view.details))
     return (
         f'<div class="figure {type(figure).__name__.lower()}-figure">'
-        f'<div class="stage"><div class="plots" data-count="{len(view.plots)}">{plots}'
-        f"{_editing_aids(figure, view)}</div>"
+        f'<div class="stage"><div class="plots" data-count="{len(view.plots)}">{plots}</div>'
         f'{html.legend(view.legend)}<slot name="story"></slot>'
         f'<dl class="readouts" data-control="readouts">{readouts}</dl>'
         f'<p class="message" data-control="message">{escape(view.message)}</p>'
         f'<div class="formula" data-control="formula">{formulas}</div>'
         f'<div class="details" data-control="details">{details}</div>'
         f'<p class="unseen" id="description">{escape(view.description)}</p></div>'
-        f"{_controls(figure)}</div>"
+        f"{_controls(figure)}{_tools(figure, view)}</div>"
     )
 
 
 def _controls(figure: Figure) -> str:
     if figure.draft and not figure.controls_follow_drags:
         return '<div data-control="controls" data-keep></div>'
-    inside = render([*figure.controls(), Button(figure.reset, "Reset")], figure)
+    inside = render(figure.controls(), figure)
     return f'<div class="controls" data-control="controls">{inside}</div>'
 
 
-def _editing_aids(figure: Figure, view: View) -> str:
-    """Beside plots that can be edited: how a finger does that, and Undo."""
-    if not any(scene.handles or scene.background == "paint" for scene in view.plots):
-        return ""
-    undo = Button(figure.undo, "Undo", enabled=bool(figure.history.past), repeats=True)
-    return f'<div class="aids"><p>{TOUCH_HINT}</p><div class="undo">{undo.html(figure)}</div></div>'
+def _tools(figure: Figure, view: View) -> str:
+    """Reset and Present. If the plots can be edited, also Undo, and how a finger edits."""
+    part, editing = "tools", ""
+    if any(scene.handles or scene.background == "paint" for scene in view.plots):
+        undo = Button(figure.undo, "Undo", enabled=bool(figure.history.past), repeats=True)
+        part, editing = "tools editing", f"<p>{TOUCH_HINT}</p>{undo.html(figure)}"
+    return (
+        f'<div class="tools" part="{part}">{editing}{Button(figure.reset, "Reset").html(figure)}'
+        '<button type="button" data-control="present">Present</button></div>'
+    )
 
 
 def _plot(figure: Figure, view: View, index: int, still: bool) -> str:

@@ -50,7 +50,7 @@ export class Controls {
     root.addEventListener("keydown", (event) => {
       const key = event.ctrlKey || event.metaKey ? event.key.toLowerCase() : "";
       const isTyping = isField(event.target) && ["number", "text"].includes(event.target.type);
-      if (!["z", "y"].includes(key) || isTyping || !root.querySelector(".undo")) return;
+      if (!["z", "y"].includes(key) || isTyping || !root.querySelector("[part~=editing]")) return;
       event.preventDefault();
       send({ kind: "action", name: key === "y" || event.shiftKey ? "redo" : "undo" });
     });

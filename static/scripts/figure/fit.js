@@ -73,7 +73,14 @@ export class Fitter {
       (control) => `.controls > :nth-child(${all.indexOf(control) + 1})`,
     );
     const [main, others] = [controls.slice(0, MAIN_CONTROLS), controls.slice(MAIN_CONTROLS)];
-    const parts = [".details", ...others.reverse(), ".message", ...main.reverse(), ".formula"];
+    const parts = [
+      ".tools",
+      ".details",
+      ...others.reverse(),
+      ".message",
+      ...main.reverse(),
+      ".formula",
+    ];
     return [...parts, ".readouts", ".legend"].filter((part) => this.#shown(part).length);
   }
 

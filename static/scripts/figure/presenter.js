@@ -14,7 +14,6 @@ export class Presenter extends EventTarget {
   /** @type {AbortController | null} */ #showing = null;
   /** Keeps the figure's place, so that the page behind stays as it is. */
   #gap = document.createElement("div");
-  #start = button("Present", "present", () => this.#begin());
   #more = button("More", "more", () => this.#showMore(this.#more.ariaExpanded !== "true"));
   #whole = button("Full screen", "whole", takeScreen);
   #root;
@@ -27,15 +26,20 @@ export class Presenter extends EventTarget {
     this.#root = root;
     this.#fitter = new Fitter(root);
     this.#magnify = magnify;
-    this.#start.dataset.control = "present";
+    root.addEventListener("click", ({ target }) => target === this.#start && this.#begin());
     const bar = Object.assign(document.createElement("div"), { className: "lectern" });
     const turner = Object.assign(document.createElement("slot"), { name: "turner" });
     const exit = button("Exit", "exit", () => this.#end());
     bar.append(turner, this.#more, this.#whole, exit);
     const caption = Object.assign(document.createElement("div"), { className: "caption" });
     caption.append(Object.assign(document.createElement("slot"), { name: "caption" }));
-    root.append(caption, this.#start, bar);
+    root.append(caption, bar);
     new ResizeObserver(() => this.refit({ keep: true })).observe(caption);
+  }
+
+  /** @returns {HTMLElement | null} */
+  get #start() {
+    return this.#root.querySelector(".tools > [data-control=present]");
   }
 
   get showing() {
@@ -118,7 +122,7 @@ export class Presenter extends EventTarget {
     tookScreen = false;
     if (document.fullscreenElement) document.exitFullscreen().catch(() => {});
     this.show(false);
-    this.#start.focus({ preventScroll: true });
+    this.#start?.focus({ preventScroll: true });
     this.dispatchEvent(new Event("toggle"));
   }
 }
