@@ -64,7 +64,8 @@ def compile_used() -> None:
 def _use_everything() -> None:
     for path in sorted(Path("/source").rglob("*.py")):
         parts = path.relative_to("/source").with_suffix("").parts
-        import_module(".".join(parts).removesuffix(".__init__"))
+        if parts[-1] != "pyplot_backend":  # It imports Matplotlib, and only Matplotlib imports it.
+            import_module(".".join(parts).removesuffix(".__init__"))
     figures = import_module("boundarylab.runtime.figures")
     for key, name in enumerate(import_module("boundarylab.widgets.catalog").NAMES):
         request = {"widget": name, "settings": {}, "hide": "", "fragment": "", "resume": {}}
