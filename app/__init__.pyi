@@ -28,6 +28,9 @@ from .core.metrics.roc import auc as auc
 from .core.metrics.roc import precision_recall_curve as precision_recall_curve
 from .core.metrics.roc import roc_auc_score as roc_auc_score
 from .core.metrics.roc import roc_curve as roc_curve
+from .core.models.gaussian import GaussianNB as GaussianNB
+from .core.models.gaussian import LinearDiscriminantAnalysis as LinearDiscriminantAnalysis
+from .core.models.gaussian import QuadraticDiscriminantAnalysis as QuadraticDiscriminantAnalysis
 from .core.models.logistic import LogisticRegression as LogisticRegression
 from .core.models.neighbors import KNeighborsClassifier as KNeighborsClassifier
 from .core.models.network.classifier import MLPClassifier as MLPClassifier

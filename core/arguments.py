@@ -24,6 +24,7 @@ _EUCLIDEAN = "Distance is always Euclidean. Leave it out."
 _STANDARD = "Features are always centred and scaled. Leave it out."
 _ADAM = "Training is by Adam, at a constant rate, in batches of 200 rows. Leave it out."
 _PRUNING = "To keep a tree small, write max_depth or min_samples_leaf."
+_SHRINKAGE = "Only QuadraticDiscriminantAnalysis shrinks a covariance, by reg_param."
 
 # Each by its name, after that of its owner where the answer depends on the owner.
 FIXED = {
@@ -108,6 +109,18 @@ FIXED = {
         f"MLPClassifier.{name}": Fixed(_OTHER_SOLVER)
         for name in ("momentum", "nesterovs_momentum", "power_t", "max_fun")
     },
+    **{
+        f"{shape}DiscriminantAnalysis.{name}": fixed
+        for shape in ("Linear", "Quadratic")
+        for name, fixed in {
+            "solver": Fixed("There is one solver, and it is exact. Leave it out.", ("svd",)),
+            "shrinkage": Fixed(_SHRINKAGE, (None,)),
+            "covariance_estimator": Fixed(_SHRINKAGE, (None,)),
+            "store_covariance": Fixed("covariance_ is always kept. Leave it out.", (True, False)),
+            "tol": Fixed("A flat direction is told in any units. Leave it out.", (1e-4,)),
+        }.items()
+    },
+    "LinearDiscriminantAnalysis.n_components": Fixed("It only classifies. Leave it out.", (None,)),
     "StandardScaler.copy": Fixed("X is never changed in place. Leave it out.", (True,)),
     "PolynomialFeatures.order": Fixed("Leave it out, and use np.asfortranarray.", ("C",)),
     "StandardScaler.with_mean": Fixed(_STANDARD, (True,)),

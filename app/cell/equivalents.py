@@ -66,10 +66,7 @@ NEAREST = {
         "RandomForestClassifier ExtraTreesClassifier GradientBoostingClassifier "
         "HistGradientBoostingClassifier AdaBoostClassifier BaggingClassifier"
     ),
-    "LogisticRegression": (
-        "SGDClassifier Perceptron RidgeClassifier LinearDiscriminantAnalysis "
-        "QuadraticDiscriminantAnalysis GaussianNB MultinomialNB BernoulliNB"
-    ),
+    "LogisticRegression": ("SGDClassifier Perceptron RidgeClassifier MultinomialNB BernoulliNB"),
     "SVC": "LinearSVC NuSVC",
     "StandardScaler": "MinMaxScaler RobustScaler MaxAbsScaler Normalizer scale",
     "GridSearchCV": "RandomizedSearchCV validation_curve",

@@ -6,6 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from boundarylab.core.estimator import Classifier, ProbabilisticClassifier, Transformer, clone
+from boundarylab.core.models.gaussian import (
+    GaussianNB,
+    LinearDiscriminantAnalysis,
+    QuadraticDiscriminantAnalysis,
+)
 from boundarylab.core.models.logistic import LogisticRegression
 from boundarylab.core.models.neighbors import KNeighborsClassifier
 from boundarylab.core.models.network.classifier import MLPClassifier
@@ -18,6 +23,9 @@ from boundarylab.playground import options
 from boundarylab.playground.options import FEATURE_MAPS, Option, Spec
 
 MAX_NONLINEAR_ROWS = 20_000
+_OTHER_DIVISOR = (
+    "Older releases of scikit-learn divide a covariance by a little less than its rows."
+)
 
 Categories: TypeAlias = Mapping[int, Sequence[str]]  # the values of each input that is text
 
@@ -118,6 +126,23 @@ MODELS = {
         expects_small_values=True,
         minds_scale=lambda spec: True,
     ),
+    "lda": Model(
+        "Linear discriminant (LDA)",
+        LinearDiscriminantAnalysis,
+        sklearn_module="discriminant_analysis",
+        sklearn_caveat=_OTHER_DIVISOR,
+        is_linear=lambda spec: True,
+    ),
+    "qda": Model(
+        "Quadratic discriminant (QDA)",
+        QuadraticDiscriminantAnalysis,
+        options.QDA,
+        sklearn_module="discriminant_analysis",
+        sklearn_arguments={"tol": 0.0},  # or it would take small units for a flat class
+        sklearn_caveat=_OTHER_DIVISOR,
+        minds_scale=lambda spec: spec["reg_param"] > 0,
+    ),
+    "naive_bayes": Model("Naive Bayes", GaussianNB, sklearn_module="naive_bayes"),
 }
 
 
@@ -177,5 +202,5 @@ def check_size(spec: Spec, rows: int) -> None:
     if rows > MAX_NONLINEAR_ROWS and not MODELS[spec["model"]].is_linear(spec):
         raise ValueError(
             f"This model trains on at most {MAX_NONLINEAR_ROWS:,} rows, and there are {rows:,}. "
-            "Choose logistic regression or a linear SVM, or hold out more rows for testing."
+            "Choose logistic regression, LDA or a linear SVM, or hold out more rows for testing."
         )

@@ -213,6 +213,20 @@ TREE = {
     "class_weight": CLASS_WEIGHT,
 }
 
+QDA = {
+    "reg_param": Option(
+        param.Number(
+            0.0,
+            bounds=(0, 1),
+            step=0.01,
+            label="Shrinkage",
+            doc="QDA: how far each class's covariance moves towards a round one of variance 1.",
+        ),
+        in_sight=True,
+        tuning=(1, 0.8, 0.6, 0.4, 0.2, 0.1, 0.03, 0.01),
+    ),
+}
+
 
 def _count(default: int, most: int, usual: int, label: str, doc: str) -> Any:
     return param.Integer(default, bounds=(1, most), softbounds=(1, usual), label=label, doc=doc)

@@ -34,7 +34,7 @@ THRESHOLD_DECIMALS = 3
 
 class Playground(Settings):
     title = "The playground"
-    summary = "Fit any of five models to built-in data, points that you draw, or your own file."
+    summary = "Fit any of eight models to built-in data, points that you draw, or your own file."
     plot_count = 6  # two models, three charts of the threshold, and the curve
     hovers = True
     controls_follow_drags = False  # they are many, and would take a third of each move's time

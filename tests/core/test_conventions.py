@@ -27,6 +27,9 @@ EXCEPTIONS = {
     bl.SVC(): set(),
     bl.SVC(kernel="linear"): set(),
     bl.KNeighborsClassifier(): set(),
+    bl.LinearDiscriminantAnalysis(): set(),
+    bl.QuadraticDiscriminantAnalysis(reg_param=0.01): set(),
+    bl.GaussianNB(): set(),
     bl.DecisionTreeClassifier(): {"check_class_weight_classifiers"},
     bl.MLPClassifier((8,), learning_rate_init=0.05, max_iter=30): set(),
     bl.GridSearchCV(bl.LogisticRegression(), {"C": [1]}, cv=2): set(),
@@ -126,7 +129,7 @@ def test_an_argument_with_no_choice_passes_only_at_its_own_value(key):
 
 def test_every_argument_of_scikit_learns_is_taken_or_has_its_reason():
     modules = "datasets linear_model metrics model_selection neighbors neural_network pipeline"
-    modules += " preprocessing svm tree"
+    modules += " preprocessing svm tree discriminant_analysis naive_bayes"
     unexplained, compared = [], 0
     for module in (import_module(f"sklearn.{name}") for name in modules.split()):
         for name in set(bl.__all__) & set(module.__all__) - {"make_scorer"}:

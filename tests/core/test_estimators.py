@@ -1,4 +1,4 @@
-"""What all five models promise alike."""
+"""What five kinds of model promise alike."""
 
 import pickle
 import subprocess

@@ -26,12 +26,19 @@ def test_at_a_large_c_ours_is_the_lower_objective(reference):
     assert ours < theirs
 
 
-def test_esl_table_4_1_vowels(reference):
+@pytest.mark.parametrize(
+    ("model", "errors"),
+    [
+        (bl.LogisticRegression(C=np.inf), (118, 237)),
+        (bl.LinearDiscriminantAnalysis(), (167, 257)),
+        (bl.QuadraticDiscriminantAnalysis(), (6, 244)),
+    ],
+)
+def test_esl_table_4_1_vowels(reference, model, errors):
     train, test = (read_numbers(reference, f"esl_vowel_{part}.csv") for part in ("train", "test"))
-    model = bl.LogisticRegression(C=np.inf).fit(*train)
-    assert model.converged_
+    assert model.fit(*train).converged_
     wrong = [((model.predict(X) != y).sum(), len(y)) for X, y in (train, test)]
-    assert wrong == [(118, 528), (237, 462)]
+    assert wrong == [(errors[0], 528), (errors[1], 462)]
 
 
 def test_esl_table_4_3_heart_disease(reference):

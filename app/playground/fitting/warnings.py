@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from boundarylab.core.models.gaussian import FlatClassError, GaussianNB, LinearDiscriminantAnalysis
 from boundarylab.core.models.svm.svc import NotSeparableError
 from boundarylab.figure import text
 from boundarylab.playground.fitting.decisions import Outcome
@@ -23,12 +24,18 @@ def warning(fit: Fit) -> str:
     """Trouble with the fit, and then any hint."""
     if fit.problem is not None:
         return failure(fit)
-    return " ".join(filter(None, (_trouble(fit), _hint(fit))))
+    return " ".join(filter(None, (_trouble(fit), _flat_clouds(fit), _hint(fit))))
 
 
 def failure(fit: Fit) -> str:
     """Why there is no fit."""
     problem = fit.problem
+    if isinstance(problem, FlatClassError):
+        return (
+            f"QDA cannot fit a cloud to {fit.data.short_names[problem.label]}, whose training rows "
+            "are flat: they are too few, or a feature is constant or a sum of others among them. "
+            "Raise the shrinkage, or choose LDA."
+        )
     if not isinstance(problem, NotSeparableError):
         return in_words(problem)
     cause = "they overlap" if problem.overlap else "they are too close to tell apart"
@@ -63,6 +70,23 @@ def _trouble(fit: Fit) -> str:
         few, many = sorted(fit.data.class_sizes[list(flat[0])])
         said = f"There is no boundary{between}: the best w is 0, as none would pay for its slack."
         return f"{said} {BALANCE}" if few < many and not is_balanced(fit.spec) else said
+    return ""
+
+
+def _flat_clouds(fit: Fit) -> str:
+    model = fit.estimator
+    if isinstance(model, LinearDiscriminantAnalysis) and model.rank_ < model.n_features_in_:
+        return (
+            "Within the classes, a feature is constant or a sum of others. "
+            "LDA leaves that direction out, even if it parts them."
+        )
+    if isinstance(model, GaussianNB):
+        is_flat = (model.var_ == model.epsilon_) & (np.ptp(model.means_, axis=0) > 0)
+        if len(flat := model.classes_[is_flat.any(axis=1)]):
+            return (
+                f"A feature has only one value among the training rows of "
+                f"{fit.data.short_names[flat[0]]}, so any other value all but rules that class out."
+            )
     return ""
 
 

@@ -82,7 +82,7 @@ def tables(fit: Fit, pair: list[int], positive: int, tag: str) -> list[str]:
         columns["z"] = [text.fixed(value / size) for value, size in zip(values, sizes, strict=True)]
     if fit.model.gives_probabilities and len(scores) == 1:
         columns["odds ratio"] = [*map(_odds_ratio, values[:-1]), ""]
-        notes += [ODDS_NOTE] if errors else [ODDS_NOTE, NO_ERRORS_NOTE]
+        notes += [ODDS_NOTE] + [NO_ERRORS_NOTE] * (not errors and "penalty" in fit.spec)
     elif len(scores) > 1:
         notes.append("For another class's logit, choose it as the positive class, under Results.")
     is_open = fit.data.source.n_inputs > 2 or len(equation.terms) > MOST_TERMS_IN_A_FORMULA

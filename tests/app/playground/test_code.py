@@ -205,6 +205,7 @@ def test_a_hard_margin_that_does_not_exist_is_not_fitted(capsys, cell_of):
     "settings",
     [
         *({"model": model, "test_fraction": 0.2, "standardize": True} for model in MODELS),
+        *({"model": model, "test_fraction": 0.2} for model in ("lda", "qda", "naive_bayes")),
         {"dataset": "clusters", "classes": 4, "seed": 3, "test_fraction": 0.4, "split_seed": 2},
         SPLIT | {"features": "squares", "penalty": False},
         SPLIT | {"features": "cubic", "model": "svm", "threshold": 0.7},
