@@ -13,6 +13,7 @@ _NOTATION = {
     r"\^\[(.+?)\]": r"<sup>\1</sup>",
 }
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",")
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -38,6 +39,12 @@ def fixed(value: float, decimals: int = 2) -> str:
 
 def percent(fraction: float, decimals: int = 1) -> str:
     return f"{fraction:.{decimals}%}"
+
+
+def read(shown: str) -> float | None:
+    """The number that `number`, `fixed` or `percent` wrote, or None for any other text."""
+    plain = shown.translate(_PLAIN).replace("×10", "e").replace("%", "e-2")
+    return float(plain) if re.fullmatch(r"-?\d+(\.\d+)?(e[-+]?\d+)?", plain) else None
 
 
 def count(amount: int, noun: str, plural: str = "") -> str:

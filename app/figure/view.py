@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from time import perf_counter
 from typing import Any, NamedTuple, TypeAlias
 
+from boundarylab.figure import text
 from boundarylab.plots.legend import Key
 from boundarylab.plots.scene import Scene
 
@@ -14,11 +15,18 @@ SECONDS_APART = 0.3
 class Readout(NamedTuple):
     label: str
     value: str
+    result: str = ""  # which it rounds, as in "hinge.test_error". Goals are judged on its digits
 
 
 def in_words(readouts: Sequence[Readout]) -> str:
     """Readouts as sentences, for a description."""
-    return "".join(f"{label}: {value}. " for label, value in readouts)
+    return "".join(f"{each.label}: {each.value}. " for each in readouts)
+
+
+def as_shown(readouts: Sequence[Readout]) -> dict[str, float]:
+    """The results that these show, each as a reader would read it off."""
+    numbers = {each.result: text.read(each.value) for each in readouts if each.result}
+    return {name: number for name, number in numbers.items() if number is not None}
 
 
 @dataclass

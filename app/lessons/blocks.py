@@ -12,7 +12,7 @@ from boundarylab.core.spelling import did_you_mean
 from boundarylab.lessons.report import Report
 
 FIGURE_OPEN, QUESTION_OPEN, CUE = "container_figure_open", "container_question_open", "cue"
-STAGING = ("step", "task", "answer", "working")
+STAGING = ("step", "task", "answer", "working", "if")
 ASKING = ("choice", "number", "sentence")
 _KINDS = ("figure", "question", "try")
 _CUES = {"figure": STAGING, "question": ASKING}

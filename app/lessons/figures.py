@@ -42,6 +42,7 @@ class Step:
     remembers: bool
     is_skipped: bool  # when the lesson is presented
     folds: list[Fold] = field(default_factory=list)
+    notes: list[tuple[list[Condition], Markup]] = field(default_factory=list)  # of each `@if`
 
 
 def staged(tokens: Sequence[Token], report: Report, *, solutions: bool = True) -> list[Token]:
@@ -150,6 +151,11 @@ class _Story:
                     self.report.mistake(line, text)
             elif not steps:
                 self.report.mistake(line, f"@{name} belongs after a @step or a @task.")
+            elif name == "if":
+                with self.report.at(line):
+                    conditions = parse_goal(passage.cue.info)
+                    is_met(conditions, steps[-1].stage.figure())  # so that a slip stops the build
+                    steps[-1].notes.append((conditions, self._prose(passage.text)))
             else:
                 with self.report.at(line):
                     steps[-1].folds.append(self._fold(passage, steps[-1]))
@@ -181,7 +187,7 @@ class _Story:
         settings = stage.changes_from(step.stage.settings)
         is_judged = kind == "answer" and settings and step.goal and self.is_sure
         if is_judged and not is_met(step.goal, stage.figure()):
-            raise ValueError("This answer does not meet its task's goal.")
+            raise ValueError("This answer does not meet its task's goal, on the digits shown.")
         hidden = None if stage.hidden == step.stage.hidden else stage.hidden
         return Fold(kind, html, settings, hidden)
 

@@ -1,6 +1,7 @@
 """What a task asks for, as in `until loss < 0.2 and errors = 0`.
 
-static/scripts/lesson/goals.js makes the same comparisons in the page.
+A result that the figure shows is judged as it is shown, so a recall of 0.9497 that reads 95.0% is
+at least 0.95. static/scripts/lesson/goals.js makes the same comparisons in the page.
 """
 
 import json
@@ -14,6 +15,7 @@ import param
 from boundarylab.figure.base import Figure
 from boundarylab.figure.page.player import final_view, to_json
 from boundarylab.figure.settings import is_number
+from boundarylab.figure.view import as_shown
 
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _KINDS = {
@@ -52,10 +54,13 @@ def parse_goal(text: str) -> list[Condition]:
 
 def is_met(goal: list[Condition], figure: Figure) -> bool:
     """Raises ValueError for a condition that no state of the figure could change."""
-    known = _known(type(figure), to_json(figure.settings()))
+    known, shown = _known(type(figure), to_json(figure.settings()))
     for condition in goal:
         _check_value(condition, _looked_up(condition.name, known), figure)
-    return all(_holds(_looked_up(name, known), relation, value) for name, relation, value in goal)
+    return all(
+        _holds(shown.get(name, _looked_up(name, known)), relation, value)
+        for name, relation, value in goal
+    )
 
 
 def _check_value(condition: Condition, actual: Any, figure: Figure) -> None:
@@ -70,9 +75,10 @@ def _check_value(condition: Condition, actual: Any, figure: Figure) -> None:
 
 
 @lru_cache(1024)  # so that a preview fits again only what a save has changed
-def _known(kind: type[Figure], settings: str) -> Any:
+def _known(kind: type[Figure], settings: str) -> tuple[Any, dict[str, float]]:
     figure = kind(**json.loads(settings))
-    return json.loads(to_json(figure.settings() | final_view(figure).results))
+    view = final_view(figure)
+    return json.loads(to_json(figure.settings() | view.results)), as_shown(view.readouts)
 
 
 def _holds(actual: Any, relation: str, value: Any) -> bool:

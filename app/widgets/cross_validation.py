@@ -139,7 +139,9 @@ class CrossValidation(SeededWidget):
                 Readout("Cross-validation", percent(held_out)),
                 Readout("Best C by folds", short(path.best_value)),
             ],
-            test=[Readout("Test error", "sealed" if tested is None else percent(tested))],
+            test=[
+                Readout("Test error", "sealed" if tested is None else percent(tested), "test_error")
+            ],
         )
         size = TRAINING_POINTS // FOLDS
         mistakes = " + ".join(fixed(error * size, 0) for error in errors[:, 1])

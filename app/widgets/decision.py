@@ -199,15 +199,17 @@ class Decision(Widget):
         roles = [name for name in PLOTS if self.draws(name)] or [PLOTS[0]]
         readouts = self.drawn(
             accuracy=[
-                Readout("Accuracy", percent(accuracy)),
-                Readout("Baseline", percent(baseline)),
+                Readout("Accuracy", percent(accuracy), "accuracy"),
+                Readout("Baseline", percent(baseline), "baseline_accuracy"),
             ],
             rates=[
-                Readout("Recall", percent(float(recall))),
-                Readout("Precision", "none" if precision is None else percent(precision)),
+                Readout("Recall", percent(float(recall)), "recall"),
+                Readout(
+                    "Precision", "none" if precision is None else percent(precision), "precision"
+                ),
             ],
-            auc=[Readout("AUC", fixed(data.auc))],
-            cost=[Readout("Total cost", f"{cost:,.0f}")],
+            auc=[Readout("AUC", fixed(data.auc), "auc")],
+            cost=[Readout("Total cost", f"{cost:,.0f}", "cost")],
         )
         found, misses, alarms = (
             PATIENTS * share for share in (rates.found, rates.misses, rates.false_alarms)

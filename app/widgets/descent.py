@@ -129,7 +129,12 @@ class Descent(SeededWidget):
         w, gradient, losses = path[-1], valley.gradient(path[-1]), valley.loss(path)
         lowest = float(valley.loss(chart.bottom))
         rises = int((np.diff(losses) > 1e-9).sum())
-        readouts = [Readout("Loss", fixed(losses[-1], 3)), Readout("Lowest", fixed(lowest, 3))]
+        excess = round(float(losses[-1]), 3) - round(lowest, 3)  # so that the three add up
+        readouts = [
+            Readout("Loss", fixed(losses[-1], 3), "loss"),
+            Readout("Lowest", fixed(lowest, 3), "lowest_loss"),
+            Readout("Above it", fixed(excess, 3), "excess_loss"),
+        ]
         readouts += [Readout("Steps", str(self.steps))] * self.draws("gradient")
         message = self._message(float(losses[-1]) - lowest, rises)
         return View(

@@ -134,8 +134,8 @@ class Kernel(EditablePoints):
         readouts = [
             Readout("Features in φ", str(features or "infinite")),
             Readout("Support vectors", str(len(votes))),
-            Readout("Training error", percent(training)),
-            Readout("Test error", "–" if tested is None else percent(tested)),
+            Readout("Training error", percent(training), "train_error"),
+            Readout("Test error", "–" if tested is None else percent(tested), "test_error"),
         ]
         message = margins.NO_BOUNDARY if machine.flat else STORIES[self.kernel]
         if tested is None and not machine.flat:

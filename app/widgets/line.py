@@ -136,8 +136,14 @@ class Line(EditablePoints):
 
         positive, message = sample.class_names[1], self._message(loss, best, lowest)
         lowest_text = "?" if best is None else "none" if lowest is None else number(lowest)
-        losses = [Readout("Your loss", number(loss)), Readout("Lowest loss", lowest_text)]
-        answers = [Readout("New point: z", fixed(score)), Readout(f"Its p({positive})", fixed(p))]
+        losses = [
+            Readout("Your loss", number(loss), "loss"),
+            Readout("Lowest loss", lowest_text, "lowest_loss"),
+        ]
+        answers = [
+            Readout("New point: z", fixed(score), "score"),
+            Readout(f"Its p({positive})", fixed(p), "probability"),
+        ]
         return View(
             [scene],
             f"w = ({fixed(w[0])}, {fixed(w[1])}) and b = {fixed(b)}. Loss: {number(loss)}. "

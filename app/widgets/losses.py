@@ -97,9 +97,13 @@ class Losses(SeededWidget):
             fits[name] = Optimum(w, b, float(lead), float(METHODS[name].loss(lead)), wrong.mean())
 
         shown = {name: fit for name, fit in fits.items() if self.draws(name)}
-        readouts = [Readout(f"Stray's {name} loss", fixed(fit.loss)) for name, fit in shown.items()]
+        readouts = [
+            Readout(f"Stray's {name} loss", fixed(fit.loss), f"{name}.loss")
+            for name, fit in shown.items()
+        ]
         for name, fit in shown.items() if self.draws("errors") else ():
-            readouts.append(Readout(f"Test error, {METHODS[name].title}", percent(fit.test_error)))
+            label = f"Test error, {METHODS[name].title}"
+            readouts.append(Readout(label, percent(fit.test_error), f"{name}.test_error"))
         message = _message(fits["hinge"].lead)
         return View(
             [_plane(X, y, shown), _curves(shown)],

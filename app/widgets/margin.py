@@ -250,9 +250,11 @@ class Margin(EditablePoints):
         verdict = "–" if predicted is None else sample.class_names[predicted]
         share = 2 * rule.margin / best.margin_width if rule and best else None
         readouts = [
-            Readout("Margin M", number(rule.margin) if rule else "none"),
-            Readout("Band width 2M", number(2 * rule.margin) if rule else "none"),
-            Readout("Of the widest", "–" if share is None else percent(share, 0)),
+            Readout("Margin M", number(rule.margin) if rule else "none", "margin"),
+            Readout("Band width 2M", number(2 * rule.margin) if rule else "none", "margin_width"),
+            Readout(
+                "Of the widest", "–" if share is None else percent(share, 0), "share_of_widest"
+            ),
         ]
         readouts = self.drawn(band=readouts[:2] if self.reveal and self.labels else readouts)
         if self.classify:

@@ -177,7 +177,7 @@ class Network(EditablePoints):
             | {"w": w, "b": b, "probability": p},
             legend=keys,
             readouts=[
-                Readout("Loss", number(loss)),
+                Readout("Loss", number(loss), "loss"),
                 mistakes.readout(wrong),
                 *self.drawn(new=[Readout(f"New point: p({sample.class_names[1]})", fixed(p))]),
             ],

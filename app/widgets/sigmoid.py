@@ -135,7 +135,7 @@ class Sigmoid(Widget):
         self._draw_birds(scene)
         readouts = self.drawn(
             misses=[Readout("Likelihood", number(likelihood, 2) if likelihood else "nearly 0")],
-            loss=[Readout("Loss", fixed(loss, 3))],
+            loss=[Readout("Loss", fixed(loss, 3), "loss")],
         )
         if self.draws("new"):
             readouts += self._draw_new_bird(scene, score)
@@ -221,11 +221,13 @@ class Sigmoid(Widget):
         scene.handle("new", place, "New bird")
         readouts = [Readout("New bird's bill", f"{fixed(self.new_x, 1)} mm")]
         if has_curve:
-            readouts.append(Readout("Probability of male", fixed(float(sigmoid(score)))))
+            readouts.append(
+                Readout("Probability of male", fixed(float(sigmoid(score))), "probability")
+            )
         if self.axis != "probability":
-            readouts.append(Readout("Odds", number(math.exp(score))))
+            readouts.append(Readout("Odds", number(math.exp(score)), "odds"))
         if self.axis == "log-odds":
-            readouts.append(Readout("Log-odds z", fixed(score)))
+            readouts.append(Readout("Log-odds z", fixed(score), "score"))
         return readouts
 
     def _draw_handles(self, scene: Scene) -> None:

@@ -93,7 +93,10 @@ class SoftMargin(EditablePoints):
             },
             legend=keys,
             readouts=self.drawn(
-                band=[Readout("Band width", width), Readout("Training error", percent(error))],
+                band=[
+                    Readout("Band width", width, "margin_width"),
+                    Readout("Training error", percent(error), "train_error"),
+                ],
                 support=[Readout("Support vectors", str(support))],
                 slack=[Readout("Slack used, Σξ", number(machine.slack.sum()))],
             ),

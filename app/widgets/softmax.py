@@ -144,7 +144,7 @@ class Softmax(Widget):
             readouts=self.drawn(
                 exponentials=[Readout("Sum of exponentials", number(total))],
                 probabilities=[Readout("Sum of probabilities", said(fixed(p.sum(), 3)))],
-                loss=[Readout(f"Loss, −log p({names[truth]})", said(number(loss)))],
+                loss=[Readout(f"Loss, −log p({names[truth]})", said(number(loss)), "loss")],
             ),
             formulas=[
                 maths("*p*({}) = {} = {}", names[truth], fraction(top, bottom), quotients[truth]),

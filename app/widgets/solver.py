@@ -146,9 +146,15 @@ class Solver(EditablePoints):
         objective, bound = float(progress.objectives[-1]), float(progress.bounds[-1])
         gap = max(0, objective - bound)
         self._draw_guess(scene, sample, now)
-        readouts = [Readout("Steps", str(taken)), Readout("Objective", number(objective))]
+        readouts = [
+            Readout("Steps", str(taken)),
+            Readout("Objective", number(objective), "objective"),
+        ]
         if self.draws("gap"):
-            readouts += [Readout("Lower bound", number(bound)), Readout("Gap", fixed(gap, 3))]
+            readouts += [
+                Readout("Lower bound", number(bound), "dual_objective"),
+                Readout("Gap", fixed(gap, 3), "gap"),
+            ]
         keys += [legend.BOUNDARY, legend.MARGIN, legend.SUPPORT_VECTOR._replace(label="α > 0")]
         message, terms = _message(now, taken), [maths("*x*₁"), maths("*x*₂")]
         return View(

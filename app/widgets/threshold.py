@@ -122,12 +122,14 @@ class Threshold(Widget):
             if not machine.flat:
                 at, margin = _threshold(machine), machine.margin_width / 2
         readouts = [
-            Readout("Best threshold", "none" if at is None else number(at)),
-            Readout("Its margin M", "none" if margin is None else number(margin)),
+            Readout("Best threshold", "none" if at is None else number(at), "threshold"),
+            Readout("Its margin M", "none" if margin is None else number(margin), "margin"),
             Readout("Misclassified", "–" if wrong is None else str(wrong)),
         ]
         guessed = self._guess_margin(sample)
-        yours = Readout("Your margin", "none" if guessed is None else fixed(guessed))
+        yours = Readout(
+            "Your margin", "none" if guessed is None else fixed(guessed), "guess_margin"
+        )
         return View(
             [scene],
             f"{count(len(sample.y), 'point')} on one axis, under a {self.margin} margin. "

@@ -158,9 +158,9 @@ class Variance(SeededWidget):
         readouts = self.drawn(
             lines=[
                 Readout("No hard margin", f"{failed} of {done}"),
-                Readout("True error, hard", errors["hard"]),
+                Readout("True error, hard", errors["hard"], "hard.error"),
             ],
-            soft=[Readout("True error, soft", errors["soft"])],
+            soft=[Readout("True error, soft", errors["soft"], "soft.error")],
         )
         readouts.append(Readout("Best possible", percent(true_error(BEST))))
         message = self._message(hard, parts["hard"], parts["soft"])

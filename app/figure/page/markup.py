@@ -1,10 +1,12 @@
 """A figure's HTML. The starting picture and the live figure share it, so nothing jumps."""
 
+import json
+
 from markupsafe import escape
 
 from boundarylab.figure.base import Figure
 from boundarylab.figure.controls import Button, attributes, render
-from boundarylab.figure.view import View
+from boundarylab.figure.view import View, as_shown
 from boundarylab.plots import html
 from boundarylab.plots.box import Box
 from boundarylab.plots.scene import Scene
@@ -19,15 +21,16 @@ def html_of(figure: Figure, view: View, *, still: bool = False) -> str:
     plots = "".join(_plot(figure, view, index, still) for index in range(figure.plot_count))
     readouts = "".join(
         f"<div><dt>{escape(label)}</dt><dd>{escape(value)}</dd></div>"
-        for label, value in view.readouts
+        for label, value, _ in view.readouts
     )
+    shown = escape(json.dumps(as_shown(view.readouts)))
     formulas = "".join(f"<div>{escape(formula)}</div>" for formula in view.formulas)
     details = "".join(map(escape, view.details))
     return (
         f'<div class="figure {type(figure).__name__.lower()}-figure">'
         f'<div class="stage"><div class="plots" data-count="{len(view.plots)}">{plots}</div>'
         f'{html.legend(view.legend)}<slot name="story"></slot>'
-        f'<dl class="readouts" data-control="readouts">{readouts}</dl>'
+        f'<dl class="readouts" data-shown="{shown}" data-control="readouts">{readouts}</dl>'
         f'<p class="message" data-control="message">{escape(view.message)}</p>'
         f'<div class="formula" data-control="formula">{formulas}</div>'
         f'<div class="details" data-control="details">{details}</div>'

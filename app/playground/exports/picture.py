@@ -19,7 +19,7 @@ def as_svg(view: View, shown: Sequence[ModelView], held: Mapping[str, float | st
     if len(view.plots) > len(shown) or first.threshold is not None:
         rule = "" if first.threshold is None else f", above {text.short(first.threshold, 6)}"
         notes.append(f"Positive: {data.short_names[first.positive]}{rule}.")
-    notes.append("; ".join(f"{label}: {value}" for label, value in view.readouts))
+    notes.append("; ".join(f"{each.label}: {each.value}" for each in view.readouts))
     if first.plane.kind == "slice":
         values = (
             f"{name} = {value if isinstance(value, str) else text.short(value, 4)}"

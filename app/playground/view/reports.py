@@ -71,18 +71,19 @@ def readouts(views: Sequence[ModelView], is_deciding: bool) -> list[Readout]:
     data = views[0].fit.data
     errors, others = [], []
     for view in views:
-        for label, value in _measures(view, is_deciding).items():
+        for label, value, name in _measures(view, is_deciding):
             if label.endswith("error"):
-                errors.append(Readout(f"{label} {view.tag}".strip(), value))
+                path = name if view is views[0] else f"second.{name}"
+                errors.append(Readout(f"{label} {view.tag}".strip(), value, path))
             elif len(views) == 1:
-                others.append(Readout(label, value))
+                others.append(Readout(label, value, name))
     guessing = data.guessing_errors.get(data.judged_part)
     baseline = Readout("Error by guessing", "–" if guessing is None else text.percent(guessing))
     return [_row_count(data), *errors, baseline, *others]
 
 
 def comparison(views: Sequence[ModelView], is_deciding: bool) -> str:
-    columns = [_measures(view, is_deciding) for view in views]
+    columns = [{m.label: m.value for m in _measures(view, is_deciding)} for view in views]
     labels = dict.fromkeys(label for column in columns for label in column)
     rows = [[label, *(column.get(label, "–") for column in columns)] for label in labels]
     return text.table("Side by side", ["model", "(1)", "(2)"], rows)
@@ -130,7 +131,7 @@ def _row_count(data: Data) -> Readout:
     return Readout(f"Rows ({', '.join(asides)})" if asides else "Rows", f"{counts['n']:,}")
 
 
-def _measures(view: ModelView, is_deciding: bool) -> dict[str, str]:
+def _measures(view: ModelView, is_deciding: bool) -> list[Readout]:
     """They keep their places while a score is still to come."""
     fit, data = view.fit, view.fit.data
     found, missing = fit_results(view), "…" if fit.pipeline and not view.scored else "–"
@@ -148,7 +149,10 @@ def _measures(view: ModelView, is_deciding: bool) -> dict[str, str]:
         scope = ", all pairs" if len(data.class_names) > 2 else ""
         rows.append((f"Support vectors{scope}", "n_support", "{:,}"))
     # An AUC of 0.7125 must not show the rounding error of its sum, as 0.712 or else 0.713.
-    return {
-        label: missing if found.get(name) is None else form.format(round(found[name], TIE_DECIMALS))
-        for label, name, form in rows
+    known = {
+        name: round(found[name], TIE_DECIMALS) for _, name, _ in rows if found.get(name) is not None
     }
+    return [
+        Readout(label, form.format(known[name]) if name in known else missing, name)
+        for label, name, form in rows
+    ]

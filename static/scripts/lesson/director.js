@@ -4,12 +4,15 @@ import { isMet } from "./goals.js";
 
 /** @import {BoundaryLab} from "../element/element.js" */
 /** @import {Progress} from "./progress.js" */
+/** @import {State} from "./goals.js" */
 /** @typedef {Record<string, unknown>} Settings */
 
 /** @param {HTMLElement} element @param {string} name */
 export const dataOf = (element, name) => JSON.parse(element.dataset[name] ?? "null");
 
-export class Director {
+/** Sends "rest" once it has judged a state of the figure. */
+export class Director extends EventTarget {
+  /** @type {State | undefined} the last that the step was at rest in */ #state;
   /** @type {Map<HTMLElement, Settings>} the reader's own changes */ #changes = new Map();
   /** @type {Set<HTMLElement>} the steps whose answer was asked for */ #helped = new Set();
   #figure;
@@ -23,6 +26,7 @@ export class Director {
    * @param {Progress} progress
    */
   constructor(figure, start, step, progress) {
+    super();
     this.#progress = progress;
     this.#figure = figure;
     this.#start = start;
@@ -36,7 +40,7 @@ export class Director {
 
   /** Reset then goes back to the step as it was written. @param {HTMLElement} step */
   show(step) {
-    this.#step = step;
+    [this.#step, this.#state] = [step, undefined];
     this.unhide();
     const changes = this.#changesIn(step);
     this.set(this.#written(step), { start: true });
@@ -59,6 +63,22 @@ export class Director {
   showAnswer(changes) {
     this.#helped.add(this.#step);
     this.#setFromStart(changes);
+  }
+
+  /**
+   * If the figure now meets a task that would start from the same settings, and is not yet done,
+   * that task takes the reader's changes for its own.
+   * @param {HTMLElement} task
+   */
+  handOver(task) {
+    const goal = dataOf(task, "goal");
+    const [now, then] = [this.#step, task].map((step) =>
+      JSON.stringify({ ...this.#written(step), omit: [] }),
+    );
+    if (!goal.length || now !== then || task.matches(".met")) return false;
+    if (!this.#state || !isMet(goal, this.#state)) return false;
+    this.#changes.set(task, this.#changesIn(this.#step));
+    return true;
   }
 
   /** @param {Settings} changes to the step as it was written */
@@ -95,10 +115,23 @@ export class Director {
     if (isNew && "remembers" in step.dataset) this.#remembered.save({ settings: changes });
     this.#changes.set(step, changes);
 
-    this.#judge(step, state);
+    const readouts = this.#figure.shadowRoot?.querySelector(".readouts");
+    this.#state = { ...state, shown: JSON.parse(readouts?.getAttribute("data-shown") ?? "{}") };
+    this.#explain(step, this.#state);
+    this.#judge(step, this.#state);
+    this.dispatchEvent(new Event("rest"));
   }
 
-  /** A quiz's score is that of its last whole round. @param {HTMLElement} step @param {{settings: object, results: any}} state */
+  /** Of a step's `@if` notes, show the first that holds, unless its goal is met. @param {HTMLElement} step @param {State} state */
+  #explain(step, state) {
+    const goal = dataOf(step, "goal");
+    const notes = /** @type {HTMLElement[]} */ ([...step.querySelectorAll("[data-if]")]);
+    const isDone = goal.length && isMet(goal, state);
+    const first = !isDone && notes.find((note) => isMet(dataOf(note, "if"), state));
+    for (const note of notes) note.hidden = note !== first;
+  }
+
+  /** A quiz's score is that of its last whole round. @param {HTMLElement} step @param {State} state */
   #judge(step, state) {
     const goal = dataOf(step, "goal");
     if (!goal.length) return;

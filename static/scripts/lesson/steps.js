@@ -8,7 +8,7 @@ import { dataOf, Director } from "./director.js";
 
 const SIDE_BY_SIDE = matchMedia("(min-width: 1000px) and (min-height: 560px)");
 const BELOW_THE_STEPPER = 72; // pixels from the window's top, where Next brings a step
-const READING_LINE = 340; // a step takes over as its top passes this
+const READING_LINE = 0.55; // of the window's height. A step takes over as its top passes it
 const FIGURE_TOP = 12; // where steps.css holds the figure
 
 const boxOf = (/** @type {Element} */ element) => element.getBoundingClientRect();
@@ -45,6 +45,7 @@ export class Steps {
     story.addEventListener("click", (event) => this.#onClick(event));
     story.addEventListener("focusin", ({ target }) => this.#follow(target));
     story.addEventListener("toggle", () => this.#director.unhide(), { capture: true });
+    this.#director.addEventListener("rest", () => this.#catchUp());
     addEventListener("scroll", () => this.#onScroll(), { passive: true });
     this.#onScroll();
     // On a wide screen the browser restores the step, with the scroll.
@@ -75,10 +76,19 @@ export class Steps {
     if (document.querySelector("boundary-lab[present]")) return;
     const { top, bottom } = boxOf(this.#block);
     if (!SIDE_BY_SIDE.matches || bottom < 0 || top > innerHeight) return;
-    const passed = this.#steps.filter((step) => boxOf(step).top < READING_LINE);
+    const passed = this.#steps.filter((step) => boxOf(step).top < READING_LINE * innerHeight);
     const index = Math.max(0, passed.length - 1);
     // Otherwise the least scroll would undo a step that was chosen by a click.
     if (index !== this.#scrolledTo) this.#select((this.#scrolledTo = index));
+  }
+
+  /** A reader who does the task in view has reached it, even without scrolling to it. */
+  #catchUp() {
+    const next = this.#steps[this.#current + 1];
+    const { height, bottom } = boxOf(next?.firstElementChild ?? this.#block);
+    const isInView = next && height && bottom < innerHeight; // On a phone it has no height.
+    const isByHand = this.#figure.matches(":hover, :focus-within");
+    if (isInView && isByHand && this.#director.handOver(next)) this.#select(this.#current + 1);
   }
 
   /** @param {MouseEvent} event */

@@ -4,8 +4,12 @@ import re
 
 import pytest
 
+from boundarylab.figure import text
+from boundarylab.lessons.goals import is_met, parse_goal
 from boundarylab.lessons.reading import read_lesson
 from boundarylab.toolchain.tools import BuildError
+from boundarylab.widgets.catalog import NAMES
+from support.drive import Driver
 from support.lessons import steps_in
 
 TAG = '<boundary-lab id="cost" widget="soft-margin"></boundary-lab>'
@@ -30,9 +34,9 @@ A low cost.
 """
 
 
-def built(folder, text):
+def built(folder, source):
     path = folder / "week-1.md"
-    path.write_text(f"# Title\n\nLede.\n\n{text}", encoding="utf-8")
+    path.write_text(f"# Title\n\nLede.\n\n{source}", encoding="utf-8")
     return str(read_lesson(path).body)
 
 
@@ -110,6 +114,8 @@ def test_windows_line_ends_change_nothing(tmp_path):
         ("C < 1", "labels = True", ":17: labels is true or false"),
         (">= 30", ">= many", "needs a number"),
         (">= 30 and C < 1", ">= 3", "met before the reader has done anything"),
+        ("@answer C=0.03", "@if spots != null", ":20: .*no result or setting called 'spots'"),
+        ("@answer C=0.03", "@if", ":20: .*written as in"),
         ("@answer C=0.03", "@answer C=3", ":20: This answer does not meet"),
         (":::\n", ":::\n\n[a](set:C=1)", "only from a step"),
         ("@step ", "@step remember ", "One step of a figure can remember"),
@@ -125,3 +131,27 @@ def test_every_slip_in_a_figure_is_reported_and_none_that_only_follows_from_one(
     with pytest.raises(BuildError) as caught:
         built(tmp_path, wrong.replace("C=10 ", "C=-1 ").replace("n_support", "supports"))
     assert re.findall(r"week-1\.md:(\d+)", str(caught.value)) == ["8", "11", "12", "17"]
+
+
+def test_a_goal_is_judged_on_the_digits_shown_and_the_result_stays_exact():
+    figure = Driver("decision", threshold=0.15)
+    assert "95.0%" in [readout.value for readout in figure.view.readouts]
+    assert figure.results["recall"] == 151 / 159 < 0.95
+    assert is_met(parse_goal("recall >= 0.95"), figure.widget)
+    assert not is_met(parse_goal("recall < 0.95"), figure.widget)
+
+
+def test_shown_numbers_are_read_back():
+    shown = ["95.0%", "−0.07", "1,250", "2.2×10⁻¹²⁶", "sealed", "∞", "3 of 40", "nan"]
+    assert list(map(text.read, shown)) == [0.95, -0.07, 1250, 2.2e-126, None, None, None, None]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_readout_names_the_result_that_it_rounds(name):
+    figure = Driver(name)
+    for _, value, path in filter(lambda readout: readout.result, figure.view.readouts):
+        exact = figure.results
+        for part in path.split("."):
+            exact = exact[part]
+        if exact is not None:
+            assert text.read(value) == pytest.approx(exact, rel=0.01, abs=0.006), path

@@ -133,7 +133,7 @@ def test_a_model_that_only_guesses_is_told_so():
     assert driver.view.message == results["verdict"]
     assert "never finds ill" in results["verdict"]
     assert "no better than always guessing fit (6.0%)" in results["verdict"]
-    assert ("Error by guessing", "6.0%") in driver.view.readouts
+    assert ("Error by guessing", "6.0%", "") in driver.view.readouts
     assert "fair price" in driver.set(class_weight="balanced")["verdict"]
     assert Driver("playground").results["verdict"] is None
 

@@ -301,7 +301,7 @@ def test_a_new_file_says_what_is_predicted_and_takes_its_rare_class_as_positive(
     figure.upload("open_file", "clinic.csv", text.encode())
     assert figure.results["classes"] == ["disease", "healthy"]
     assert figure.widget.positive == 0
-    assert figure.view.readouts[:2] == [("Predicting", "state"), ("Inputs", "2 of 3")]
+    assert figure.view.readouts[:2] == [("Predicting", "state", ""), ("Inputs", "2 of 3", "")]
     assert figure.state["markup"].count("data-not-in-all>Nr<") == 1
     figure.set(inputs=["Nr", "a"])
     assert figure.view.message.startswith("“Nr” looks like a row number")
