@@ -3,148 +3,129 @@
 from collections.abc import Callable, Collection
 from functools import lru_cache, wraps
 from inspect import signature
-from typing import Any, NamedTuple, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from boundarylab.core.validation import ArgumentError
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-
-class Fixed(NamedTuple):
-    """An argument that leaves no choice here."""
-
-    reason: str  # why, and what to write
-    honoured: tuple[Any, ...] = ()  # the values that ask for what happens anyway
-
-
-_ONE_CORE = "Everything runs on one core, as it must in a page. Leave it out."
-_OTHER_SOLVER = "It tunes a solver that is not used here. Leave it out."
-_EUCLIDEAN = "Distance is always Euclidean. Leave it out."
-_STANDARD = "Features are always centred and scaled. Leave it out."
-_ADAM = "Training is by Adam, at a constant rate, in batches of 200 rows. Leave it out."
-_PRUNING = "To keep a tree small, write max_depth or min_samples_leaf."
-_SHRINKAGE = "Only QuadraticDiscriminantAnalysis shrinks a covariance, by reg_param."
-
-# Each by its name, after that of its owner where the answer depends on the owner.
-FIXED = {
-    "n_jobs": Fixed(_ONE_CORE, (None, 1, -1)),
-    "verbose": Fixed("Nothing is printed as it works. Leave it out.", (0,)),
-    "sample_weight": Fixed(
-        "Rows have no weights of their own. To weigh classes, give the model class_weight.", (None,)
-    ),
-    "groups": Fixed("For folds by group, give cv a list of (train, test) row numbers.", (None,)),
-    "error_score": Fixed("A fit that fails always raises its error. Leave it out.", ("raise",)),
-    "pre_dispatch": Fixed(_ONE_CORE, ("2*n_jobs",)),
-    "params": Fixed("A fit takes only X and y. Leave it out.", (None,)),
-    "memory": Fixed("Every step is fitted afresh. Leave it out.", (None,)),
-    "transform_input": Fixed("A fit takes only X and y. Leave it out.", (None,)),
-    "normalize": Fixed("Leave it out, and multiply the result by the number of rows.", (True,)),
-    "confusion_matrix.normalize": Fixed(
-        "Leave it out, and for shares of each true class write m / m.sum(axis=1, keepdims=True).",
-        (None,),
-    ),
-    "balanced_accuracy_score.adjusted": Fixed(
-        "For k classes, leave it out and write (k * score - 1) / (k - 1).", (False,)
-    ),
-    "roc_auc_score.max_fpr": Fixed("The area is always that of the whole curve.", (None, 1)),
-    "load_digits.n_class": Fixed("Leave it out, and keep the rows where y < n_class.", (10,)),
-    "as_frame": Fixed("Leave it out, and use `data` with `feature_names`.", (False,)),
-    "class_weight": Fixed("Use LogisticRegression, SVC or DecisionTreeClassifier.", (None,)),
-    "random_state": Fixed("Nothing in it is random. Leave it out.", (None,)),
-    "LogisticRegression.solver": Fixed(
-        "There is one solver, Newton's method, and it finds the exact optimum. Leave it out.",
-        ("newton-cholesky",),
-    ),
-    "LogisticRegression.penalty": Fixed(
-        "The penalty is always L2, and C sets its strength. For none, write C=float('inf').",
-        ("l2",),
-    ),
-    "LogisticRegression.l1_ratio": Fixed("The penalty is always L2. Leave it out.", (None, 0)),
-    "LogisticRegression.multi_class": Fixed(
-        "Two classes always share a sigmoid, and more share a softmax. Leave it out.", ("auto",)
-    ),
-    "LogisticRegression.fit_intercept": Fixed("There is always an intercept.", (True,)),
-    "LogisticRegression.dual": Fixed(_OTHER_SOLVER, (False,)),
-    "LogisticRegression.intercept_scaling": Fixed(_OTHER_SOLVER, (1,)),
-    "SVC.shrinking": Fixed(_OTHER_SOLVER, (False,)),
-    "SVC.cache_size": Fixed("The cache's size is fixed, to suit a page. Leave it out."),
-    "SVC.probability": Fixed(
-        "An SVM gives scores, not probabilities. Leave it out and call decision_function(X), "
-        "which roc_curve takes too, or use LogisticRegression.",
-        (False,),
-    ),
-    "SVC.decision_function_shape": Fixed(
-        "For a score for each pair of classes, call pair_scores(X).", ("ovr",)
-    ),
-    "SVC.break_ties": Fixed("Tied votes are always settled by score. Leave it out.", (True,)),
-    "KNeighborsClassifier.metric": Fixed(_EUCLIDEAN, ("minkowski", "euclidean", "l2")),
-    "KNeighborsClassifier.p": Fixed(_EUCLIDEAN, (2,)),
-    "KNeighborsClassifier.metric_params": Fixed(_EUCLIDEAN, (None,)),
-    "KNeighborsClassifier.leaf_size": Fixed(
-        "It tunes a search that is not used here. Leave it out."
-    ),
-    "KNeighborsClassifier.algorithm": Fixed(
-        "There is one search, and it finds the exact neighbours. Leave it out.", ("auto",)
-    ),
-    "DecisionTreeClassifier.splitter": Fixed("Each split is the best. Leave it out.", ("best",)),
-    "DecisionTreeClassifier.max_features": Fixed("Every feature is tried. Leave it out.", (None,)),
-    "DecisionTreeClassifier.max_leaf_nodes": Fixed(_PRUNING, (None,)),
-    "DecisionTreeClassifier.min_impurity_decrease": Fixed(_PRUNING, (0,)),
-    "DecisionTreeClassifier.ccp_alpha": Fixed(_PRUNING, (0,)),
-    "DecisionTreeClassifier.min_weight_fraction_leaf": Fixed(_PRUNING, (0,)),
-    "DecisionTreeClassifier.monotonic_cst": Fixed("Splits have no such constraint.", (None,)),
-    "MLPClassifier.solver": Fixed(_ADAM, ("adam",)),
-    "MLPClassifier.learning_rate": Fixed(f"{_ADAM} The rate is learning_rate_init.", ("constant",)),
-    "MLPClassifier.batch_size": Fixed(_ADAM, ("auto", 200)),
-    "MLPClassifier.early_stopping": Fixed("To stop sooner, lower max_iter.", (False,)),
-    "MLPClassifier.validation_fraction": Fixed("It trains on every row. Leave it out."),
-    "MLPClassifier.n_iter_no_change": Fixed("To stop sooner or later, change tol.", (10,)),
-    "MLPClassifier.shuffle": Fixed("Batches are always shuffled. Leave it out.", (True,)),
-    **{
-        f"MLPClassifier.{name}": Fixed("Adam keeps its usual constants. Leave it out.", (usual,))
-        for name, usual in {"beta_1": 0.9, "beta_2": 0.999, "epsilon": 1e-8}.items()
+# The values that ask for what happens anyway, by the argument's name.
+HONOURED: dict[str, tuple[Any, ...]] = {
+    **dict.fromkeys(("sample_weight", "class_weight", "groups", "random_state"), (None,)),
+    **dict.fromkeys(("params", "memory", "transform_input"), (None,)),
+    "n_jobs": (None, 1, -1),
+    "verbose": (0,),
+    "error_score": ("raise",),
+    "pre_dispatch": ("2*n_jobs",),
+    "normalize": (True,),
+    "as_frame": (False,),
+}
+_DISCRIMINANT: dict[str, tuple[Any, ...]] = {
+    **dict.fromkeys(("shrinkage", "covariance_estimator"), (None,)),
+    "solver": ("svd",),
+    "store_covariance": (True, False),
+    "tol": (1e-4,),
+}
+# And where the answer depends on whose argument it is.
+HONOURED_BY: dict[str, dict[str, tuple[Any, ...]]] = {
+    "confusion_matrix": {"normalize": (None,)},
+    "balanced_accuracy_score": {"adjusted": (False,)},
+    "roc_auc_score": {"max_fpr": (None, 1)},
+    "load_digits": {"n_class": (10,)},
+    "LogisticRegression": {
+        "solver": ("newton-cholesky",),
+        "penalty": ("l2",),
+        "l1_ratio": (None, 0),
+        "multi_class": ("auto",),
+        "fit_intercept": (True,),
+        "dual": (False,),
+        "intercept_scaling": (1,),
     },
-    **{
-        f"MLPClassifier.{name}": Fixed(_OTHER_SOLVER)
-        for name in ("momentum", "nesterovs_momentum", "power_t", "max_fun")
+    "SVC": {
+        "shrinking": (False,),
+        "probability": (False,),
+        "decision_function_shape": ("ovr",),
+        "break_ties": (True,),
     },
-    **{
-        f"{shape}DiscriminantAnalysis.{name}": fixed
-        for shape in ("Linear", "Quadratic")
-        for name, fixed in {
-            "solver": Fixed("There is one solver, and it is exact. Leave it out.", ("svd",)),
-            "shrinkage": Fixed(_SHRINKAGE, (None,)),
-            "covariance_estimator": Fixed(_SHRINKAGE, (None,)),
-            "store_covariance": Fixed("covariance_ is always kept. Leave it out.", (True, False)),
-            "tol": Fixed("A flat direction is told in any units. Leave it out.", (1e-4,)),
-        }.items()
+    "KNeighborsClassifier": {
+        "metric": ("minkowski", "euclidean", "l2"),
+        "p": (2,),
+        "metric_params": (None,),
+        "algorithm": ("auto",),
     },
-    "LinearDiscriminantAnalysis.n_components": Fixed("It only classifies. Leave it out.", (None,)),
-    "StandardScaler.copy": Fixed("X is never changed in place. Leave it out.", (True,)),
-    "PolynomialFeatures.order": Fixed("Leave it out, and use np.asfortranarray.", ("C",)),
-    "StandardScaler.with_mean": Fixed(_STANDARD, (True,)),
-    "StandardScaler.with_std": Fixed(_STANDARD, (True,)),
-    "PolynomialFeatures.interaction_only": Fixed("Write FeatureMap('products').", (False,)),
+    "DecisionTreeClassifier": {
+        "splitter": ("best",),
+        "max_features": (None,),
+        "max_leaf_nodes": (None,),
+        "min_impurity_decrease": (0,),
+        "ccp_alpha": (0,),
+        "min_weight_fraction_leaf": (0,),
+        "monotonic_cst": (None,),
+    },
+    "MLPClassifier": {
+        "solver": ("adam",),
+        "learning_rate": ("constant",),
+        "batch_size": ("auto", 200),
+        "early_stopping": (False,),
+        "n_iter_no_change": (10,),
+        "shuffle": (True,),
+        "beta_1": (0.9,),
+        "beta_2": (0.999,),
+        "epsilon": (1e-08,),
+    },
+    "LinearDiscriminantAnalysis": _DISCRIMINANT | {"n_components": (None,)},
+    "QuadraticDiscriminantAnalysis": _DISCRIMINANT,
+    "StandardScaler": {"copy": (True,), "with_mean": (True,), "with_std": (True,)},
+    "PolynomialFeatures": {"order": ("C",), "interaction_only": (False,)},
+}
+# Where scikit-learn has our names.
+NAMESAKES = {
+    "datasets": "load_breast_cancer load_digits load_iris",
+    "discriminant_analysis": "LinearDiscriminantAnalysis QuadraticDiscriminantAnalysis",
+    "linear_model": "LogisticRegression",
+    "metrics": "accuracy_score auc balanced_accuracy_score classification_report confusion_matrix "
+    "f1_score log_loss make_scorer precision_recall_curve precision_score recall_score "
+    "roc_auc_score roc_curve",
+    "model_selection": "GridSearchCV KFold LeaveOneOut StratifiedKFold cross_val_predict "
+    "cross_val_score train_test_split",
+    "naive_bayes": "GaussianNB",
+    "neighbors": "KNeighborsClassifier",
+    "neural_network": "MLPClassifier",
+    "pipeline": "Pipeline make_pipeline",
+    "preprocessing": "PolynomialFeatures StandardScaler",
+    "svm": "SVC",
+    "tree": "DecisionTreeClassifier",
 }
 RENAMED = {"estimator": "model", "y_pred": "y_proba"}  # scikit-learn's name, and ours
 
 
+def in_scikit_learn(name: str, quote: str = "") -> str:
+    """A sentence to add to a message, with a space before it. Nothing, if the name is only ours."""
+    for module, names in NAMESAKES.items():
+        if name in names.split():
+            line = f"{quote}from sklearn.{module} import {name}{quote}"
+            return (
+                f" This is boundarylab's {name}. For scikit-learn's, which has more, write {line}"
+            )
+    return ""
+
+
 def check_unlisted(owner: str, name: str, value: object, listed: Collection[str]) -> None:
     """Let an argument that `owner` does not list pass only if it asks for what happens anyway."""
-    fixed = FIXED.get(f"{owner}.{name}", FIXED.get(name))
-    if fixed is None:
-        known = ", ".join(listed) or "none"
-        raise ArgumentError(f"{owner} has no parameter {name!r}. It has: {known}.")
+    honoured = (HONOURED | HONOURED_BY.get(owner, {})).get(name, ())
     is_plain = isinstance(value, str | int | float | None)
-    if not (is_plain and value in fixed.honoured):
+    if not (is_plain and value in honoured):
         written = f"{name}={value!r}" if is_plain else name
-        raise ArgumentError(f"{owner} cannot take {written}. {fixed.reason}")
+        raise ArgumentError(
+            f"{owner} cannot take {written}. It has: {', '.join(listed) or 'no parameters'}."
+            + in_scikit_learn(owner.partition(".")[0])
+        )
 
 
 def explains_arguments(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Have a function, or a method, answer for the keywords that it does not list."""
-    owner = function.__qualname__.removesuffix(".__init__").rpartition(".")[2]
+    title = function.__qualname__.removesuffix(".__init__")
 
     @wraps(function)
     def checked(*values: Arguments.args, **keywords: Arguments.kwargs) -> Result:
@@ -153,6 +134,7 @@ def explains_arguments(function: Callable[Arguments, Result]) -> Callable[Argume
             if ours in parameters_of(function) and ours not in keywords:
                 keywords[ours] = value
             else:
+                owner = f"{type(values[0]).__name__}.{function.__name__}" if "." in title else title
                 check_unlisted(owner, name, value, parameters_of(function))
         return function(*values, **keywords)
 

@@ -6,12 +6,13 @@ from pathlib import Path
 from traceback import format_exception_only
 
 import boundarylab
-from boundarylab.cell.crossing import Crossing, is_foreign
-from boundarylab.cell.equivalents import AVAILABLE, PACKAGES, lacking
+from boundarylab.cell.magics import AVAILABLE, LIBRARIES
 from boundarylab.cell.output import Output
 from boundarylab.cell.slips import POWER
+from boundarylab.core.arguments import in_scikit_learn
+from boundarylab.core.spelling import did_you_mean
 
-_ABBREVIATIONS = {"plt": "matplotlib", "sns": "seaborn", "pd": "pandas"}
+_ABBREVIATIONS = {"np": "numpy", "pd": "pandas", "plt": "matplotlib.pyplot", "sns": "seaborn"}
 _FRESH = "Each run starts with no variables, not even another cell's."
 _NO_VALUE = (
     "Something here is `None`, which is what a function gives when it ends without a `return`."
@@ -80,58 +81,64 @@ _MEANINGS = {
 }
 
 
-def advise(output: Output, error: BaseException, code: str, slips: list[str]) -> None:
+def advise(output: Output, error: BaseException, slips: list[str]) -> None:
     """Explain the error, and then the slips that were found in the code."""
-    if isinstance(error, ModuleNotFoundError) and is_foreign(module := error.name or ""):
-        return _show_the_way_across(output, module.partition(".")[0], code)
     sentence = _about_a_name(error) or _about_a_file(error) or _meaning(error)
     covered = any(mark in slip for mark in _SAID_BY_A_SLIP.get(sentence, ()) for slip in slips)
-    return output.advise(slips if covered or not sentence else [sentence, *slips])
-
-
-def _show_the_way_across(output: Output, package: str, code: str) -> None:
-    """The button follows the changes that it makes. What is left for the learner comes last."""
-    crossing = Crossing(code)
-    opening = "All of `boundarylab`'s names are at its top level."
-    if package in PACKAGES:
-        opening = f"A cell has no `{package}`. {PACKAGES[package]}"
-    output.advise([opening, *crossing.changes])
-    if crossing.changes:
-        output.offer(crossing.mended)
-    output.advise(crossing.left_to_do)
+    output.advise(slips if covered or not sentence else [sentence, *slips])
 
 
 def _about_a_name(error: BaseException) -> str:
     match error:
-        case ModuleNotFoundError(name=module):
-            if (module or "").partition(".")[0] in sys.stdlib_module_names:
-                return "Python in a browser lacks the modules that need an operating system."
-            return AVAILABLE
+        case ModuleNotFoundError(name=str(module)):
+            return _missing(module)
         case ImportError(name="boundarylab") if quoted := re.search(r"'(\w+)'", str(error)):
-            return lacking(quoted[1])
+            return _lacking(quoted[1])
         case AttributeError(name=str(name)) if error.obj is boundarylab:
-            return lacking(name)
+            return _lacking(name)
+        case AttributeError(name=str(name)) if _is_our_models_lack(error.obj, name):
+            return in_scikit_learn(type(error.obj).__name__, "`").strip()
         case NameError(name=str(name)) if not isinstance(error, UnboundLocalError):
             return _undefined(name)
     return ""
 
 
+def _missing(module: str) -> str:
+    package, _, part = module.partition(".")
+    if package == "boundarylab":
+        return _lacking(part)
+    if package in sys.stdlib_module_names:
+        return "Python in a browser lacks the modules that need an operating system."
+    if package not in LIBRARIES:
+        return AVAILABLE
+    if version := getattr(sys.modules.get(package), "__version__", ""):
+        return f"This is {LIBRARIES[package]} {version}. Was the code written for an older one?"
+    return ""
+
+
+def _lacking(name: str) -> str:
+    return (
+        f"`boundarylab` has no `{name}`.{did_you_mean(name, boundarylab.__all__)} It has only a "
+        "few of scikit-learn's names. Import any other from `sklearn`, which a cell has too."
+    )
+
+
+def _is_our_models_lack(owner: object, name: str) -> bool:
+    """Before a fit, it lacks all the names that end with an underscore."""
+    is_ours = type(owner).__module__.startswith("boundarylab.")
+    return is_ours and (not name.endswith("_") or hasattr(owner, "n_features_in_"))
+
+
 def _undefined(name: str) -> str:
-    if name == "np":
-        return f"{_FRESH} Add `import numpy as np`."
+    if module := _ABBREVIATIONS.get(name):
+        return f"{_FRESH} Add `import {module} as {name}`."
     if name in boundarylab.__all__:
         return f"{_FRESH} Add `from boundarylab import {name}`."
-    if package := _ABBREVIATIONS.get(name):
-        return f"A cell has no `{package}`. {PACKAGES[package]}"
-    if name == "display":
-        return "Use `print`."
     return f"Nothing is called `{name}` at this point. Is it misspelt, or set later? {_FRESH}"
 
 
 def _about_a_file(error: BaseException) -> str:
-    if re.search(r"https?:/|urlopen error", _said(error)) and isinstance(
-        error, OSError | ValueError
-    ):
+    if isinstance(error, OSError | ValueError) and re.search(r"(https?|ftp):/", _said(error)):
         return "A cell cannot reach the internet. Download the file, and press Attach."
     if not isinstance(error, FileNotFoundError):
         return ""
@@ -141,12 +148,12 @@ def _about_a_file(error: BaseException) -> str:
 
 
 def _meaning(error: BaseException) -> str:
-    if isinstance(error, SyntaxError) and (error.text or "").lstrip().startswith(("%", "!")):
-        return f"A line that begins with `%` or `!` is for notebooks, so leave it out. {AVAILABLE}"
+    if isinstance(error, SyntaxError) and re.search(r"= *[%!]\w|^\?|\?$", error.text or ""):
+        return "`?`, `%` and `!` are for notebooks. For a name's manual, write `help(name)`."
     said = _said(error)
     return next((words for pattern, words in _MEANINGS.items() if re.search(pattern, said)), "")
 
 
 def _said(error: BaseException) -> str:
     """The error's type and message, even if the learner's class fails to give one."""
-    return format_exception_only(error)[-1]
+    return "".join(line for line in format_exception_only(error) if not line.startswith("  "))

@@ -1,15 +1,19 @@
 """Python's own tracebacks, cut down to the learner's lines."""
 
+import re
 from traceback import StackSummary, TracebackException
 
 MAX_LINES = 40
+_QUOTED_FRAMES = re.compile(
+    r'^(Traceback \(most recent call last\):\n)?(  File "/.*\n(    .*\n)*)+', re.MULTILINE
+)
 
 
 def explain(error: BaseException, filename: str) -> tuple[str, int]:
     """The text to show, and the line of `filename` to mark, or 0."""
     summary = TracebackException.from_exception(error)
     _keep_frames_of(filename, summary)
-    lines = "".join(summary.format()).splitlines()
+    lines = without_quoted_frames("".join(summary.format())).splitlines()
     if len(lines) > MAX_LINES:
         half = MAX_LINES // 2
         lines[half:-half] = [f"  … {len(lines) - MAX_LINES:,} lines left out …"]
@@ -20,9 +24,19 @@ def explain(error: BaseException, filename: str) -> tuple[str, int]:
     return "\n".join(lines), line or 0
 
 
+def without_quoted_frames(text: str) -> str:
+    """A search in scikit-learn quotes the whole traceback of each fit that failed."""
+    return _QUOTED_FRAMES.sub("", text)
+
+
 def _keep_frames_of(filename: str, summary: TracebackException) -> None:
     waiting = [summary]
     while waiting:
         each = waiting.pop()
         each.stack = StackSummary(frame for frame in each.stack if frame.filename == filename)
+        # An error that a library raised and caught by itself would come before the learner's line.
+        for link in ("__cause__", "__context__"):
+            earlier = getattr(each, link)
+            if earlier and all(frame.filename != filename for frame in earlier.stack):
+                setattr(each, link, None)
         waiting += filter(None, [each.__cause__, each.__context__, *(each.exceptions or [])])

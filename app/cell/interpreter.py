@@ -9,12 +9,14 @@ from collections.abc import Callable
 from types import FrameType, ModuleType
 from typing import Any, NoReturn, TypeVar
 
-from boundarylab.cell import ownership
+from boundarylab.cell import libraries, ownership
 from boundarylab.cell.output import Output, Stream
 from boundarylab.plots.picture import Picture
+from boundarylab.plots.values import display
 
 FILENAME = "<cell>"
 Result = TypeVar("Result")
+_IN_BROWSER = sys.maxsize < 2**32
 _real_import = builtins.__import__
 
 
@@ -38,8 +40,10 @@ def lend_interpreter(work: Callable[[], Result], main: ModuleType, output: Outpu
     folder, known_modules = os.getcwd(), set(sys.modules)  # noqa: PTH109 (pathlib is slow to load)
     system.update(lent)
     ownership.folder = folder
-    if sys.maxsize < 2**32:
-        built_in["__import__"] = _import
+    libraries.lend_matplotlib(main)
+    if _IN_BROWSER:
+        libraries.refuse_downloads()
+    built_in.update(__import__=_import, display=display)
     sys.modules["__main__"], Picture.viewer = main, output.show
     with warnings.catch_warnings():  # Each run is warned anew, whatever the last one silenced.
         _show_warnings()
@@ -53,13 +57,21 @@ def lend_interpreter(work: Callable[[], Result], main: ModuleType, output: Outpu
             sys.setrecursionlimit(depth)
             sys.modules["__main__"], Picture.viewer = saved_main, None
             _forget_own_modules(sys.modules.keys() - known_modules, folder)
+            libraries.take_back_matplotlib(main)
             output.end_printing()
 
 
-def _import(name: str, *given: Any, **named: Any) -> ModuleType:
+def _import(
+    name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+) -> ModuleType:
     """Give a learner NumPy with 64-bit integers. Code that needs no NumPy does not wait for it."""
-    module = _real_import(name, *given, **named)
-    if not ownership.is_learners(sys._getframe(1)):
+    is_learners = ownership.is_learners(sys._getframe(1))
+    if is_learners and name.partition(".")[0] == "IPython":
+        return libraries.ipython(name if fromlist else "IPython")
+    module = _real_import(name, globals, locals, fromlist, level)
+    if _IN_BROWSER and name.startswith("urllib"):
+        libraries.refuse_downloads()
+    if not (_IN_BROWSER and is_learners):
         return module
     if "numpy" not in sys.modules and not name.startswith("boundarylab"):
         return module
@@ -79,12 +91,16 @@ def _show_warnings() -> None:
         place = f"Line {frame.f_lineno}: " if frame else ""
         if (text := f"{place}{category.__name__}: {message}") not in shown:
             shown.add(text)
-            print(text, file=sys.stderr)
+            from boundarylab.cell.errors import without_quoted_frames
+
+            print(without_quoted_frames(text), file=sys.stderr)
 
     warnings.showwarning = show
     warnings.simplefilter("always", append=True)
     # Python hides these unless the learner made the call, which integers.py does for them.
     warnings.filterwarnings("always", category=DeprecationWarning, module=r"boundarylab\.cell")
+    # After `figure.show()` or `matplotlib.use("Agg")`, the figure is shown all the same.
+    warnings.filterwarnings("ignore", r"FigureCanvas\w+ is non-interactive")
 
 
 def _forget_own_modules(imported: set[str], folder: str) -> None:

@@ -14,7 +14,7 @@ Send = Callable[[str, str, int], object]
 MAX_PRINTED = 50_000
 MAX_ENDING = 2_000  # of what is printed past that
 MAX_REPORT = 10_000
-MAX_PLOTS = 12
+MAX_PLOTS = 50  # tables too
 MAX_PLOT_SIZE = 1_500_000
 
 
@@ -55,7 +55,8 @@ class Output:
         if self._plots <= MAX_PLOTS:
             self._send("plot", picture.html, 0)
         elif self._plots == MAX_PLOTS + 1:
-            self.report("note", f"Output is limited to {MAX_PLOTS} plots. The rest are left out.")
+            limit = f"Output is limited to {MAX_PLOTS} plots and tables."
+            self.report("note", f"{limit} The rest are left out.")
 
     def report(self, kind: str, text: str, line: int = 0) -> None:
         """Send a value, an error, a verdict or a note, even after printing has met its cap."""
@@ -68,10 +69,6 @@ class Output:
         """Each is a paragraph, with code between backticks."""
         if sentences:
             self.report("advice", "\n".join(sentences))
-
-    def offer(self, mended: str) -> None:
-        """Send code that a button can put in the editor."""
-        self._send("fix", mended, 0)
 
 
 class Stream(io.TextIOBase):

@@ -11,9 +11,10 @@ from types import ModuleType
 from typing import Any
 
 from boundarylab.cell.interpreter import FILENAME, lend_interpreter
+from boundarylab.cell.magics import without_magics
 from boundarylab.cell.output import Output, Send
 from boundarylab.cell.slips import slips_in
-from boundarylab.plots.picture import Picture
+from boundarylab.plots.values import show_result
 
 
 class Runner:
@@ -25,6 +26,9 @@ class Runner:
     def run(self, code: str, check: str = "", hide_wanted: bool = False) -> None:
         """Run the code and, if it reaches its end, an exercise's check."""
         self._output.begin()
+        code, skipped = without_magics(code)
+        if skipped:
+            self._output.report("note", "\n".join(skipped))
         lines = io.StringIO(f"{code}\n").readlines()
         linecache.cache[FILENAME] = (len(code), None, lines, FILENAME)
         self._code, self._check, self._main = code, check, ModuleType("__main__")
@@ -67,8 +71,7 @@ class Runner:
         body = compile(tree, FILENAME, "exec", optimize=0)
         ending = compile(ast.Expression(last), FILENAME, "eval", optimize=0)
         exec(body, self._variables)
-        value = eval(ending, self._variables)
-        return "" if value is None or isinstance(value, Picture) else repr(value)
+        return show_result(eval(ending, self._variables))
 
     def _is_silenced(self, statement: ast.stmt) -> bool:
         """By a semicolon, as in a notebook."""
@@ -103,7 +106,7 @@ class Runner:
         else:
             from boundarylab.cell.advice import advise
 
-            advise(self._output, error, self._code, slips)
+            advise(self._output, error, slips)
 
     def _lend(self, work: Callable[[], Any]) -> Any:
         return lend_interpreter(work, self._main, self._output)

@@ -16,7 +16,8 @@ BACKEND = "module://boundarylab.plots.pyplot_backend"
 
 _PIXELS_ACROSS = 1440  # two for each of the 720 that plot.css allows, and four on a phone
 _MOST_DENSITY, _MOST_PIXELS = 3, 4_000_000
-_LARGEST_PNG = 150_000  # bytes; a picture is stored with the reader's work, and handed in
+# In bytes. A picture is stored with the reader's work, and handed in.
+_LARGEST_PNG, _LARGEST_FILE = 150_000, 1_000_000
 _MOST_DESCRIBED = 12
 # By the class of an artist, or one of its bases.
 _MARKS = {
@@ -62,12 +63,13 @@ def figure_picture(figure: Any) -> Picture:
     _pictured.add(figure)
 
     image = import_module("PIL.Image").open(file)
-    if len(file.getvalue()) > _LARGEST_PNG:
+    size = f'width="{image.width / density:.0f}" height="{image.height / density:.0f}"'
+    while len(file.getvalue()) > (_LARGEST_PNG if kind == "png" else _LARGEST_FILE):
         import_module("PIL.WebPImagePlugin")  # Otherwise Pillow loads every format.
+        image = image if kind == "png" else image.reduce(2)
         file, kind = io.BytesIO(), "webp"
         image.save(file, kind, quality=90, method=1)
     description = _describe(figure)
-    size = f'width="{image.width / density:.0f}" height="{image.height / density:.0f}"'
     source = f"data:image/{kind};base64,{b64encode(file.getvalue()).decode()}"
     html = f'<div class="bitmap"><img alt="{escape(description)}" {size} src="{source}"></div>'
     return Picture(html, description)

@@ -149,7 +149,7 @@ class _Folds(ABC):
 
     def split(self, X: Any, y: ArrayLike | None = None, groups: None = None) -> Iterator[Split]:
         """Each fold's training rows and test rows."""
-        check_unlisted("split", "groups", groups, ())
+        check_unlisted(f"{type(self).__name__}.split", "groups", groups, ("X", "y"))
         check_fold_count(self.n_splits, len(X))
         permute = _permuter(self.random_state) if self.shuffle else np.arange
         return iter(splits_of(self._fold_of_each_row(len(X), y, permute), self.n_splits))
@@ -195,7 +195,7 @@ class LeaveOneOut:
 
     def split(self, X: Any, y: ArrayLike | None = None, groups: None = None) -> Iterator[Split]:
         """Each fold's training rows and test row."""
-        check_unlisted("split", "groups", groups, ())
+        check_unlisted(f"{type(self).__name__}.split", "groups", groups, ("X", "y"))
         return iter(leave_one_out(len(X)))
 
     def get_n_splits(self, X: Any, y: Any = None, groups: None = None) -> int:

@@ -113,21 +113,13 @@ statistics.median([1, 5, 9])"""
 
 @pytest.mark.journey
 def test_a_traceback_marks_the_line_until_it_is_edited(add):
-    cell = add("def f():\n    import sklearn\nf()")
+    cell = add("def f():\n    import xgboost\nf()")
     text = cell.run()
     assert 'File "<cell>", line 2, in f' in text
-    assert "A cell has no sklearn" in text
-    expect(cell.element.locator(".failing")).to_have_text("import sklearn")
+    assert "cannot install more" in text
+    expect(cell.element.locator(".failing")).to_have_text("import xgboost")
     cell.editor.press("x")
     expect(cell.element.locator(".failing")).to_have_count(0)
-
-
-def test_a_button_changes_the_imports(add):
-    cell = add("import pandas as pd\nfrom sklearn.svm import SVC\nSVC().C")
-    assert "On line 2, write from boundarylab import SVC." in cell.run()
-    cell.press("Change the imports")
-    assert cell.code == "from boundarylab import SVC\nSVC().C"
-    assert cell.run() == "1.0"
 
 
 @pytest.mark.journey

@@ -33,7 +33,7 @@ print("numpy.random" in sys.modules)
 
 
 @pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: path.stem)
-def test_only_the_imports_need_to_change(program, cell, capsys):
+def test_our_estimators_print_the_same(program, cell, capsys):
     source = program.read_text("utf-8")
     exec(source, {})
     expected = capsys.readouterr().out.strip()

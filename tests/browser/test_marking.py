@@ -265,13 +265,13 @@ def test_a_cell_keeps_its_last_output_within_its_size(page, site):
     cell.run("print('an earlier run')")
     cell.run(
         "from boundarylab import make_dataset, plot\ndata = make_dataset('moons', 2000)\n"
-        "for _ in 'ab': plot(None, data.X, data.y)\nprint('x' * 30_000, 'the end')"
+        "for _ in range(8): plot(None, data.X, data.y)\nprint('x' * 30_000, 'the end')"
     )
     (output,) = (each for each in saved(page, site)["records"] if each["kind"] == "output")
-    plot, described, printed = (part["text"] for part in output["value"]["parts"])
+    plot, *others, described, printed = (part["text"] for part in output["value"]["parts"])
     assert (plot[:4], printed[-7:]) == ("<div", "the end")
     assert described.startswith("A plot too large to keep: 2,000 points")
-    assert len(printed) <= 10_000 < len(plot + described + printed) <= 500_000
+    assert len(printed) <= 10_000 < len("".join([plot, *others, described, printed])) <= 2_000_000
 
 
 def test_the_samples_of_a_key_and_of_feedback_open(page, site):

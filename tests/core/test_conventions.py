@@ -15,7 +15,7 @@ from sklearn import datasets, exceptions
 from sklearn.utils.estimator_checks import check_estimator
 
 import boundarylab as bl
-from boundarylab.core.arguments import FIXED, RENAMED, parameters_of
+from boundarylab.core.arguments import HONOURED_BY, NAMESAKES
 
 MANUAL = (Path(__file__).resolve().parents[2] / "docs" / "models.md").read_text("utf-8")
 X, y = bl.load_iris(return_X_y=True)
@@ -115,44 +115,36 @@ def test_a_loader_gives_scikit_learns_numbers(name):
         assert_array_equal(getattr(ours, key), theirs[key])
 
 
-@pytest.mark.parametrize("key", [key for key in FIXED if key[0].isupper()])
-def test_an_argument_with_no_choice_passes_only_at_its_own_value(key):
-    owner, name = key.split(".")
+@pytest.mark.parametrize("owner", [owner for owner in HONOURED_BY if owner[0].isupper()])
+def test_an_argument_with_no_choice_passes_only_at_its_own_value(owner):
     make = getattr(bl, owner)
-    for value in FIXED[key].honoured:
-        assert make(**{name: value}).set_params(**{name: value}).get_params() == make().get_params()
-    for give in (make, make().set_params):
-        with pytest.raises(ValueError, match=f"{owner} cannot take {name}='other'") as caught:
-            give(**{name: "other"})
-        assert str(caught.value).endswith(FIXED[key].reason)
+    for name, values in HONOURED_BY[owner].items():
+        for given in ({name: value} for value in values):
+            assert make(**given).set_params(**given).get_params() == make().get_params()
+        for give in (make, make().set_params):
+            with pytest.raises(ValueError, match=f"{owner} cannot take {name}='other'"):
+                give(**{name: "other"})
 
 
-def test_every_argument_of_scikit_learns_is_taken_or_has_its_reason():
-    modules = "datasets linear_model metrics model_selection neighbors neural_network pipeline"
-    modules += " preprocessing svm tree discriminant_analysis naive_bayes"
-    unexplained, compared = [], 0
-    for module in (import_module(f"sklearn.{name}") for name in modules.split()):
-        for name in set(bl.__all__) & set(module.__all__) - {"make_scorer"}:
-            compared += 1
-            for argument in parameters_of(getattr(module, name)):
-                taken = {argument, RENAMED.get(argument)} & parameters_of(getattr(bl, name)).keys()
-                if not (taken or argument in FIXED or f"{name}.{argument}" in FIXED):
-                    unexplained.append(f"{name}.{argument}")
-    assert compared > 25
-    assert unexplained == []
+def test_each_namesake_is_where_it_is_said_to_be():
+    for module, names in NAMESAKES.items():
+        theirs = import_module(f"sklearn.{module}").__all__
+        assert set(names.split()) == set(bl.__all__) & set(theirs)
 
 
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
-        (lambda: bl.SVC(probability=True), r"call decision_function\(X\)"),
-        (lambda: bl.LogisticRegression(penalty=None), r"write C=float\('inf'\)"),
-        (lambda: bl.GridSearchCV(bl.SVC(), {}, n_jobs=4), "n_jobs=4. Everything runs on one"),
+        (lambda: bl.SVC(probability=True), "probability=True.*from sklearn.svm import SVC$"),
+        (lambda: bl.LogisticRegression(penalty=None), "sklearn.linear_model import Logistic"),
+        (lambda: bl.GridSearchCV(bl.SVC(), {}, n_jobs=4), "n_jobs=4.*import GridSearchCV"),
         (lambda: bl.cross_val_score(bl.SVC(), X, y, verbose=2), "cannot take verbose=2"),
-        (lambda: bl.SVC().fit(X, y, sample_weight=np.ones(150)), "give the model class_weight"),
-        (lambda: bl.KNeighborsClassifier(k=3), "no parameter 'k'. It has: n_neighbors, weights"),
-        (lambda: bl.load_iris(as_frame=True), "feature_names"),
-        (lambda: bl.confusion_matrix(y, y, normalize="true"), "shares of each true class"),
+        (lambda: bl.SVC().fit(X, y, sample_weight=np.ones(150)), "^SVC.fit cannot.*import SVC"),
+        (lambda: bl.KNeighborsClassifier(k=3), "k=3. It has: n_neighbors, weights"),
+        (lambda: bl.load_iris(as_frame=True), "from sklearn.datasets import load_iris"),
+        (lambda: bl.confusion_matrix(y, y, normalize=True), "sklearn.metrics import confusion"),
+        (lambda: bl.StratifiedKFold().split(X, y, y), "import StratifiedKFold"),
+        (lambda: bl.FeatureMap(degree=2), r"It has: \w+\.$"),
     ],
 )
 def test_a_refusal_says_what_to_write_and_is_still_a_type_error(call, cause):

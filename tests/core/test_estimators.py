@@ -119,7 +119,7 @@ def test_bad_questions_name_their_cause(model):
         model.predict(X)
     with pytest.raises(ValueError, match=r"1 features, but .* fitted on 2"):
         model.fit(X, y).predict([[0]])
-    with pytest.raises(ValueError, match="no parameter 'colour'"):
+    with pytest.raises(ValueError, match="cannot take colour"):
         model.set_params(colour="red")
 
 

@@ -222,7 +222,6 @@ export class BoundaryCell extends HTMLElement {
           );
       },
       show: (piece) => {
-        if (piece.kind === "fix") return this.#offerFix(code, piece.text);
         this.#output.show(piece);
         if (piece.kind === "passed" || piece.kind === "failed") {
           const detail = { code, passed: piece.kind === "passed" };
@@ -246,18 +245,6 @@ export class BoundaryCell extends HTMLElement {
     };
     this.#run.files.catch(() => {}); // The session reports it, when the run has its turn.
     session.start(this.#run);
-  }
-
-  /**
-   * @param {string} ran
-   * @param {string} mended
-   */
-  #offerFix(ran, mended) {
-    this.#output.offer("Change the imports", () => {
-      if ([ran, mended].includes(this.#editor.code)) {
-        this.#autosave.swap(mended, "The imports are changed. Press Run.");
-      } else this.#say("The code has changed since this run. Press Run first.");
-    });
   }
 
   #stop() {

@@ -4,7 +4,7 @@ export const MAX_FILES = 20;
 export const MAX_FILE_BYTES = 30_000_000;
 export const FILE_LIMIT = `A cell takes ${MAX_FILES} files, and ${MAX_FILE_BYTES / 1e6} MB in all.`;
 /** What is kept of a run's output, in characters: of text, and of text and plots together. */
-export const [MAX_KEPT_TEXT, MAX_KEPT_OUTPUT] = [10_000, 500_000];
+export const [MAX_KEPT_TEXT, MAX_KEPT_OUTPUT] = [10_000, 2_000_000];
 
 /** @param {{size: number}[]} files */
 export const withinLimit = (files) =>

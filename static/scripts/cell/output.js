@@ -1,4 +1,4 @@
-/** Shows what a run sends. Everything but a plot is set as text. */
+/** Shows what a run sends. Everything but a plot or a table is set as text. */
 import { button, download, make, sizeInWords, withCode } from "../dom.js";
 import { MAX_KEPT_OUTPUT, MAX_KEPT_TEXT } from "./limits.js";
 import { rebuild } from "./picture.js";
@@ -32,8 +32,7 @@ export class Output {
       if (markup === undefined)
         return { kind: "text", text: clipped(textOf(block).trimEnd(), share) };
       if (markup.length <= room) return ((room -= markup.length), { kind: "plot", text: markup });
-      const words = block.querySelector("[role=img]")?.getAttribute("aria-label") ?? "";
-      return { kind: "text", text: clipped(`A plot too large to keep: ${words}`, 500) };
+      return { kind: "text", text: clipped(`A plot too large to keep: ${textOf(block)}`, 300) };
     });
   }
 
@@ -41,9 +40,7 @@ export class Output {
   get text() {
     this.flush();
     return [...this.element.querySelectorAll(":scope > :not(.offer)")]
-      .map(
-        (block) => block.querySelector("[role=img]")?.getAttribute("aria-label") ?? textOf(block),
-      )
+      .map(textOf)
       .map((text) => (text.endsWith("\n") ? text : `${text}\n`))
       .join("");
   }
@@ -58,7 +55,8 @@ export class Output {
     if (kind === "stdout" || kind === "stderr") return this.#print(kind, text);
     if (kind === "file" && bytes) {
       const file = new File([bytes], text.slice(text.lastIndexOf("/") + 1));
-      return this.offer(`Save ${text} (${sizeInWords(file.size)})`, () => download(file));
+      const save = button(`Save ${text} (${sizeInWords(file.size)})`, () => download(file));
+      return this.#add(make("div", { class: "offer" }, save));
     }
     const block = make("div", { class: kind === "plot" ? "picture" : kind });
     const verdict = VERDICTS.get(kind);
@@ -71,14 +69,6 @@ export class Output {
       block.append(...text.split("\n").map((line) => make("p", {}, ...withCode(line))));
     } else block.append(make("pre", {}, text));
     this.#add(block);
-  }
-
-  /**
-   * @param {string} label
-   * @param {() => void} act
-   */
-  offer(label, act) {
-    this.#add(make("div", { class: "offer" }, button(label, act)));
   }
 
   /** Put printing that waits for the next paint on the page. */
@@ -117,6 +107,11 @@ function clipped(text, most) {
 
 /** @param {Element} block */
 function textOf(block) {
+  const image = block.querySelector("[role=img], img");
+  if (image) return image.getAttribute("aria-label") ?? image.getAttribute("alt") ?? "";
+  const rows = [...block.querySelectorAll("tr")];
+  if (rows.length)
+    return rows.map((row) => [...row.cells].map((at) => at.textContent).join("\t")).join("\n");
   const parts = block.matches(".note, .advice") ? [...block.children] : [block];
   return parts.map((part) => part.textContent).join("\n");
 }

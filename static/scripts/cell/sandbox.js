@@ -33,7 +33,7 @@ onmessage = ({ source, data, ports }) => {
 const LOAD_SECONDS = 20;
 // Code can get round the caps in app/cell/output.py, so these back them up.
 // Sizes are twice as large, because one of Python's characters can be two of JavaScript's.
-const MAX = { printed: 110_000, reports: 12, reportSize: 21_000, plots: 12, plotSize: 3_000_000 };
+const MAX = { printed: 110_000, reports: 12, reportSize: 21_000, plots: 50, plotSize: 3_000_000 };
 const REPORTS = ["value", "note", "advice", "error", "passed", "failed"];
 /** What Python may ask for, as when it first reads a workbook or one of the larger data sets. */
 const SPARES = Object.keys(ASSETS).filter((name) => /^(?!panel-).*\.zip$/.test(name));
@@ -49,13 +49,12 @@ const UNRULY = "The code sent the page more than output, so its Python was ended
 
 /** @returns {(piece: OutputPart) => boolean} Whether one more piece is within what a run may send. */
 function allowance() {
-  let [printed, reports, plots, fixes] = [0, 0, 0, 0];
+  let [printed, reports, plots] = [0, 0, 0];
   /** @type {{size: number}[]} */
   const files = [];
   return ({ kind, text, bytes }) => {
     if (kind === "stdout" || kind === "stderr") return (printed += text.length || 1) <= MAX.printed;
     if (kind === "plot") return ++plots <= MAX.plots && text.length <= MAX.plotSize;
-    if (kind === "fix") return ++fixes === 1 && text.length <= MAX.plotSize;
     if (text.length > MAX.reportSize) return false;
     if (kind === "file" && bytes instanceof Uint8Array) {
       files.push({ size: bytes.length });

@@ -10,7 +10,7 @@ import { choiceOf } from "./verdicts.js";
 /** @import {Entry} from "./sheet.js" */
 
 const DRAFT = "A draft, which does not count as done until it is confirmed in the lesson.";
-const MOST_PARTS = 40;
+const MOST_PARTS = 120;
 
 /** A class has hundreds of plots, so each is drawn as it comes into view. @type {WeakMap<Element, string>} */
 const undrawn = new WeakMap();

@@ -1,80 +1,30 @@
 """What a cell says about other packages' names, and about beginners' slips."""
 
 import re
-import sys
 
 import pytest
 
-from boundarylab.cell import equivalents
 from support.cells import run, text_of
 
 
 @pytest.fixture(autouse=True)
-def as_in_a_browser(monkeypatch, tmp_path):
-    for name in [*sys.modules, *equivalents.PACKAGES]:
-        if name.partition(".")[0] in ("sklearn", "pandas", "matplotlib", "seaborn", "scipy"):
-            monkeypatch.setitem(sys.modules, name, None)
+def in_an_empty_folder(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-
-
-@pytest.mark.parametrize(
-    ("code", "mended"),
-    [
-        ("from sklearn.svm import SVC  # é\nSVC", "from boundarylab import SVC  # é\nSVC"),
-        ("from boundarylab.svm import SVC as S", "from boundarylab import SVC as S"),
-        ("from sklearn.metrics import *", "from boundarylab import *"),
-        (
-            "from sklearn.metrics import (\n    f1_score,\n    unused,\n    auc,\n)\nauc",
-            "from boundarylab import f1_score, auc\nauc",
-        ),
-        (
-            "from sklearn import svm, tree\ntree = tree.DecisionTreeClassifier()\ntree.fit, svm",
-            "import boundarylab as svm\nimport boundarylab as tree\n"
-            "tree = tree.DecisionTreeClassifier()\ntree.fit, svm",
-        ),
-        ("import sklearn.svm\n'é', sklearn.svm.SVC", "import boundarylab\n'é', boundarylab.SVC"),
-        ("import sklearn.metrics as m\nm.auc", "import boundarylab as m\nm.auc"),
-        ("import os, pandas as pd\nimport seaborn as sns\nos", "import os\nos"),
-        ("if True:\n    import pandas\nn = 1; import seaborn", "if True:\n    pass\nn = 1; pass"),
-    ],
-)
-def test_the_imports_are_changed_and_the_code_then_runs(code, mended):
-    sent = run(code)
-    assert [kind for kind, *_ in sent] == ["error", "advice", "fix"]
-    assert text_of(sent, "fix") == mended
-    assert text_of(run(mended), "error") == ""
-
-
-def test_a_name_that_we_lack_is_left_for_the_learner():
-    sent = run("x = 1\nfrom sklearn.svm import SVC, LinearSVC\nLinearSVC()")
-    assert "On line 2, write `from boundarylab import SVC`" in text_of(sent, "advice")
-    again = run(text_of(sent, "fix"))
-    assert "no `LinearSVC`. The nearest is `SVC`." in text_of(again, "advice")
-    assert text_of(again, "fix") == ""
-
-
-def test_nothing_poses_as_scikit_learn():
-    assert run("try:\n    import sklearn\nexcept ImportError:\n    print(end='no')") == [
-        ("stdout", "no", 0)
-    ]
 
 
 @pytest.mark.parametrize(
     ("code", "words"),
     [
-        ("from boundarylab import RandomForestClassifier", "nearest is `DecisionTreeClassifier`"),
+        ("from boundarylab import RandomForestClassifier", "other from `sklearn`"),
         ("from boundarylab import KNeighboursClassifier", "mean KNeighborsClassifier"),
         ("import boundarylab as bl\nbl.svc", "Did you mean SVC"),
-        ("from boundarylab import zzz", r"no `zzz`\. `dir\(boundarylab\)` lists"),
-        ("from sklearn import linear_model as m\nm.LinearRegression()", "only classifies"),
-        (
-            "import matplotlib.pyplot as plt\nplt.scatter(1, 2)",
-            "`plt.scatter`.*plot_points",
-        ),
-        ("from matplotlib import pyplot as p\np.figure(); p.show()", "out `p.figure` and `p.show`"),
-        ("import pandas as pd\npd.read_csv('a.csv')", "`from boundarylab import read_table`"),
-        ("plt.show()", "plot_histogram"),
-        ("%matplotlib inline", "for notebooks"),
+        ("from boundarylab.svm import SVC", "no `svm`.*from `sklearn`"),
+        ("from boundarylab import SVC\nSVC().predict_proba", "`from sklearn.svm import SVC`"),
+        ("import sklearn.cross_validation", r"This is scikit-learn 1\.\d+"),
+        ("import xgboost", "has NumPy, SciPy, pandas.*cannot install"),
+        ("plt.show()", "Add `import matplotlib.pyplot as plt`"),
+        ("len?", "for notebooks"),
+        ("files = !ls", "for notebooks"),
         ("open('heart.csv')", "has no files. Press Attach"),
         ("open('Heart.csv', 'w').close()\nopen('data/heart.csv')", "are: `Heart.csv`"),
         ("open('https://example.org/a.csv')", "cannot reach the internet"),

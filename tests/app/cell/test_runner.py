@@ -170,5 +170,5 @@ def test_plots_show_once_each_in_order_and_are_capped():
     start = "from boundarylab import plot_curves\n"
     kinds = [kind for kind, *_ in run(f"{start}{draw}\nprint(end='a')\n{draw}")]
     assert kinds == ["plot", "stdout", "plot"]
-    kinds = [kind for kind, *_ in run(f"{start}for _ in range(30): {draw}")]
-    assert kinds == ["plot"] * 12 + ["note"]
+    kinds = [kind for kind, *_ in run(f"{start}for _ in range(60): {draw}")]
+    assert kinds == ["plot"] * 50 + ["note"]

@@ -129,7 +129,7 @@ def test_metrics_agree_with_scikit_learn(problem):
         (lambda: bl.cross_val_score(bl.SVC(), OVERLAP.X, OVERLAP.y, "five"), "cv must be"),
         (lambda: bl.cross_val_score(bl.SVC, OVERLAP.X, OVERLAP.y), r"such as SVC\(\)"),
         (lambda: bl.cross_val_proba(bl.SVC(), OVERLAP.X, OVERLAP.y), "no probabilities"),
-        (lambda: bl.validation_path(bl.SVC(), OVERLAP.X, OVERLAP.y, "k", [1]), "no parameter 'k'"),
+        (lambda: bl.validation_path(bl.SVC(), OVERLAP.X, OVERLAP.y, "k", [1]), "cannot take k=1"),
         (lambda: bl.accuracy_score([0, 1], [0]), "2 labels but 1 predictions"),
         (lambda: bl.accuracy_score([0, 1], ["0", "1"]), "both be text"),
         (lambda: bl.log_loss([0, 0], [[1, 0], [1, 0]]), "pass labels"),

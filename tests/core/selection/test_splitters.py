@@ -127,7 +127,7 @@ def search(grid, **options):
         (lambda: search({"C": 1}), r"'C': \[1\]"),
         (lambda: search({"C": []}), "no values of C"),
         (lambda: search([1, 10]), "must be a dict"),
-        (lambda: search({"c": [1]}), "no parameter 'c'. It has: C"),
+        (lambda: search({"c": [1]}), "cannot take c=1. It has: C"),
         (lambda: search(dict.fromkeys("abcdefghij", range(10))), "limited to 10,000"),
         (lambda: search({"C": [1]}, refit=False).predict(X), "Write refit=True"),
     ],
