@@ -13,7 +13,7 @@ from boundarylab.core.arguments import in_scikit_learn
 from boundarylab.core.spelling import did_you_mean
 
 _ABBREVIATIONS = {"np": "numpy", "pd": "pandas", "plt": "matplotlib.pyplot", "sns": "seaborn"}
-_FRESH = "Each run starts with no variables, not even another cell's."
+_FRESH = "A run starts with no variables, unless its cell continues from another."
 _NO_VALUE = (
     "Something here is `None`, which is what a function gives when it ends without a `return`."
 )

@@ -2,14 +2,13 @@
 
 import builtins
 import io
-import os
 import sys
 import warnings
 from collections.abc import Callable
 from types import FrameType, ModuleType
 from typing import Any, NoReturn, TypeVar
 
-from boundarylab.cell import libraries, ownership
+from boundarylab.cell import libraries, ownership, settings
 from boundarylab.cell.output import Output, Stream
 from boundarylab.plots.picture import Picture
 from boundarylab.plots.values import display
@@ -27,7 +26,9 @@ class NoKeyboard(io.TextIOBase):
     readline = read
 
 
-def lend_interpreter(work: Callable[[], Result], main: ModuleType, output: Output) -> Result:
+def lend_interpreter(
+    work: Callable[[], Result], main: ModuleType, output: Output, style: dict[str, Any]
+) -> Result:
     """This is no context manager, because contextlib calls builtins before they are restored."""
     built_in, system = vars(builtins), vars(sys)
     lent = {
@@ -37,10 +38,8 @@ def lend_interpreter(work: Callable[[], Result], main: ModuleType, output: Outpu
     }
     saved_built_in, saved_streams = dict(built_in), {name: system[name] for name in lent}
     saved_main, depth = sys.modules["__main__"], sys.getrecursionlimit()
-    folder, known_modules = os.getcwd(), set(sys.modules)  # noqa: PTH109 (pathlib is slow to load)
     system.update(lent)
-    ownership.folder = folder
-    libraries.lend_matplotlib(main)
+    libraries.lend_matplotlib(style)
     if _IN_BROWSER:
         libraries.refuse_downloads()
     built_in.update(__import__=_import, display=display)
@@ -56,8 +55,7 @@ def lend_interpreter(work: Callable[[], Result], main: ModuleType, output: Outpu
             system.update(saved_streams)
             sys.setrecursionlimit(depth)
             sys.modules["__main__"], Picture.viewer = saved_main, None
-            _forget_own_modules(sys.modules.keys() - known_modules, folder)
-            libraries.take_back_matplotlib(main)
+            libraries.take_back_matplotlib(style)
             output.end_printing()
 
 
@@ -71,6 +69,8 @@ def _import(
     module = _real_import(name, globals, locals, fromlist, level)
     if _IN_BROWSER and name.startswith("urllib"):
         libraries.refuse_downloads()
+    if is_learners:
+        settings.note_defaults()
     if not (_IN_BROWSER and is_learners):
         return module
     if "numpy" not in sys.modules and not name.startswith("boundarylab"):
@@ -86,9 +86,11 @@ def _show_warnings() -> None:
 
     def show(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
         frame: FrameType | None = sys._getframe()
-        while frame and frame.f_code.co_filename != FILENAME:
+        while frame and not ownership.is_cell(frame.f_code.co_filename):
             frame = frame.f_back
         place = f"Line {frame.f_lineno}: " if frame else ""
+        if frame and frame.f_code.co_filename != FILENAME:
+            place = f"{frame.f_code.co_filename[1:-1]}, {place}".capitalize()
         if (text := f"{place}{category.__name__}: {message}") not in shown:
             shown.add(text)
             from boundarylab.cell.errors import without_quoted_frames
@@ -101,11 +103,3 @@ def _show_warnings() -> None:
     warnings.filterwarnings("always", category=DeprecationWarning, module=r"boundarylab\.cell")
     # After `figure.show()` or `matplotlib.use("Agg")`, the figure is shown all the same.
     warnings.filterwarnings("ignore", r"FigureCanvas\w+ is non-interactive")
-
-
-def _forget_own_modules(imported: set[str], folder: str) -> None:
-    """A module among the cell's files may be replaced before the next run."""
-    for name in imported:
-        if ownership.is_attached(getattr(sys.modules[name], "__dict__", {})):
-            del sys.modules[name]
-    sys.path_importer_cache.pop(folder, None)  # It remembers what the folder held.

@@ -4,28 +4,25 @@ import os
 import sys
 from types import ModuleType
 from typing import Any, NoReturn
-from weakref import WeakKeyDictionary
 
 from boundarylab.plots.pyplot import BACKEND
 from boundarylab.plots.values import display
 
-# Matplotlib's settings go with the variables, so no cell depends on which other ran last.
-_styles: WeakKeyDictionary[ModuleType, dict[str, Any]] = WeakKeyDictionary()
 
-
-def lend_matplotlib(main: ModuleType) -> None:
+def lend_matplotlib(style: dict[str, Any]) -> None:
+    """Its settings go with the variables, so no cell depends on which other ran last."""
     os.environ["MPLBACKEND"] = BACKEND
     if matplotlib := sys.modules.get("matplotlib"):
         matplotlib.rcdefaults()
-        matplotlib.rcParams.update(_styles.get(main, {}))
+        matplotlib.rcParams.update(style)
         matplotlib.use(BACKEND)
 
 
-def take_back_matplotlib(main: ModuleType) -> None:
+def take_back_matplotlib(style: dict[str, Any]) -> None:
     os.environ.pop("MPLBACKEND", None)
     if matplotlib := sys.modules.get("matplotlib"):
         settings = matplotlib.rcParams
-        _styles[main] = {name: settings[name] for name in settings if name != "backend"}
+        style.update({name: settings[name] for name in settings if name != "backend"})
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")  # what an error left half drawn
 

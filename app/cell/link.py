@@ -22,7 +22,7 @@ def fragment_for(code: str, files: Mapping[str, bytes] | None = None) -> str:
         raise ValueError(FILE_LIMIT)
     fields = [("v", "2")]
     for name, content in files.items():
-        if name in ("", ".", "..") or "/" in name:
+        if {"", ".", ".."} & set(name.split("/")):
             raise ValueError(f"{name!r} is not a file's name.")
         fields += [("name", name), ("file", _packed(content))]
     fragment = urlencode([*fields, ("code", _packed(code.encode()))])

@@ -4,55 +4,75 @@ The first Run waits for this module, so what only errors and checks need is impo
 """
 
 import ast
-import io
-import linecache
+import re
 from collections.abc import Callable
-from types import ModuleType
+from itertools import groupby
+from types import CodeType
 from typing import Any
 
-from boundarylab.cell.interpreter import FILENAME, lend_interpreter
+from boundarylab.cell.interpreter import FILENAME
 from boundarylab.cell.magics import without_magics
 from boundarylab.cell.output import Output, Send
+from boundarylab.cell.ownership import is_cell
 from boundarylab.cell.slips import slips_in
+from boundarylab.cell.workspace import Workspace
 from boundarylab.plots.values import show_result
+
+_JOINT = re.compile(r"# %% Cell \d+")
 
 
 class Runner:
-    """Runs code with fresh variables each time. Imported modules stay, as in any Python."""
+    """Runs code, and reports on it. Imported libraries stay, as in any Python."""
 
     def __init__(self, send: Send) -> None:
         self._output = Output(send)
 
-    def run(self, code: str, check: str = "", hide_wanted: bool = False) -> None:
-        """Run the code and, if it reaches its end, an exercise's check."""
+    def run(
+        self,
+        code: str,
+        check: str = "",
+        hide_wanted: bool = False,
+        workspace: Workspace | None = None,
+        filename: str = FILENAME,
+        ran: Callable[[bool], None] = lambda _: None,
+    ) -> None:
+        """Run the code and, if it reaches its end, an exercise's check.
+
+        Between the two, `ran` is told whether it did. With no workspace, a fresh one is used once.
+        """
         self._output.begin()
         code, skipped = without_magics(code)
         if skipped:
             self._output.report("note", "\n".join(skipped))
-        lines = io.StringIO(f"{code}\n").readlines()
-        linecache.cache[FILENAME] = (len(code), None, lines, FILENAME)
-        self._code, self._check, self._main = code, check, ModuleType("__main__")
-        self._variables, self._hide_wanted = vars(self._main), hide_wanted
+        self._workspace = workspace or Workspace()
+        self._workspace.sources[filename] = code
+        self._code, self._check, self._filename, self._ran = code, check, filename, ran
+        self._variables, self._hide_wanted = self._workspace.variables, hide_wanted
         try:
             self._report()
         finally:
-            self._variables.clear()  # This closes, and so completes, a file that was left open.
+            if not workspace:
+                self._workspace.close()
 
     def _report(self) -> None:
         try:
             value = self._lend(self._execute)
         except SystemExit as end:
+            self._ran(False)
             call = f"sys.exit({'' if end.code is None else repr(end.code)})"
             unchecked = " The check did not run." if self._check else ""
             self._output.report("note", f"The code ended early, with {call}.{unchecked}")
         except BaseException as error:
             if isinstance(error, MemoryError):
                 self._variables.clear()  # The report needs some memory too.
+            self._ran(False)
             from boundarylab.cell.errors import explain
 
-            self._output.report("error", *explain(error, FILENAME))
+            self._output.report("error", *explain(error, self._filename))
+            self._mark_elsewhere(error)
             self._advise(error)
         else:
+            self._ran(True)
             if value:
                 self._output.report("value", value)
             if self._check:
@@ -61,17 +81,30 @@ class Runner:
                 self._advise()
 
     def _execute(self) -> str:
-        """Run the code, and give the text of its last expression, if that is to be shown."""
-        tree = ast.parse(self._code, FILENAME)
+        """Run the code, and give the text of its last expression, if that is to be shown.
+
+        A link to a session's cell joins several. Each shows its own result and figures.
+        """
+        lines = self._code.split("\n")
+        joints = [number for number, line in enumerate(lines, 1) if _JOINT.fullmatch(line)]
+        statements = ast.parse(self._code, self._filename).body
+        parts = groupby(statements, lambda each: sum(joint < each.lineno for joint in joints))
+        value = ""
+        for body, ending in [self._compiled(list(part)) for _, part in parts]:
+            if value:
+                print(value)
+            exec(body, self._variables)
+            value = show_result(eval(ending, self._variables))
+        return value
+
+    def _compiled(self, statements: list[ast.stmt]) -> tuple[CodeType, CodeType]:
         last: ast.expr = ast.Constant(None, lineno=1, col_offset=0)
-        if tree.body and isinstance(end := tree.body[-1], ast.Expr) and not self._is_silenced(end):
+        if isinstance(end := statements[-1], ast.Expr) and not self._is_silenced(end):
             last = end.value
-            tree.body.pop()
+            statements.pop()
         # Whatever this Python was started with, the learner's asserts and docstrings count.
-        body = compile(tree, FILENAME, "exec", optimize=0)
-        ending = compile(ast.Expression(last), FILENAME, "eval", optimize=0)
-        exec(body, self._variables)
-        return show_result(eval(ending, self._variables))
+        body = compile(ast.Module(statements, []), self._filename, "exec", optimize=0)
+        return body, compile(ast.Expression(last), self._filename, "eval", optimize=0)
 
     def _is_silenced(self, statement: ast.stmt) -> bool:
         """By a semicolon, as in a notebook."""
@@ -85,18 +118,32 @@ class Runner:
             tree = ast.parse(self._check, checks.FILENAME)
             exec(compile(tree, checks.FILENAME, "exec", optimize=0), self._variables)
 
+        learners = dict(self._variables)
         self._variables.update(expect=checks.expect, require=checks.require)
         try:
             self._lend(execute)
         except BaseException as error:
             text, line = checks.failure_report(
-                self._check, error, FILENAME, hide_wanted=self._hide_wanted
+                self._check, error, self._filename, hide_wanted=self._hide_wanted
             )
             self._output.report("failed", text, line)
+            self._mark_elsewhere(error)
             explained = isinstance(error, checks.CheckFailed | NameError) and not line
             self._advise(None if explained else error, failed_check=self._check)
         else:
             self._output.report("passed", "Your code passes the check.")
+        self._variables.clear()
+        self._variables.update(learners)
+
+    def _mark_elsewhere(self, error: BaseException) -> None:
+        """If it arose in a function from another cell, that cell's editor marks the line."""
+        filename, line, at = self._filename, 0, error.__traceback__
+        while at:
+            if is_cell(at.tb_frame.f_code.co_filename):
+                filename, line = at.tb_frame.f_code.co_filename, at.tb_lineno
+            at = at.tb_next
+        if filename != self._filename:
+            self._output.report("mark", filename, line)
 
     def _advise(self, error: BaseException | None = None, failed_check: str = "") -> None:
         failed = error is not None or bool(failed_check)
@@ -106,7 +153,7 @@ class Runner:
         else:
             from boundarylab.cell.advice import advise
 
-            advise(self._output, error, slips)
+            self._lend(lambda: advise(self._output, error, slips))
 
     def _lend(self, work: Callable[[], Any]) -> Any:
-        return lend_interpreter(work, self._main, self._output)
+        return self._workspace.lend(work, self._output)

@@ -69,6 +69,10 @@ export class Autosave {
     return isEdited ? saved : { ...saved, code: this.#starter, starter: this.#starter };
   }
 
+  get id() {
+    return this.#cell.id;
+  }
+
   get #isOutdated() {
     return this.value.starter !== this.#starter;
   }
@@ -104,11 +108,16 @@ export class Autosave {
     if (!("passed" in this.value)) this.note({ solutionShown: true });
   }
 
-  /** In place of the last run's. It is named after its code, so that a merge cannot part the two. @param {string} code @param {object[]} parts */
-  saveOutput(code, parts) {
+  /**
+   * In place of the last run's. It is named after its code, so that a merge cannot part the two.
+   * @param {string} code
+   * @param {object[]} parts
+   * @param {object} [after] In a session, a digest of the work in each cell down to this one, by id.
+   */
+  saveOutput(code, parts, after) {
     const address = { ...this.#cell, kind: "output", name: digest(code) };
     if (parts.length) this.note();
-    const records = parts.length ? [newRecord(address, { parts })] : [];
+    const records = parts.length ? [newRecord(address, { parts, ...(after && { after }) })] : [];
     store.write([keyOf(address).slice(0, 3)], () => records).catch(() => {}); // Another run gives it again.
   }
 

@@ -14,15 +14,11 @@ import { Autosave } from "./autosave.js";
 import { fieldsOf, linkIn } from "./link.js";
 import { Output } from "./output.js";
 import { placeOfLink, placesOf } from "./place.js";
+import { Runs } from "./runs.js";
 import * as session from "./session.js";
 import { copied, share } from "./sharing.js";
 import { readSource } from "./source.js";
 
-const STAGES = {
-  waiting: "Waiting for another cell.",
-  waking: "Waking Python…",
-  running: "Running…",
-};
 const ASLEEP = "Python sleeps until the first Run.";
 const KEYS = "Shift+Enter runs. Tab indents. Esc leaves the editor.";
 
@@ -38,24 +34,34 @@ const parsed = new Promise((resolve) => {
 export class BoundaryCell extends HTMLElement {
   #root = this.attachShadow({ mode: "open" });
   #editor = new Editor(this.#root, {
-    run: () => this.#start(),
+    run: () => this.#runs.start(),
     leave: () => this.#runButton.focus(),
     change: (typed) => this.#changed(typed),
   });
   #output = new Output();
-  #runButton = button("Run", () => this.#start(), { class: "primary run" });
-  #stopButton = button("Stop", () => this.#stop());
+  #runButton = button("Run", () => this.#runs.start(), { class: "primary run" });
+  #stopButton = button("Stop", () => this.#runs.stop());
   #state = make("span", { class: "state", role: "status" });
   #autosave = new Autosave(this.#editor, (...message) => this.#say(...message));
   #files = new Files(
     (...message) => (this.#say(...message), this.#announce()),
     () => this.#autosave.note(),
+    () => this.#runs.changed(),
   );
   #help = make("div");
   /** @type {import("./source.js").Source} */
   #source = { starter: "", check: "", hints: [], solution: "" };
-  /** @type {import("./session.js").Run | null} */
-  #run = null;
+  /** @type {Runs} */
+  #runs = new Runs({
+    element: this,
+    editor: this.#editor,
+    output: this.#output,
+    files: this.#files,
+    autosave: this.#autosave,
+    source: () => this.#ready().then(() => this.#source),
+    setStatus: (status, ...message) => this.#setStatus(status, ...message),
+    announce: () => this.#announce(),
+  });
   /** @type {Promise<void> | null} */
   #opened = null;
 
@@ -65,6 +71,7 @@ export class BoundaryCell extends HTMLElement {
     store.addEventListener("change", this.#onStored);
     store.addEventListener("deleted", this.#onDeleted);
     this.#autosave.record?.follow();
+    this.#runs.connect(true);
   }
 
   disconnectedCallback() {
@@ -72,7 +79,8 @@ export class BoundaryCell extends HTMLElement {
     store.removeEventListener("change", this.#onStored);
     store.removeEventListener("deleted", this.#onDeleted);
     this.#autosave.record?.unfollow();
-    this.#stop();
+    this.#runs.stop();
+    this.#runs.connect(false);
   }
 
   /** The same shape as a widget's: the code, and the text of its last output. */
@@ -94,10 +102,11 @@ export class BoundaryCell extends HTMLElement {
     this.#editor.replace(settings.code, { undoable: true });
   }
 
-  /** The code, and the files that it can read. */
+  /** The code and the files that it can read, with those of the cells that it follows. */
   async share() {
     await this.#ready();
-    return { code: this.#editor.code, files: await this.#files.all() };
+    const { code, files } = await this.#runs.standalone();
+    return { code, files: await files };
   }
 
   #ready() {
@@ -124,11 +133,13 @@ export class BoundaryCell extends HTMLElement {
       make(
         "div",
         { class: "root", role: "group", "aria-label": "Code cell" },
+        this.#runs.heading,
         this.#autosave.notice,
         make("div", { class: "code" }, this.#editor.element, make("p", { id: "keys" }, KEYS)),
         make("div", { class: "bar" }, this.#runButton, this.#stopButton, this.#state, tools),
         this.#files.element,
         this.#autosave.warning,
+        this.#runs.caveat,
         this.#output.element,
         make("div", { class: "help" }, this.#autosave.earlier, this.#help),
       ),
@@ -184,10 +195,11 @@ export class BoundaryCell extends HTMLElement {
 
   /** @param {boolean} typed */
   #changed(typed) {
+    this.#runs.changed();
     if (typed) {
       this.#autosave.save();
       const resting = this.getAttribute("status") === "asleep" ? ASLEEP : "";
-      if (!this.#run && this.#state.textContent !== resting) this.#say(resting);
+      if (!this.#runs.isBusy && this.#state.textContent !== resting) this.#say(resting);
     }
     if (this.hasAttribute("status")) this.#announce();
   }
@@ -200,63 +212,13 @@ export class BoundaryCell extends HTMLElement {
     return { settings: { code: this.#editor.code }, results: { output: this.#output.text } };
   }
 
-  #start() {
-    if (this.#run) return;
-    const { code } = this.#editor;
-    // Until the new output comes, the old one's room is kept, so the page does not jump.
-    this.#output.element.style.minHeight = `${this.#output.element.offsetHeight}px`;
-    this.#output.clear();
-    this.#editor.markFailing(0);
-    let verdict = ""; // said beside Run too, since long output pushes it out of sight
-    this.#run = {
-      code,
-      check: this.#source.check,
-      hideWanted: this.hasAttribute("data-hide-wanted"),
-      files: this.#files.all(),
-      progress: (stage) => {
-        this.#setStatus("running", STAGES[stage]);
-        if (stage === "waiting")
-          this.#state.append(
-            " ",
-            button("Interrupt it", () => session.stop()),
-          );
-      },
-      show: (piece) => {
-        this.#output.show(piece);
-        if (piece.kind === "passed" || piece.kind === "failed") {
-          const detail = { code, passed: piece.kind === "passed" };
-          verdict = detail.passed ? "Passed the check." : "Did not pass the check. See below.";
-          this.#autosave.noteCheck(code, detail.passed, piece.text);
-          this.dispatchEvent(new CustomEvent("check", { bubbles: true, detail }));
-        }
-        if (piece.line && this.#editor.code === code) this.#editor.markFailing(piece.line);
-      },
-      again: () => this.#output.clear(),
-      finish: () => {
-        this.#run = null;
-        this.#autosave.saveOutput(code, this.#output.parts);
-        this.#output.element.style.minHeight = "";
-        this.#setStatus(
-          "idle",
-          this.#output.element.hasChildNodes() ? verdict : "Done, with no output.",
-        );
-        this.#announce();
-      },
-    };
-    this.#run.files.catch(() => {}); // The session reports it, when the run has its turn.
-    session.start(this.#run);
-  }
-
-  #stop() {
-    if (this.#run) session.stop(this.#run);
-  }
-
   /** Leave nothing of earlier runs, on the page or in Python. */
   #wipe() {
     this.#output.clear(); // first, so that a run which is stopped has none to save
-    this.#stop();
+    this.#runs.stop();
     session.clean();
     this.#output.clear();
+    this.#runs.forget();
     this.#editor.markFailing(0);
   }
 
@@ -273,19 +235,19 @@ export class BoundaryCell extends HTMLElement {
   }
 
   async #share() {
-    this.#say(...(await share(this.#editor.code, this.#files.all())));
+    this.#say(...(await share(this.#runs.standalone())));
   }
 
   /**
    * @param {"asleep" | "running" | "idle"} status
-   * @param {string} message
+   * @param {...(Node | string)} message
    */
-  #setStatus(status, message) {
+  #setStatus(status, ...message) {
     const running = status === "running";
     // Unlike `disabled`, this lets a button keep the keyboard's focus.
     this.#runButton.ariaDisabled = String(running);
     this.#stopButton.ariaDisabled = String(!running);
-    this.#say(message);
+    this.#say(...message);
     if (this.getAttribute("status") !== status) this.setAttribute("status", status);
   }
 

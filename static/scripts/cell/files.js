@@ -3,26 +3,33 @@ import { button, download, make, sizeInWords } from "../dom.js";
 import { fromBase64, toBase64 } from "../packing.js";
 import { keyOf, newRecord } from "../storage/records.js";
 import { store } from "../storage/site.js";
-import { FILE_LIMIT, withinLimit } from "./limits.js";
+import { FILE_LIMIT, isFileName, withinLimit } from "./limits.js";
+
+/** @typedef {{name: string, address: URL}} Supplied A file that the page names. */
+
+/** Cells that name the same file share one copy. @type {Map<string, Promise<File>>} */
+const fetched = new Map();
 
 export class Files {
   element = make("ul", { class: "files", "aria-label": "Files" });
   #picker = make("input", { type: "file", multiple: "" });
   #say;
   #onAttach;
+  #onChange;
   #drawn = "";
   #address = { kind: "file", page: "", id: "" };
   /** @type {Map<string, File>} Those of the reader's own that storage would not take. */
   #unsaved = new Map();
-  /** @type {Map<string, File | URL>} By name. An address is fetched when it is first needed. */
+  /** @type {Map<string, File | Supplied>} By name. An address is fetched when it is first needed. */
   #given = new Map();
   /** @type {Map<string, File>} One of these hides a given file of the same name. */
   #attached = new Map();
   /** @type {Promise<unknown>} Changes take turns, and a run waits for them. */
   #settled = Promise.resolve();
 
-  /** @param {(...message: (Node | string)[]) => void} say @param {() => unknown} onAttach */
-  constructor(say, onAttach) {
+  /** @param {(...message: (Node | string)[]) => void} say @param {() => unknown} onAttach @param {() => unknown} onChange */
+  constructor(say, onAttach, onChange) {
+    this.#onChange = onChange;
     this.#say = say;
     this.#onAttach = onAttach;
     this.#picker.hidden = true;
@@ -32,11 +39,11 @@ export class Files {
     });
   }
 
-  /** @param {{page: string, id: string}} cell @param {(File | URL)[]} given */
+  /** @param {{page: string, id: string}} cell @param {(File | Supplied)[]} given */
   open({ page, id }, given) {
     this.#change(async () => {
       this.#address = { kind: "file", page, id };
-      this.#given = new Map(given.map((file) => [nameOf(file), file]));
+      this.#given = new Map(given.map((file) => [file.name, file]));
     });
     this.reread({ withUnsaved: false });
   }
@@ -53,12 +60,29 @@ export class Files {
       if (!withUnsaved) this.#unsaved.clear();
       const stored = await store.read([keyOf(this.#address).slice(0, 3)]).catch(() => []);
       const files = stored.map(
-        ({ name = "", value }) => new File([fromBase64(value.base64)], name),
+        ({ name = "", value, time }) =>
+          new File([fromBase64(value.base64)], name, { lastModified: time }),
       );
       this.#attached = new Map(
         [...files, ...this.#unsaved.values()].map((file) => [file.name, file]),
       );
     });
+  }
+
+  /** The reader's own, each with the time when it was attached. */
+  get attached() {
+    return [...this.#attached.values()].map(({ name, lastModified }) => ({
+      name,
+      time: lastModified,
+    }));
+  }
+
+  /** It changes whenever the files do. */
+  get stamp() {
+    return [
+      ...this.#given.keys(),
+      ...this.attached.map(({ name, time }) => `${name} ${time}`).sort(),
+    ];
   }
 
   pick() {
@@ -87,7 +111,11 @@ export class Files {
     await this.#settled;
     const files = await Promise.all([...this.#byName().keys()].map((name) => this.#get(name)));
     if (!withinLimit(files)) throw new Error(FILE_LIMIT);
-    return files;
+    // The reader's heart.csv hides the page's data/heart.csv too.
+    return files.map((file) => {
+      const own = this.#attached.get(baseName(file.name));
+      return own && own !== file ? new File([own], file.name) : file;
+    });
   }
 
   #byName() {
@@ -96,16 +124,18 @@ export class Files {
 
   /** @param {string} name */
   async #get(name) {
-    const source = /** @type {File | URL} */ (this.#byName().get(name));
+    const source = /** @type {File | Supplied} */ (this.#byName().get(name));
     if (source instanceof File) return source;
-    const file = await fetchFile(source);
-    if (this.#given.get(name) === source) this.#given.set(name, file);
+    const key = `${source.address} ${name}`;
+    const file = fetched.get(key) ?? fetchFile(source);
+    fetched.set(key, file);
+    file.catch(() => fetched.delete(key));
     return file;
   }
 
   /** @param {() => Promise<unknown>} change */
   #change(change) {
-    this.#settled = this.#settled.then(change).then(() => this.#draw());
+    this.#settled = this.#settled.then(change).then(() => (this.#draw(), this.#onChange()));
   }
 
   /** @param {File} picked */
@@ -120,7 +150,11 @@ export class Files {
     if (!bytes) return this.#say(`${name} could not be read. Is it a folder?`);
     const file = new File([bytes], name);
     this.#attached.set(name, file);
-    const record = newRecord({ ...this.#address, name }, { base64: toBase64(bytes) });
+    const record = newRecord(
+      { ...this.#address, name },
+      { base64: toBase64(bytes) },
+      file.lastModified,
+    );
     this.#onAttach();
     const caveat = await store
       .write([keyOf(record)], () => [record])
@@ -154,7 +188,11 @@ export class Files {
     if (names === this.#drawn) return; // so that a button keeps the focus
     this.#drawn = names;
     const items = [...this.#byName().keys()].map((name) => {
-      const save = () => this.#get(name).then(download, (error) => this.#say(error.message));
+      const save = () =>
+        this.#get(name).then(
+          (file) => download(new File([file], baseName(name))),
+          (error) => this.#say(error.message),
+        );
       const item = make("li", {}, button(name, save, { title: "Save a copy" }));
       if (this.#attached.has(name))
         item.append(button("×", () => this.#remove(name), { "aria-label": `Remove ${name}` }));
@@ -166,26 +204,32 @@ export class Files {
 }
 
 /**
- * The addresses in an element's `files` attribute, which commas separate.
+ * The addresses in an element's `files` attribute, which commas separate. One that leads down
+ * from the page keeps its folders.
  * @param {Element} cell
+ * @returns {Supplied[]}
  */
 export function suppliedFiles(cell) {
   const paths = (cell.getAttribute("files") ?? "").split(",").map((path) => path.trim());
-  return paths.filter(Boolean).map((path) => new URL(path, document.baseURI));
+  return paths.filter(Boolean).map((path) => {
+    const address = new URL(path, document.baseURI);
+    const typed = decoded(path.replace(/^\.\/|[?#].*/g, ""));
+    const leadsDown = isFileName(typed) && !path.includes(":");
+    return { address, name: leadsDown ? typed : baseName(decoded(address.pathname)) };
+  });
 }
 
-/** @param {File | URL} file */
-function nameOf(file) {
-  if (file instanceof File) return file.name;
-  const last = file.pathname.slice(file.pathname.lastIndexOf("/") + 1);
-  return decodeURIComponent(last.replace(/%(?![\da-f]{2})/gi, "%25")).normalize();
-}
+/** @param {string} path */
+const decoded = (path) => decodeURIComponent(path.replace(/%(?![\da-f]{2})/gi, "%25")).normalize();
 
-/** @param {URL} address */
-async function fetchFile(address) {
+/** @param {string} path */
+const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
+
+/** @param {Supplied} file */
+async function fetchFile({ name, address }) {
   /** @type {(cause: string) => never} */
   const fail = (cause) => {
-    throw new Error(`The file ${nameOf(address)} could not be loaded. ${cause}`);
+    throw new Error(`The file ${name} could not be loaded. ${cause}`);
   };
   const unreachable = () => fail("There is no connection, or its host does not allow it (CORS).");
   const response = await fetch(address).catch(unreachable);
@@ -194,5 +238,5 @@ async function fetchFile(address) {
     void response.body?.cancel();
     fail(FILE_LIMIT);
   }
-  return new File([await response.blob().catch(unreachable)], nameOf(address));
+  return new File([await response.blob().catch(unreachable)], name);
 }

@@ -10,5 +10,5 @@ export const [MAX_KEPT_TEXT, MAX_KEPT_OUTPUT] = [10_000, 2_000_000];
 export const withinLimit = (files) =>
   files.length <= MAX_FILES && files.reduce((sum, { size }) => sum + size, 0) <= MAX_FILE_BYTES;
 
-/** @param {string} name */
-export const isFileName = (name) => !/^\.{0,2}$|[/\0]/.test(name);
+/** A name, or a path that stays within the cell's folder. @param {string} name */
+export const isFileName = (name) => name.split("/").every((part) => !/^\.{0,2}$|\0/.test(part));

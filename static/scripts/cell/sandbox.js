@@ -34,7 +34,7 @@ const LOAD_SECONDS = 20;
 // Code can get round the caps in app/cell/output.py, so these back them up.
 // Sizes are twice as large, because one of Python's characters can be two of JavaScript's.
 const MAX = { printed: 110_000, reports: 12, reportSize: 21_000, plots: 50, plotSize: 3_000_000 };
-const REPORTS = ["value", "note", "advice", "error", "passed", "failed"];
+const REPORTS = ["value", "note", "advice", "error", "passed", "failed", "mark"];
 /** What Python may ask for, as when it first reads a workbook or one of the larger data sets. */
 const SPARES = Object.keys(ASSETS).filter((name) => /^(?!panel-).*\.zip$/.test(name));
 const ENDINGS = new Map([
@@ -88,18 +88,32 @@ export class Sandbox {
   }
 
   /**
-   * Resolves when the code has run, and rejects if Python ends first.
-   * @param {{code: string, check: string, hideWanted: boolean, files: File[]}} task
-   * @param {(piece: OutputPart) => void} show
-   * @returns {Promise<string>} A spare archive that the code lacked, if any. Its output ends there.
+   * Take a session back to where the cells with these keys have run, or the first few of them.
+   * @param {string} session
+   * @param {string[]} keys
+   * @returns {Promise<number>} How many have.
    */
-  async run({ code, check, hideWanted, files }, show) {
+  async resume(session, keys) {
+    if (this.ended) throw new Error("Stopped.");
+    this.#channel.port1.postMessage({ session, keys });
+    const { line } = await this.#reply("done");
+    return keys.findIndex((_, index) => index + 1 === line) + 1;
+  }
+
+  /**
+   * Resolves when the code has run, and rejects if Python ends first.
+   * @param {import("./workspaces.js").Task & {files: File[]}} task
+   * @param {(piece: OutputPart) => void} show
+   * @returns {Promise<{lacked: string, canGoOn: boolean}>} A spare archive that the code lacked,
+   *   if any, at which its output ends; and whether the next cell of its session can follow.
+   */
+  async run({ files, ...task }, show) {
     this.used = true;
     const allows = allowance();
     const contents = await Promise.all(files.map((file) => file.arrayBuffer()));
     if (this.ended) throw new Error("Stopped.");
     const given = files.map(({ name }, index) => ({ name, bytes: contents[index] }));
-    this.#channel.port1.postMessage({ code, check, hideWanted, files: given }, contents);
+    this.#channel.port1.postMessage({ ...task, files: given }, contents);
     let lacked = "";
     return new Promise((resolve, reject) => {
       this.#listener = (piece) => {
@@ -111,7 +125,7 @@ export class Sandbox {
         } else if (kind === "done" || kind === "spent") {
           this.#listener = null;
           if (kind === "spent") this.end();
-          resolve(lacked);
+          resolve({ lacked, canGoOn: kind === "done" && piece.line === 1 });
         } else if (!allows(piece)) this.end(UNRULY);
         else if (!lacked) show(piece);
       };
@@ -161,13 +175,13 @@ export class Sandbox {
 
   /**
    * @param {string} wanted
-   * @returns {Promise<void>}
+   * @returns {Promise<OutputPart>}
    */
   #reply(wanted) {
     return new Promise((resolve, reject) => {
-      this.#listener = ({ kind, text }) => {
-        if (kind === wanted) resolve();
-        else if (kind !== "needs") reject(new Error(text));
+      this.#listener = (piece) => {
+        if (piece.kind === wanted) resolve(piece);
+        else if (piece.kind !== "needs") reject(new Error(piece.text));
       };
     });
   }

@@ -2,15 +2,23 @@
 import { Sandbox } from "./sandbox.js";
 
 /**
- * @typedef {object} Run
- * @property {string} code
- * @property {string} check
- * @property {boolean} hideWanted A failed check then does not print the value that it wanted.
- * @property {Promise<File[]>} files
+ * @typedef {import("./sandbox.js").OutputPart} Piece
+ *
+ * @typedef {object} Run What one press of Run asks for.
+ * @property {string} session Empty for a lone cell.
+ * @property {Promise<Step[]>} steps One for each of the session's cells, down to the one pressed.
  * @property {(stage: "waiting" | "waking" | "running") => void} progress
- * @property {(piece: import("./sandbox.js").OutputPart) => void} show
- * @property {() => void} again The code is about to run from its start once more.
+ * @property {(piece: Piece) => void} show For what is about no step.
  * @property {() => void} finish Called once, however the run ends.
+ *
+ * @typedef {object} Step
+ * @property {Omit<import("./workspaces.js").Task, "session">} task
+ * @property {File[]} files
+ * @property {string} state Its cell's code and files.
+ * @property {[string, string]} work The id of its saved work, and a digest of that.
+ * @property {(steps: Step[]) => void} begin Given those down to this one. It may begin again.
+ * @property {(piece: Piece) => void} show
+ * @property {(blocks: boolean) => void} finish Told whether it keeps later steps from running.
  */
 
 /** @type {Sandbox | null} */
@@ -19,6 +27,8 @@ let sandbox = null;
 const queue = [];
 /** @type {Run | null} The run whose code Python has. */
 let running = null;
+/** @type {Step | null} The part of it that has begun. */
+let current = null;
 let cleanWanted = false;
 
 /** @param {Run} run */
@@ -31,7 +41,9 @@ export function start(run) {
 /** @param {Run} [run] By default, whichever has its turn. */
 export function stop(run = queue[0]) {
   if (!queue.includes(run)) return;
-  run.show({ kind: "note", text: "Stopped.", line: 0 });
+  const stopped = { kind: "note", text: "Stopped.", line: 0 };
+  if (run === running && current) current.show(stopped);
+  else run.show(stopped);
   if (run === running) sandbox?.end();
   leave(run);
 }
@@ -55,6 +67,7 @@ function renew() {
 function leave(run) {
   const place = queue.indexOf(run);
   queue.splice(place, 1);
+  if (place === 0) finishStep(true);
   run.finish();
   if (place > 0) return;
   running = null;
@@ -68,20 +81,45 @@ async function takeTurn(run) {
   const python = sandbox;
   try {
     run.progress(python.used ? "running" : "waking");
-    const [files] = await Promise.all([run.files, python.ready.catch(explainStart)]);
-    while (queue[0] === run) {
-      running = run;
-      run.progress("running");
-      const lacked = await python.run({ ...run, files }, run.show);
-      if (!lacked) break;
-      await python.supply(lacked);
-      if (queue[0] === run) run.again();
+    const [steps] = await Promise.all([run.steps, python.ready.catch(explainStart)]);
+    if (queue[0] !== run) return;
+    running = run;
+    const { session } = run;
+    const keys = steps.map(({ task }) => task.key);
+    let place = session ? await python.resume(session, keys.slice(0, -1)) : 0;
+    while (queue[0] === run && place < steps.length) {
+      const step = (current = steps[place]);
+      step.begin(steps.slice(0, place + 1));
+      const files = newFiles(step, steps.slice(0, place));
+      const { lacked, canGoOn } = await python.run({ ...step.task, session, files }, step.show);
+      if (lacked) {
+        await python.supply(lacked);
+        const kept = session ? await python.resume(session, keys.slice(0, place)) : 0;
+        if (kept < place && queue[0] === run) finishStep(false);
+        place = kept;
+      } else if (queue[0] === run) {
+        finishStep(!canGoOn);
+        place = canGoOn ? place + 1 : steps.length;
+      }
     }
   } catch (error) {
     const text = /** @type {Error} */ (error).message;
-    if (queue[0] === run) run.show({ kind: "error", text, line: 0 });
+    if (queue[0] === run) (current ?? run).show({ kind: "error", text, line: 0 });
   }
   if (queue[0] === run) leave(run);
+}
+
+/** @param {boolean} blocks */
+function finishStep(blocks) {
+  const step = current;
+  current = null;
+  step?.finish(blocks);
+}
+
+/** A file that a cell above was given stays as the code has left it. @param {Step} step @param {Step[]} above */
+function newFiles({ files }, above) {
+  const given = new Map(above.flatMap((step) => step.files).map((file) => [file.name, file]));
+  return files.filter((file) => given.get(file.name) !== file);
 }
 
 /** @param {Error} error */

@@ -3,6 +3,7 @@ import { SITE } from "../assets.js";
 import { MAX_LINK_LENGTH } from "../packing.js";
 import { make } from "../dom.js";
 import { ifLong } from "../figure/long-links.js";
+import { withinLimit } from "./limits.js";
 import { fragmentFor } from "./link.js";
 
 /**
@@ -26,19 +27,25 @@ export async function copied(text) {
 
 /**
  * Copy a link to the code, with its files if they fit.
- * @param {string} code
- * @param {Promise<File[]>} files
+ * @param {Promise<{code: string, files: Promise<File[]>, remark: string}>} cell
  * @returns {Promise<(Node | string)[]>} What to tell the reader.
  */
-export async function share(code, files) {
-  const made = files.then(
-    (all) => linkTo(code, all),
-    async (error) => ({ fragment: await fragmentFor({ code, files: [] }), remark: error.message }),
+export async function share(cell) {
+  const made = cell.then(({ code, files }) =>
+    files.then(
+      (all) => linkTo(code, all),
+      async (error) => ({
+        fragment: await fragmentFor({ code, files: [] }),
+        remark: error.message,
+      }),
+    ),
   );
   const address = made.then(({ fragment }) => `${SITE}embed/cell.html#${fragment}`);
   const done = await copied(address);
   const link = make("a", { href: await address, target: "_blank" }, "link");
-  const remark = `${(await made).remark} ${ifLong(await address)}`.trim();
+  const remark = [(await cell).remark, (await made).remark, ifLong(await address)]
+    .filter(Boolean)
+    .join(" ");
   return done
     ? ["A ", link, ` to this code is copied. ${remark}`]
     : ["Copy the address of this ", link, `. ${remark}`];
@@ -52,7 +59,7 @@ async function linkTo(code, files) {
   const names = new Intl.ListFormat("en").format(files.map(({ name }) => name));
   const fragment = await fragmentFor({ code, files });
   if (!files.length) return { fragment, remark: "" };
-  if (fragment.length <= MAX_LINK_LENGTH) {
+  if (fragment.length <= MAX_LINK_LENGTH && withinLimit(files)) {
     return { fragment, remark: `Whoever has it can also read ${names}.` };
   }
   const remark = `A link has no room for ${names}, which you will have to send with it.`;

@@ -1,6 +1,6 @@
 /** The cell's Python. sandbox.js evaluates this in a worker, and gives it PORT. */
 import { startPython } from "../worker/python.js";
-import { Folder } from "./folder.js";
+import { Workspaces } from "./workspaces.js";
 
 const MAX_MEMORY = 512 * 2 ** 20;
 const WASM_PAGE = 2 ** 16;
@@ -26,10 +26,8 @@ function capMemory() {
 function serve(port) {
   /** @type {(kind: string, text?: string, line?: number) => void} */
   const send = (kind, text = "", line = 0) => port.postMessage({ kind, text, line });
-  /** @type {(code: string, check: string, hideWanted: boolean) => void} */
-  let run;
-  /** @type {Folder} */
-  let folder;
+  /** @type {Workspaces} */
+  let workspaces;
   /** @type {Map<string, ArrayBuffer>} */
   const spares = new Map();
 
@@ -45,8 +43,7 @@ function serve(port) {
       const python = await startPython({ wasm, archives, spare });
       // Nothing writes to it. Without one, WebKit cannot end a loop that stays in WebAssembly.
       python.setInterruptBuffer(new Int32Array(1));
-      run = python.pyimport("boundarylab.cell.runner").Runner(send).run;
-      folder = new Folder(python.FS);
+      workspaces = new Workspaces(python, python.pyimport("boundarylab.cell.runner").Runner(send));
       if (warm) python.runPython("import numpy");
     } catch (error) {
       return send("broken", String(error));
@@ -62,10 +59,9 @@ function serve(port) {
     if (data.wasm) return start(data);
     if (data.spare) return spares.set(data.spare, data.bytes);
     try {
-      folder.beginRun(data.files);
-      run(data.code, data.check, data.hideWanted);
-      folder.endRun((piece) => port.postMessage(piece));
-      send(full ? "spent" : "done");
+      if (data.keys) return send("done", "", workspaces.resume(data.session, data.keys));
+      const canGoOn = workspaces.run(data, (piece) => port.postMessage(piece));
+      send(full ? "spent" : "done", "", Number(canGoOn));
     } catch (error) {
       send(STACK_OVERFLOW.test(String(error)) ? "overflowed" : "broken");
     }

@@ -86,7 +86,7 @@ export function lastOutput(records) {
     outputs.length && digest(records.find(({ kind }) => kind === "code")?.value.code ?? "");
   return {
     record: outputs.find((each) => each.name === name) ?? outputs.at(0),
-    isCurrent: outputs.some((each) => each.name === name),
+    isCurrent: outputs.some((each) => each.name === name && !each.value.outdated),
   };
 }
 

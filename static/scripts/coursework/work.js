@@ -1,6 +1,6 @@
 // All of a reader's work on one site: listing it, adding a file's to it, and deleting it.
 
-import { updateStored, upToDate } from "../storage/identity.js";
+import { updateStored, upToDate, workDigest } from "../storage/identity.js";
 import { isOfSite } from "../storage/pages.js";
 import { joined, split } from "../storage/pieces.js";
 import { contentOf, isBlank, keyOf, keyText, mergedAll, newRecord } from "../storage/records.js";
@@ -45,7 +45,7 @@ export class MyWork {
       if (record.kind === "playground") return record.value.changed || tableIn(record);
       return Object.hasOwn(FILE_KINDS, record.kind) && !record.moved;
     });
-    return { student: /** @type {string} */ (student), records };
+    return { student: /** @type {string} */ (student), records: records.map(markedIfOutdated) };
   }
 
   /** @param {string} name */
@@ -83,6 +83,23 @@ export class MyWork {
   delete() {
     return this.#store.deleteWork(KEYS, this.#isOwn);
   }
+}
+
+/** A session's output is out of date once the work in a cell above has changed. @param {WorkRecord} record @param {number} _ @param {WorkRecord[]} all */
+function markedIfOutdated(record, _, all) {
+  if (record.kind !== "output" || !record.value.after) return record;
+  const outdated = Object.entries(record.value.after).some(([id, digest]) => {
+    const own = all.filter((each) => each.page === record.page && each.id === id);
+    const edited = own.find((each) => each.kind === "code" && !isBlank(each))?.value.code ?? "";
+    return (
+      digest !==
+      workDigest(
+        edited,
+        own.filter(({ kind }) => kind === "file"),
+      )
+    );
+  });
+  return { ...record, value: { ...record.value, outdated } };
 }
 
 /** Those of `theirs` that would add something. @param {WorkRecord[]} here @param {WorkRecord[]} theirs */

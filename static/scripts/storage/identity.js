@@ -31,6 +31,10 @@ export const pageAt = (path) => path.replace(/(\/index)?\.html$|\/$/, "");
 export const digest = (value) =>
   bytesToHex(sha256(utf8ToBytes(JSON.stringify(value)))).slice(0, 12);
 
+/** @param {string} edited a cell's code, unless it is the starter @param {{name?: string, time: number}[]} files attached to it */
+export const workDigest = (edited, files) =>
+  digest([edited.trim(), files.map(({ name, time }) => `${name} ${time}`).sort()]);
+
 /** @param {Place} place @param {number} twins earlier cells with the same starter and context */
 export function cellId({ name, isLink = false, text, context, frame = "", query = "" }, twins = 0) {
   if (name) return `cell-${name}${frame && ` ${digest(frame)}`}`;

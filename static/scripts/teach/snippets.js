@@ -50,7 +50,8 @@ export async function cellSnippets({ title, code, files, theme }) {
   const height = code.split("\n").length * CELL_HEIGHT.line + CELL_HEIGHT.rest;
   const names = files.map(({ name }) => name);
   const attributes = [
-    names.length && ` files=${quoted(names.map(encodeURIComponent).join(), '"')}`,
+    names.length &&
+      ` files=${quoted(names.map(encodeURIComponent).join().replaceAll("%2F", "/"), '"')}`,
     theme && ` style="color-scheme: ${COLOR_SCHEMES[theme]}"`,
   ];
   const listed = new Intl.ListFormat("en").format(names);

@@ -48,7 +48,7 @@ def in_an_empty_folder(monkeypatch, tmp_path):
         ("[1, 2] * 0.5", "np.array"),
         ("a = [[1]]\na[:, 0]", "np.array"),
         ("from boundarylab import SVC\nSVC.fit([[1]], [1])", "its own brackets"),
-        ("model.predict", "not even another cell's"),
+        ("model.predict", "starts with no variables"),
     ],
 )
 def test_a_slip_gets_a_sentence(code, words):

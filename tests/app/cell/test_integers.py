@@ -16,7 +16,7 @@ def view(flags):
     return [each.itemsize for each in made], np.intp(0).itemsize, type(np.add).__name__
 """
 IN_A_BROWSER = {
-    "sys.path.append('/data/site'); import library; library.view(flags)": (
+    "sys.path.append('/data/site-packages'); import library; library.view(flags)": (
         """[['4', '4', '4', '4', '4', '4'], '4', "'ufunc'"]\n"""
     ),
     "from boundarylab import KFold; sys.modules[KFold.__module__].np.intp(0).itemsize": "4\n",
@@ -38,8 +38,8 @@ IN_A_BROWSER = {
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("files")
     (folder / "attached.py").write_text(ATTACHED)
-    (folder / "site").mkdir()
-    (folder / "site" / "library.py").write_text(LIBRARY)
+    (folder / "site-packages").mkdir()
+    (folder / "site-packages" / "library.py").write_text(LIBRARY)
     return folder
 
 
