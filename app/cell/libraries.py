@@ -37,7 +37,8 @@ def refuse_downloads() -> None:
     def refuse(_: object, request: Any) -> NoReturn:
         raise NoNetworkError(f"cannot download {request.full_url}")
 
-    if urllib := sys.modules.get("urllib.request"):
+    urllib: Any = sys.modules.get("urllib.request")
+    if hasattr(urllib, "UnknownHandler"):  # It may be half imported.
         urllib.HTTPHandler.http_open = urllib.UnknownHandler.unknown_open = refuse
         if hasattr(urllib, "HTTPSHandler"):
             urllib.HTTPSHandler.https_open = refuse
