@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import quote
 
-ATTRIBUTES = ("id", "files", "session", "was")
+ATTRIBUTES = ("id", "files", "session", "errors", "was")
 SECTIONS = ("check", "hint", "solution")
 # `# %% name`. A line that comes close to that is taken whole and refused, lest a solution be shown.
 _MARKER = re.compile(
@@ -77,11 +77,13 @@ def parse_attributes(info: str) -> dict[str, str]:
         name, _, value = pair.partition("=")
         if name not in ATTRIBUTES or not value:
             raise ValueError(
-                f"A cell cannot take {pair!r}. It takes id=, files=, session= and was=, with no "
+                f"A cell cannot take {pair!r}. It takes {'=, '.join(ATTRIBUTES)}=, with no "
                 "spaces outside quotes, as in ```cell id=relu files=a.csv,b.csv"
             )
         if name in attributes:
             raise ValueError(f"A cell can have only one {name}=.")
+        if name == "errors" and value != "allowed":
+            raise ValueError(f"Write errors=allowed, and not {pair}.")
         attributes[name] = value
     return attributes
 

@@ -3,7 +3,7 @@
 from markdown_it import MarkdownIt
 
 from boundarylab.cell.runner import Runner
-from boundarylab.lessons.cells import is_cell, parse_attributes
+from boundarylab.lessons.cells import is_cell, parse_attributes, parse_cell
 from boundarylab.toolchain.tools import STATIC
 
 SCRIPT = '<script src="embed.js"></script>'
@@ -21,13 +21,19 @@ def text_of(sent, kind):
 
 
 def shipped_cells():
-    """Every lesson's cells, as (its id, the fence's text)."""
-    return [
-        (parse_attributes(token.info)["id"], token.content)
-        for lesson in sorted((STATIC / "lessons").glob("*.md"))
-        for token in MarkdownIt().parse(lesson.read_text("utf-8"))
-        if token.type == "fence" and is_cell(token.info)
-    ]
+    """Every lesson's cells, as (its id, the fence's text), with the code that each builds on."""
+    shipped = []
+    for lesson in sorted((STATIC / "lessons").glob("*.md")):
+        sessions = {}
+        for token in MarkdownIt().parse(lesson.read_text("utf-8")):
+            if token.type == "fence" and is_cell(token.info):
+                given, cell = parse_attributes(token.info), parse_cell(token.content)
+                above = sessions.get(given.get("session"), "")
+                text = token.content.replace("# %% solution\n", f"# %% solution\n{above}")
+                shipped.append((given["id"], above + text))
+                if "session" in given and "errors" not in given:
+                    sessions[given["session"]] = f"{above}{cell.solution or cell.starter}\n"
+    return shipped
 
 
 def visit(page, address):

@@ -166,7 +166,7 @@ export class Runs {
     const [{ code }, state, number] = [editor, this.#state, this.#number];
     const isAsked = asker === this;
     const name = this.#session ? `<cell ${number}>` : "<cell>";
-    const mayFail = element.hasAttribute("data-may-fail") || this.#excused === state;
+    const mayFail = element.getAttribute("errors") === "allowed" || this.#excused === state;
     const [check, hideWanted] = [
       isAsked ? source.check : "",
       element.hasAttribute("data-hide-wanted"),
