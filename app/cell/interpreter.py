@@ -71,7 +71,9 @@ def _import(
         libraries.refuse_downloads()
     if is_learners:
         settings.note_defaults()
-    if not (_IN_BROWSER and is_learners):
+    # pandas may come through scikit-learn, after the learner's last import.
+    is_whole_pandas = name == "pandas" and hasattr(module, "__all__")
+    if not (_IN_BROWSER and (is_learners or is_whole_pandas)):
         return module
     if "numpy" not in sys.modules and not name.startswith("boundarylab"):
         return module
@@ -103,3 +105,4 @@ def _show_warnings() -> None:
     warnings.filterwarnings("always", category=DeprecationWarning, module=r"boundarylab\.cell")
     # After `figure.show()` or `matplotlib.use("Agg")`, the figure is shown all the same.
     warnings.filterwarnings("ignore", r"FigureCanvas\w+ is non-interactive")
+    warnings.filterwarnings("ignore", module="threadpoolctl")  # It uses an old name in Pyodide.

@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 from numpy._core import arrayprint
 
+from boundarylab.cell.frames import extend_pandas
 from boundarylab.cell.integers import WideCall, narrowed, operands, wide_type, widened
 from boundarylab.cell.ownership import is_learners
 
@@ -39,6 +40,7 @@ _OPERATORS = (*_GROWING, "floordiv", "mod", "rshift", "and", "or", "xor")
 _NARROW = "?bBhHiIlL"  # booleans, and integers of up to 32 bits
 _CALLS = {code for name, code in opmap.items() if name.startswith("CALL")}
 _BY_NAME = {"getattr", "attrgetter", "methodcaller"}
+_PANDAS_COMPARES = "comp_method_OBJECT_ARRAY"
 _FLAGS_PLACE, _IMMUTABLE = 21, 1 << 8  # `tp_flags` in a PyTypeObject, and one of its bits
 
 
@@ -78,6 +80,7 @@ _waiting: dict[str, Callable[[Any], None]] = {
     "numpy": _extend_arrays,
     "numpy.ma": lambda module: _replace(module.MaskedArray, list(_METHODS), _Method),
     "numpy.random": _extend_random,
+    "pandas": extend_pandas,
     **{f"boundarylab.core.{name}": _extend_own for name in _HANDING_OVER},
 }
 
@@ -139,7 +142,12 @@ def _operator(real: Operator) -> Operator:
             # `sum` and `math.prod` work on scalars, whose size is nothing to a compiled library.
             if _is_written_by_learner(caller) if self.ndim else is_learners(caller):
                 return _operate_wide(real, self, other)
-        return real(self, other)
+        try:
+            return real(self, other)
+        except OverflowError:  # in a library, as when Matplotlib adds a bar of three billion to 0
+            if self.dtype.char != "l":
+                raise
+        return _operate_wide(real, self, other)
 
     return update_wrapper(operate, real)
 
@@ -164,10 +172,11 @@ def _in_place(real: Operator) -> Operator:
 
 
 def _comparison(real: Operator) -> Operator:
-    """For `x.dtype == int`."""
+    """For `x.dtype == int`, and for `frame.dtypes == int`, which pandas compares one by one."""
 
     def compare(self: Any, other: Any) -> Any:
-        is_wide = _is_written_by_learner(sys._getframe(1))
+        caller = sys._getframe(1)
+        is_wide = _is_written_by_learner(caller) or caller.f_code.co_name == _PANDAS_COMPARES
         return real(self, wide_type(other) if is_wide else other)
 
     return compare
