@@ -7,6 +7,8 @@ from hypothesis.internal.conjecture import providers
 from support.scikit_learns import oldest_scikit_learn
 
 REFERENCE_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+# No test reaches beyond the registries. test_packages.py tries the other sources on loopback.
+os.environ["BOUNDARYLAB_PACKAGES"] = "pip"
 
 
 @pytest.hookimpl(tryfirst=True)  # before -m chooses

@@ -79,6 +79,7 @@ def lint():
 
 
 if __name__ == "__main__":
+    os.environ["BOUNDARYLAB_PACKAGES"] = "pip"  # as in conftest.py
     try:
         commands = {"test": test, "bench": bench, "lint": lint, "pictures": pictures}
         sys.exit(commands[sys.argv[1]](*sys.argv[2:]))

@@ -2,6 +2,7 @@
 
 import json
 import marshal
+import os
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
@@ -70,7 +71,7 @@ class SpareModules:
 
 
 class UnpackedModules:
-    """Imports the archives' modules straight from memory, for the figures' worker.
+    """Imports the archives' modules straight from memory.
 
     Pyodide's file system is JavaScript, and looking for a module there takes a dozen slow calls.
     `read(path)` gives a file that was unpacked into `folder`, as JavaScript's bytes, or None.
@@ -85,11 +86,29 @@ class UnpackedModules:
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: object = None
     ) -> ModuleSpec | None:
+        if path is None and os.access(f"{name}.py", os.F_OK):  # a learner's own comes first
+            return None
         stem = f"{self._folder}/{name.replace('.', '/')}"
         for file in (f"{stem}.pyc", f"{stem}/__init__.pyc"):
             if (content := self._read(file)) is not None:
                 return spec_from_file_location(name, file, loader=_Loader(name, file, content))
         return None
+
+
+class AbsentPackages:
+    """Says why a package that the site may have is not here. `why(name)` is "" for any other."""
+
+    def __init__(self, why: Callable[[str], str]) -> None:
+        self._why = why
+
+    def install(self) -> None:
+        sys.meta_path.append(self)
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> None:
+        # A library that only asks, with `importlib.util.find_spec`, must be told None.
+        is_import = sys._getframe(2).f_code.co_name == "_find_and_load_unlocked"
+        if is_import and (reason := self._why(name)):
+            raise ModuleNotFoundError(reason, name=name)
 
 
 class _Loader(SourcelessFileLoader):

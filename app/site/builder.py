@@ -17,9 +17,10 @@ from boundarylab.site.bokeh_script import private_bokeh
 from boundarylab.site.entry_points import entry_points, service_worker
 from boundarylab.site.notices import notices
 from boundarylab.site.pages import PAGE_SCRIPTS, pages
-from boundarylab.site.python import bundle
+from boundarylab.site.python import bundle, packages
 from boundarylab.toolchain import downloads
 from boundarylab.toolchain.assets import Assets, classic_script, styles
+from boundarylab.toolchain.packages import wheels
 from boundarylab.toolchain.tools import (
     APP,
     CORE,
@@ -83,7 +84,7 @@ def _sources_key() -> str:
     program("node")
     sources = [path for folder in (APP, CORE, STATIC) for path in _files_under(folder)]
     tools = ("numpy", "contourpy", "jinja2", "markdown-it-py", "mdit-py-plugins")
-    return digest(sources, *map(version, tools))
+    return digest(sources, *map(version, tools), str(wheels() is None))
 
 
 def _kept(name: str, key: str, doing: str, make: Callable[[], Part]) -> Part:
@@ -105,6 +106,8 @@ def _assets_and_licences() -> tuple[Assets, bytes]:
     )
     for name, content in bundle.archives().items():
         assets.add(name, content)
+    for name, path in packages.archives().items():
+        assets.add(name, path.read_bytes())
     assets.add_scripts({"python": "worker/python.js"}, splitting=False)
     assets.add_scripts({"figures-worker": "worker/figures.js"}, splitting=False)
     # Pyodide asks for its own address, which a script that is evaluated does not have.

@@ -1,6 +1,7 @@
 """The site with a teacher's lessons in it."""
 
-from pathlib import Path
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from boundarylab.lessons.folder import is_lesson, names_in
@@ -9,6 +10,7 @@ from boundarylab.lessons.report import in_order, stop_at_mistakes
 from boundarylab.lessons.series import Series
 from boundarylab.site.builder import Base
 from boundarylab.site.exercises.checking import check_exercises
+from boundarylab.site.python.under_node import Program, require_packages
 from boundarylab.toolchain.tools import BuildError, Files
 
 
@@ -33,9 +35,19 @@ def require_lessons(folder: Path, out: Path | None = None) -> None:
 def edition(base: Base, folder: Path, *, solutions: bool = True, drafts: bool = False) -> Edition:
     """Raises BuildError with every mistake in every lesson."""
     series = Series.read(folder, solutions=solutions, drafts=drafts)
-    check_exercises(series)
+    if require_packages(list(_programs(series))):
+        check_exercises(series)
     named = base.named_files(series)
     remarks = series.remarks(base.assets.files | named)
     stop_at_mistakes(remarks)
     warnings = [str(remark) for remark in in_order(remarks)]
     return Edition(named, series.listing(), warnings, series.lessons)
+
+
+def _programs(series: Series) -> Iterator[Program]:
+    for reading in series.readings:
+        for placed in reading.cells:
+            cell, names = placed.cell, filter(None, map(series.folder.find, placed.files))
+            files = {PurePosixPath(name).name: series.folder.path / name for name in names}
+            codes = (cell.starter, cell.check, cell.solution)
+            yield Program(reading.report, placed.lines["cell"], codes, files)

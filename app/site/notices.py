@@ -2,12 +2,13 @@
 
 import json
 import re
+import zipfile
 from collections.abc import Iterator
 from importlib.metadata import distributions
 from pathlib import Path
 
 from boundarylab.core.datasets import TABLES
-from boundarylab.toolchain import downloads
+from boundarylab.toolchain import downloads, packages
 from boundarylab.toolchain.tools import STATIC
 
 _LICENCE_FILE = re.compile(r"(?i)licen[cs]e|copying|notice")
@@ -28,6 +29,7 @@ def notices() -> str:
         # Pyodide's npm package has no licence file, so its notices are kept with our source.
         ("Pyodide and CPython", (STATIC / "pyodide-notice.txt").read_text(encoding="utf-8")),
         *_wheels(),
+        *_scientific_wheels(),
         *_npm_packages(),
     ]
     return "\n\n".join(
@@ -36,11 +38,24 @@ def notices() -> str:
 
 
 def _wheels() -> Iterator[tuple[str, str]]:
-    packages = downloads.wasm_packages()
-    for wheel in sorted(distributions(path=[str(packages)]), key=lambda found: found.name.lower()):
-        files = [packages / file for file in wheel.files or [] if ".dist-info" in file.parts[0]]
+    folder = downloads.wasm_packages()
+    for wheel in sorted(distributions(path=[str(folder)]), key=lambda found: found.name.lower()):
+        files = [folder / file for file in wheel.files or [] if ".dist-info" in file.parts[0]]
         named = wheel.metadata.get_all("License-Expression") or wheel.metadata.get_all("License")
         yield f"{wheel.name} {wheel.version}", _texts(files) or f"Licence: {', '.join(named or [])}"
+
+
+def _scientific_wheels() -> Iterator[tuple[str, str]]:
+    """With the notices of the fonts and the libraries that they hold."""
+    folder = packages.wheels()
+    for wheel in sorted(folder.glob("*.whl")) if folder else ():
+        with zipfile.ZipFile(wheel) as archive:
+            names = [
+                name for name in archive.namelist() if _LICENCE_FILE.match(name.split("/")[-1])
+            ]
+            texts = [f"{name}:\n\n{archive.read(name).decode(errors='replace')}" for name in names]
+        name, version, *_ = wheel.name.split("-")
+        yield f"{name.replace('_', '-')} {version}", "\n\n".join(texts)
 
 
 def _npm_packages() -> Iterator[tuple[str, str]]:

@@ -44,11 +44,11 @@ def wasm_packages() -> Path:
     """The wheels for Pyodide, unpacked as in site-packages."""
 
     def make(folder: Path) -> None:
-        pins = [line for line in WHEEL_PINS.read_text().splitlines() if not line.startswith("#")]
+        pins = pins_in(WHEEL_PINS)
         with tempfile.TemporaryDirectory() as scratch:
             for position, pin in enumerate(pins, start=1):
                 say(f"  {position}/{len(pins)} {pin.split()[0]}")
-                _pip_download(pin, Path(scratch))
+                pip_download(pin, Path(scratch))
             for wheel in Path(scratch).glob("*.whl"):
                 with zipfile.ZipFile(wheel) as archive:
                     wanted = [n for n in archive.namelist() if not _UNUSED_IN_WHEELS.search(n)]
@@ -58,12 +58,16 @@ def wasm_packages() -> Path:
     return cached("wheels", key, "Downloading wheels with pip", make)
 
 
-def _pip_download(pin: str, folder: Path) -> None:
+def pins_in(path: Path) -> list[str]:
+    return [line for line in path.read_text().splitlines() if not line.startswith("#")]
+
+
+def pip_download(pin: str, folder: Path, *options: str) -> None:
     (folder / "pin.txt").write_text(pin)
     command = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:"]
     command += [f"--platform={platform}" for platform in PLATFORMS]
     command += [f"--python-version={PYTHON_VERSION}", "--require-hashes", "-r", "pin.txt"]
-    _fetch(command, f"pip could not download {pin.split()[0]}", folder)
+    _fetch([*command, *options], f"pip could not download {pin.split()[0]}", folder)
 
 
 def _npm_install(name: str, scope: str) -> Path:

@@ -1,6 +1,6 @@
 // The site's large files. Each has its content's hash in its name, so a kept copy is never stale.
 
-import { assetCacheOf, download, isIntact, keptCopy, leaveRoomForWork } from "./downloads.js";
+import { assetCacheOf, download, isIntact, keep, keptCopy } from "./downloads.js";
 import { forbidden } from "./policy.js";
 
 /** What widgets and code cells both run on. */
@@ -22,9 +22,10 @@ export function assetSize(name) {
 /**
  * @param {string} name
  * @param {(bytes: number) => void} [onProgress] told each change in how much has arrived
+ * @param {AbortSignal} [signal]
  * @returns {Promise<ArrayBuffer>}
  */
-export async function fetchAsset(name, onProgress) {
+export async function fetchAsset(name, onProgress, signal) {
   const address = assetAddress(name);
   const store = await openStore();
   const kept = store && (await keptCopy(store, address));
@@ -32,7 +33,7 @@ export async function fetchAsset(name, onProgress) {
     onProgress?.(kept.bytes.length);
     return kept.bytes.buffer;
   }
-  const { response, bytes } = await download(address, onProgress).catch(async (error) => {
+  const { response, bytes } = await download(address, onProgress, signal).catch(async (error) => {
     const cause =
       error instanceof TypeError
         ? ((await forbidden(address)) ?? "there is no connection")
@@ -42,10 +43,7 @@ export async function fetchAsset(name, onProgress) {
     throw new Error(text, { cause: error });
   });
   // At once, as a cell and the figures' worker want the same files. The store may be full.
-  store
-    ?.put(address, response)
-    .finally(() => leaveRoomForWork(store))
-    .catch(() => {});
+  if (store) keep(store, address, response).catch(() => {});
   return bytes.buffer;
 }
 

@@ -10,6 +10,9 @@ const STALLED_MS = 45_000;
 /** A reader's work shares the browser's quota with the assets, and comes first. */
 const ROOM_FOR_WORK = 5e6;
 
+/** The scientific packages are kept only for readers who import them, and give way first. */
+export const isPackage = (/** @type {string} */ address) => /\/package-[^/]*$/.test(address);
+
 /** @param {string} site */
 export const assetCacheOf = (site) => `boundarylab assets ${site}`;
 
@@ -51,13 +54,14 @@ export async function keptCopy(cache, address) {
  * If the host answers with an error, the `cause` is its status.
  * @param {string} address
  * @param {(bytes: number) => void} [onProgress] told each change in how much has arrived
+ * @param {AbortSignal} [signal]
  * @returns {Promise<Copy>}
  */
-export async function download(address, onProgress) {
+export async function download(address, onProgress, signal) {
   let failure;
   // The browser's own cache may hold a bad reply for as long as the host told it to.
   for (const cache of /** @type {const} */ (["force-cache", "reload"])) {
-    const { ok, status, headers, body } = await unlessStalled(fetch(address, { cache }));
+    const { ok, status, headers, body } = await unlessStalled(fetch(address, { cache, signal }));
     if (!ok || !body) {
       failure = new Error(`the server answered ${status}`, { cause: status });
       continue;
@@ -74,11 +78,33 @@ export async function download(address, onProgress) {
   throw failure;
 }
 
+/** Packages take turns to be kept, so that one too many is the only one to go. */
+let keeping = Promise.resolve();
+
+/** @param {Cache} cache @param {string} address @param {Response} response */
+export function keep(cache, address, response) {
+  const put = () => cache.put(address, response);
+  if (!isPackage(address)) return put().finally(() => leaveRoomForWork(cache));
+  const putIfItFits = async () => {
+    await put();
+    if (!(await hasRoom(cache, 0))) await cache.delete(address);
+  };
+  return (keeping = keeping.then(putIfItFits, putIfItFits));
+}
+
+/** Whether this much more can be kept, if need be in the packages' place. @param {Cache} cache @param {number} bytes */
+export async function makeRoom(cache, bytes) {
+  if (await hasRoom(cache, bytes)) return true;
+  const packages = (await cache.keys()).filter(({ url }) => isPackage(url));
+  await Promise.all(packages.map((request) => cache.delete(request)));
+  return packages.length > 0 && hasRoom(cache, bytes);
+}
+
 /**
  * Whether this much more could be kept. Browsers disguise their quota, so it is tried.
  * @param {Cache} cache @param {number} bytes
  */
-export async function hasRoom(cache, bytes) {
+async function hasRoom(cache, bytes) {
   const trial = new URL("/room-for-work", location.href);
   try {
     await cache.put(trial, new Response(new Uint8Array(bytes + ROOM_FOR_WORK)));
@@ -91,7 +117,7 @@ export async function hasRoom(cache, bytes) {
 
 /** Entry by entry, since a deleted cache takes up room while anyone has it open. @param {Cache} cache */
 export async function leaveRoomForWork(cache) {
-  if (await hasRoom(cache, 0)) return;
+  if (await makeRoom(cache, 0)) return;
   await Promise.all((await cache.keys()).map((request) => cache.delete(request)));
 }
 

@@ -1,12 +1,12 @@
 // Runs floor_app.py behind Panel's own link between a worker and a page.
 
-import { startPython } from "../../static/scripts/worker/python.js";
+import { newLibrary, startPython } from "../../static/scripts/worker/python.js";
 
 const bytes = async (name) => (await fetch(name)).arrayBuffer();
 const python = await startPython({
   wasm: bytes("python.wasm"),
   archives: ["base.bin", "panel.bin", "boundarylab.bin"].map(bytes),
-  spare: () => undefined,
+  library: newLibrary(),
 });
 python.runPython(await (await fetch("floor_app.py")).text());
 const [docs, items] = (await python.runPythonAsync("await document()")).toJs();

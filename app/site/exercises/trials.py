@@ -5,14 +5,13 @@ The build's Python would not do. It may be of another version, and have packages
 
 import json
 import secrets
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from boundarylab.site.python import bundle
+from boundarylab.site.python.under_node import cell_python, cell_python_key
 from boundarylab.toolchain.assets import node_job
-from boundarylab.toolchain.tools import STATIC, Files, cache_root, digest, say, write_files
+from boundarylab.toolchain.tools import STATIC, cache_root, digest, say
 
 TIME_LIMIT = 20  # seconds for each run
 _SCRIPT = Path(__file__).with_name("in_cell.py")
@@ -39,14 +38,13 @@ def results(trials: Sequence[Trial]) -> dict[Trial, Result]:
         return {}
     store = cache_root() / "trials"
     store.mkdir(parents=True, exist_ok=True)
-    archives = bundle.archives()
-    python = digest(_SCRIPT, _RUNNER, *archives.values(), str(TIME_LIMIT))
+    python = digest(_SCRIPT, _RUNNER, cell_python_key(), str(TIME_LIMIT))
     kept = {trial: store / _key(trial, python) for trial in trials}
     waiting = [trial for trial, path in kept.items() if not path.is_file()]
     if waiting:
         say("Trying the exercises…")
     while waiting:
-        lines = _run(waiting, archives)
+        lines = _run(waiting)
         for trial, line in zip(waiting, lines, strict=False):
             unfinished = store / f".{secrets.token_hex(4)}"
             unfinished.write_text(line, encoding="utf-8")
@@ -60,15 +58,13 @@ def _key(trial: Trial, python: str) -> str:
     return digest(python, repr(trial.code), trial.check, *files)
 
 
-def _run(trials: Sequence[Trial], archives: Files) -> list[str]:
+def _run(trials: Sequence[Trial]) -> list[str]:
     """A result for each trial, up to the first that Python did not survive."""
-    with tempfile.TemporaryDirectory() as scratch:
-        # The empty one stands in for Pyodide's own standard library.
-        write_files(Path(scratch), archives | {"empty.zip": bundle.zipped({})})
+    with cell_python() as archives:
         printed = node_job(
             _RUNNER.name,
             "The exercises could not be tried.",
-            archives={path.name: path for path in Path(scratch).iterdir()},
+            archives=archives,
             script=_SCRIPT.read_text(encoding="utf-8"),
             seconds=TIME_LIMIT,
             trials=[trial._asdict() | {"files": dict(trial.files)} for trial in trials],

@@ -89,6 +89,7 @@ export class Runs {
         const interrupt = button("Interrupt it", () => session.stop());
         setStatus("running", STAGES[stage], ...(stage === "waiting" ? [" ", interrupt] : []));
       },
+      loading: loadingMeter((...message) => setStatus("running", ...message)),
       show: (piece) => output.show(piece),
       finish: () => {
         this.#asked = null;
@@ -276,6 +277,17 @@ export class Runs {
     element.toggleAttribute("outdated", !this.caveat.hidden);
     output.element.ariaLabel = this.caveat.hidden ? "Output" : "Output, out of date";
   }
+}
+
+/** @param {(...message: (Node | string)[]) => void} say @returns {session.Run["loading"]} */
+function loadingMeter(say) {
+  const [bar, words] = [make("progress", { "aria-label": "Loading" }), make("span")];
+  // A screen reader says what is loading once, and is not read each new amount.
+  const meter = make("span", { class: "meter", "aria-live": "off" }, bar, words);
+  return ({ text, amount, progress }) => {
+    if (!meter.isConnected) say(text, " ", meter);
+    [bar.value, words.textContent] = [progress, amount];
+  };
 }
 
 /** @param {HTMLElement} line @param {string} text */

@@ -5,6 +5,7 @@
  * there is no network either, and no request can carry the learner's cookies.
  */
 import { fetchAsset, SHARED_ARCHIVES } from "../assets.js";
+import { HAS_PACKAGES, Supplier } from "../worker/supplier.js";
 import { withinLimit } from "./limits.js";
 
 /**
@@ -35,8 +36,6 @@ const LOAD_SECONDS = 20;
 // Sizes are twice as large, because one of Python's characters can be two of JavaScript's.
 const MAX = { printed: 110_000, reports: 12, reportSize: 21_000, plots: 50, plotSize: 3_000_000 };
 const REPORTS = ["value", "note", "advice", "error", "passed", "failed", "mark"];
-/** What Python may ask for, as when it first reads a workbook or one of the larger data sets. */
-const SPARES = Object.keys(ASSETS).filter((name) => /^(?!panel-).*\.zip$/.test(name));
 const ENDINGS = new Map([
   ["broken", "Python crashed. The next Run has a clean one."],
   [
@@ -72,8 +71,8 @@ export class Sandbox {
   #channel = new MessageChannel();
   /** @type {((piece: OutputPart) => void) | null} */
   #listener = null;
-  /** @type {Set<string>} */
-  #spares = new Set();
+  /** Its `supply` gives Python what some code needs, and need not wait for `ready`. */
+  supplier = new Supplier((name, bytes) => this.#give(name, bytes), ["rest.zip"]);
 
   /** @param {boolean} warm Import NumPy too, as nobody is waiting yet. */
   constructor(warm) {
@@ -104,8 +103,7 @@ export class Sandbox {
    * Resolves when the code has run, and rejects if Python ends first.
    * @param {import("./workspaces.js").Task & {files: File[]}} task
    * @param {(piece: OutputPart) => void} show
-   * @returns {Promise<{lacked: string, canGoOn: boolean}>} A spare archive that the code lacked,
-   *   if any, at which its output ends; and whether the next cell of its session can follow.
+   * @returns {Promise<boolean>} Whether the next cell of its session can follow.
    */
   async run({ files, ...task }, show) {
     this.used = true;
@@ -114,29 +112,24 @@ export class Sandbox {
     if (this.ended) throw new Error("Stopped.");
     const given = files.map(({ name }, index) => ({ name, bytes: contents[index] }));
     this.#channel.port1.postMessage({ ...task, files: given }, contents);
-    let lacked = "";
     return new Promise((resolve, reject) => {
       this.#listener = (piece) => {
         const { kind, text } = piece;
         if (kind === "ended") return reject(new Error(text));
         if (ENDINGS.has(kind)) return this.end(ENDINGS.get(kind));
-        if (kind === "needs") {
-          if (SPARES.includes(text) && !this.#spares.has(text)) lacked ||= text;
-        } else if (kind === "done" || kind === "spent") {
+        if (kind === "done" || kind === "spent") {
           this.#listener = null;
           if (kind === "spent") this.end();
-          resolve({ lacked, canGoOn: kind === "done" && piece.line === 1 });
+          resolve(kind === "done" && piece.line === 1);
         } else if (!allows(piece)) this.end(UNRULY);
-        else if (!lacked) show(piece);
+        else show(piece);
       };
     });
   }
 
-  /** @param {string} name An archive of modules or data that only some code uses. */
-  async supply(name) {
-    const bytes = await fetchAsset(name);
-    this.#spares.add(name);
-    this.#channel.port1.postMessage({ spare: name, bytes }, [bytes]);
+  /** @param {string} archive @param {ArrayBuffer} bytes */
+  #give(archive, bytes) {
+    this.#channel.port1.postMessage({ archive, bytes }, [bytes]);
   }
 
   /** Removing the frame ends its worker, whatever that is doing. */
@@ -152,9 +145,11 @@ export class Sandbox {
   async #start(warm) {
     const files = ["python.wasm", ...SHARED_ARCHIVES].map((name) => fetchAsset(name));
     const [, wasm, ...archives] = await Promise.all([this.#load(), ...files]);
-    this.#channel.port1.postMessage({ wasm, archives, warm }, [wasm, ...archives]);
+    const runtime = { wasm, archives, warm, hasPackages: HAS_PACKAGES };
+    this.#channel.port1.postMessage(runtime, [wasm, ...archives]);
     // Python starts while the modules that only some code imports are still on their way.
-    await Promise.all([this.supply("rest.zip"), this.#reply("ready")]);
+    const rest = fetchAsset("rest.zip").then((bytes) => this.#give("rest.zip", bytes));
+    await Promise.all([rest, this.#reply("ready")]);
   }
 
   async #load() {
@@ -181,7 +176,7 @@ export class Sandbox {
     return new Promise((resolve, reject) => {
       this.#listener = (piece) => {
         if (piece.kind === wanted) resolve(piece);
-        else if (piece.kind !== "needs") reject(new Error(piece.text));
+        else reject(new Error(piece.text));
       };
     });
   }

@@ -8,6 +8,7 @@ import { Sandbox } from "./sandbox.js";
  * @property {string} session Empty for a lone cell.
  * @property {Promise<Step[]>} steps One for each of the session's cells, down to the one pressed.
  * @property {(stage: "waiting" | "waking" | "running") => void} progress
+ * @property {(progress: import("../worker/supplier.js").Progress) => void} loading
  * @property {(piece: Piece) => void} show For what is about no step.
  * @property {() => void} finish Called once, however the run ends.
  *
@@ -16,7 +17,7 @@ import { Sandbox } from "./sandbox.js";
  * @property {File[]} files
  * @property {string} state Its cell's code and files.
  * @property {[string, string]} work The id of its saved work, and a digest of that.
- * @property {(steps: Step[]) => void} begin Given those down to this one. It may begin again.
+ * @property {(steps: Step[]) => void} begin Given those down to this one.
  * @property {(piece: Piece) => void} show
  * @property {(blocks: boolean) => void} finish Told whether it keeps later steps from running.
  */
@@ -30,6 +31,8 @@ let running = null;
 /** @type {Step | null} The part of it that has begun. */
 let current = null;
 let cleanWanted = false;
+/** Ends the downloads of the run that has its turn. */
+let downloads = new AbortController();
 
 /** @param {Run} run */
 export function start(run) {
@@ -71,6 +74,7 @@ function leave(run) {
   run.finish();
   if (place > 0) return;
   running = null;
+  downloads.abort();
   renew();
   if (queue.length) void takeTurn(queue[0]);
 }
@@ -81,8 +85,9 @@ async function takeTurn(run) {
   const python = sandbox;
   try {
     run.progress(python.used ? "running" : "waking");
-    const [steps] = await Promise.all([run.steps, python.ready.catch(explainStart)]);
+    const [steps] = await Promise.all([supplied(python, run), python.ready.catch(explainStart)]);
     if (queue[0] !== run) return;
+    if (python !== sandbox) return takeTurn(run); // Another cell was reset meanwhile.
     running = run;
     const { session } = run;
     const keys = steps.map(({ task }) => task.key);
@@ -91,22 +96,28 @@ async function takeTurn(run) {
       const step = (current = steps[place]);
       step.begin(steps.slice(0, place + 1));
       const files = newFiles(step, steps.slice(0, place));
-      const { lacked, canGoOn } = await python.run({ ...step.task, session, files }, step.show);
-      if (lacked) {
-        await python.supply(lacked);
-        const kept = session ? await python.resume(session, keys.slice(0, place)) : 0;
-        if (kept < place && queue[0] === run) finishStep(false);
-        place = kept;
-      } else if (queue[0] === run) {
-        finishStep(!canGoOn);
-        place = canGoOn ? place + 1 : steps.length;
-      }
+      const canGoOn = await python.run({ ...step.task, session, files }, step.show);
+      if (queue[0] === run) finishStep(!canGoOn);
+      place = canGoOn ? place + 1 : steps.length;
     }
   } catch (error) {
     const text = /** @type {Error} */ (error).message;
     if (queue[0] === run) (current ?? run).show({ kind: "error", text, line: 0 });
   }
   if (queue[0] === run) leave(run);
+}
+
+/** The run's steps, once all that they need has been fetched. @param {Sandbox} python @param {Run} run */
+async function supplied(python, run) {
+  const { signal } = (downloads = new AbortController());
+  const steps = await run.steps;
+  const codes = steps.flatMap(({ task }) => [task.code, task.check]);
+  const options = { files: steps.flatMap((step) => step.files), onProgress: run.loading, signal };
+  await python.supplier.supply(codes, options).catch((error) => {
+    throw new Error(`${error.message}\nThe code has not run. Press Run to try again.`);
+  });
+  if (!signal.aborted && !python.used) run.progress("waking");
+  return steps;
 }
 
 /** @param {boolean} blocks */

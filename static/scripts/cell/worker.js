@@ -1,5 +1,5 @@
 /** The cell's Python. sandbox.js evaluates this in a worker, and gives it PORT. */
-import { startPython } from "../worker/python.js";
+import { newLibrary, startPython } from "../worker/python.js";
 import { Workspaces } from "./workspaces.js";
 
 const MAX_MEMORY = 512 * 2 ** 20;
@@ -28,19 +28,16 @@ function serve(port) {
   const send = (kind, text = "", line = 0) => port.postMessage({ kind, text, line });
   /** @type {Workspaces} */
   let workspaces;
-  /** @type {Map<string, ArrayBuffer>} */
-  const spares = new Map();
+  const options = { hasPackages: false };
+  const library = newLibrary(options);
+  /** @type {Promise<void>[]} Archives are inflated as they come, even while Python starts. */
+  const unpacking = [];
 
-  /** A worker that is running Python cannot wait for a download. @param {string} name */
-  function spare(name) {
-    if (!spares.has(name)) send("needs", name);
-    return spares.get(name);
-  }
-
-  /** @param {{wasm: ArrayBuffer, archives: ArrayBuffer[], warm: boolean}} runtime */
-  async function start({ wasm, archives, warm }) {
+  /** @param {{wasm: ArrayBuffer, archives: ArrayBuffer[], warm: boolean, hasPackages: boolean}} runtime */
+  async function start({ wasm, archives, warm, hasPackages }) {
+    options.hasPackages = hasPackages;
     try {
-      const python = await startPython({ wasm, archives, spare });
+      const python = await startPython({ wasm, archives, library });
       // Nothing writes to it. Without one, WebKit cannot end a loop that stays in WebAssembly.
       python.setInterruptBuffer(new Int32Array(1));
       workspaces = new Workspaces(python, python.pyimport("boundarylab.cell.runner").Runner(send));
@@ -55,9 +52,9 @@ function serve(port) {
     send("ready");
   }
 
-  port.onmessage = ({ data }) => {
+  port.onmessage = async ({ data }) => {
     if (data.wasm) return start(data);
-    if (data.spare) return spares.set(data.spare, data.bytes);
+    if (data.archive) return unpacking.push(library.add(data.archive, data.bytes));
     try {
       if (data.keys) return send("done", "", workspaces.resume(data.session, data.keys));
       const canGoOn = workspaces.run(data, (piece) => port.postMessage(piece));

@@ -1,9 +1,17 @@
-// Keeps one whole release for use offline.
+// Keeps one whole release for use offline, but for the packages, which assets.js adds when it has
+// fetched them.
 //
 // A page names its assets by their hashes, so it can never get those of another release. Pages
 // therefore come from the network when there is one, and assets from the cache when it has them.
 
-import { assetCacheOf, download, hasRoom, keptCopy, leaveRoomForWork } from "../downloads.js";
+import {
+  assetCacheOf,
+  download,
+  isPackage,
+  keptCopy,
+  leaveRoomForWork,
+  makeRoom,
+} from "../downloads.js";
 
 const worker = /** @type {any} */ (globalThis);
 const SITE = worker.registration.scope;
@@ -12,6 +20,7 @@ const PAGE_CACHES = `boundarylab pages ${SITE} `;
 const PAGE_CACHE = PAGE_CACHES + RELEASE.id;
 const ASSET_LIST = `${SITE}asset-list`;
 const ASSET_PATHS = Object.keys(RELEASE.assets);
+const ALWAYS_KEPT = ASSET_PATHS.filter((path) => !isPackage(path));
 const PATIENCE_MS = 4000;
 
 /** Whether something else has taken the site's place on the host. */
@@ -48,7 +57,7 @@ worker.addEventListener("fetch", (/** @type {any} */ event) => {
 
 async function install() {
   const assets = await caches.open(ASSET_CACHE);
-  for (const path of ASSET_PATHS) await keptCopy(assets, address(path)); // drops a damaged one
+  for (const path of ALWAYS_KEPT) await keptCopy(assets, address(path)); // drops a damaged one
   await keepWhatIsMissing();
   await worker.skipWaiting();
 }
@@ -56,12 +65,12 @@ async function install() {
 async function keepWhatIsMissing() {
   const assets = await caches.open(ASSET_CACHE);
   const kept = new Set((await assets.keys()).map(({ url }) => url));
-  const missing = ASSET_PATHS.filter((path) => !kept.has(address(path)));
+  const missing = ALWAYS_KEPT.filter((path) => !kept.has(address(path)));
   const hasPages = !!(await caches.match(ASSET_LIST, { cacheName: PAGE_CACHE }));
   if (hasPages && !missing.length) return;
   const size = missing.reduce((sum, path) => sum + RELEASE.assets[path], 0);
   try {
-    if (!(await hasRoom(assets, size + (hasPages ? 0 : RELEASE.pagesSize)))) {
+    if (!(await makeRoom(assets, size + (hasPages ? 0 : RELEASE.pagesSize)))) {
       throw new Error("This browser has no room for an offline copy.");
     }
     for (const url of missing.map(address)) await assets.put(url, (await download(url)).response);

@@ -4,30 +4,24 @@
 import { unzipSync } from "fflate";
 import { loadPyodide } from "pyodide";
 import createPyodideModule from "pyodide/pyodide.asm.mjs";
+import { ENVIRONMENT, Library } from "./library.js";
 
-/** @typedef {import("pyodide").PyodideAPI} Python */
-/** @typedef {ArrayBuffer | Promise<ArrayBuffer>} Bytes */
+/** @import {Bytes, Options, Python} from "./library.js" */
 
-const LIBRARY = "/lib/python3.14/site-packages";
 const NOWHERE = "file:///pyodide/";
 const EMPTY_ZIP = Uint8Array.of(0x50, 0x4b, 5, 6, ...Array(18).fill(0));
 // In a worker, an iPad cannot be told from a Mac. Chromium calls itself AppleWebKit/537.
 const IS_WEBKIT = navigator.userAgent.includes("AppleWebKit/6");
 
-/** The file system holds these same bytes. @type {Map<string, Uint8Array>} by path */
-const unpacked = new Map();
+/** @param {Options} [options] */
+export const newLibrary = (options) => new Library(unzipSync, options);
 
 /**
- * @param {object} files
- * @param {Bytes} files.wasm
- * @param {Bytes[]} files.archives
- * @param {(archive: string) => ArrayBuffer | undefined} files.spare gives an archive of unused
- *   modules, at the moment when one of them is imported
+ * @param {{wasm: Bytes, archives: Bytes[], library: Library}} parts
  * @returns {Promise<Python>}
  */
-export async function startPython({ wasm, archives, spare }) {
-  unpacked.clear();
-  const contents = Promise.all(archives.map(inflate));
+export async function startPython({ wasm, archives, library }) {
+  const contents = Promise.all(archives.map((bytes) => library.inflate(bytes)));
 
   // Pyodide always fetches these two files itself, and waits for ever if compiling fails.
   const { fetch } = globalThis;
@@ -46,25 +40,16 @@ export async function startPython({ wasm, archives, spare }) {
     };
     loadPyodide({
       indexURL: NOWHERE,
-      env: { PYTHONPATH: LIBRARY },
+      env: ENVIRONMENT,
       lockFileContents: /** @type {any} */ ({ info: { abi_version: "2026_0" }, packages: {} }),
       createPyodideModule,
-      fsInit: async (fs) => (await contents).splice(0).forEach((files) => write(fs, files)),
+      fsInit: async (fs) => (await contents).splice(0).forEach((files) => library.write(fs, files)),
     }).then(resolve, reject);
   }).finally(() => {
     globalThis.fetch = fetch;
     Object.assign(WebAssembly, { instantiateStreaming, Module });
   });
-
-  /** @param {string} archive @param {string} path */
-  const unpackSpare = (archive, path) => {
-    const bytes = spare(archive);
-    if (bytes)
-      write(python.FS, unzipSync(new Uint8Array(bytes), { filter: (f) => f.name === path }));
-    return !!bytes;
-  };
-  const { SpareModules } = python.pyimport("boundarylab.runtime.imports");
-  SpareModules(`${LIBRARY}/spare-modules.json`, unpackSpare).install();
+  library.serve(python);
   return python;
 }
 
@@ -79,35 +64,4 @@ function refuseTrampoline(Module, [bytes]) {
     throw new WebAssembly.CompileError("wasm-GC is not safe here.");
   }
   return new Module(bytes);
-}
-
-/** Let imports go round the file system. @param {Python} python */
-export function importFromMemory(python) {
-  const { UnpackedModules } = python.pyimport("boundarylab.runtime.imports");
-  UnpackedModules(LIBRARY, (/** @type {string} */ path) => unpacked.get(path)).install();
-}
-
-/** Add an archive to a Python that is running. @param {Python} python @param {Bytes} bytes */
-export async function unpack(python, bytes) {
-  write(python.FS, await inflate(bytes));
-  python.pyimport("sys").path_importer_cache.clear(); // `invalidate_caches` imports a dozen modules
-}
-
-/** @param {Bytes} pack */
-async function inflate(pack) {
-  const zip = new Response(await pack).body?.pipeThrough(new DecompressionStream("deflate"));
-  return unzipSync(new Uint8Array(await new Response(zip).arrayBuffer()));
-}
-
-/** @param {any} fs @param {Record<string, Uint8Array>} files */
-function write(fs, files) {
-  const folders = new Set();
-  for (const [name, content] of Object.entries(files)) {
-    const path = `${LIBRARY}/${name}`;
-    const folder = path.slice(0, path.lastIndexOf("/"));
-    if (!folders.has(folder)) fs.mkdirTree(folder);
-    folders.add(folder);
-    fs.writeFile(path, content, { canOwn: true });
-    unpacked.set(path, content);
-  }
 }

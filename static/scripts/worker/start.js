@@ -7,6 +7,7 @@ import {
   importAsset,
   SHARED_ARCHIVES,
 } from "../assets.js";
+import { HAS_PACKAGES, Supplier } from "./supplier.js";
 
 /** @typedef {{text: string, progress: number, downloaded?: boolean}} Stage */
 
@@ -19,8 +20,6 @@ const PANEL_STEPS = [
   "panel.custom",
   "boundarylab.runtime.documents",
 ];
-
-/** @type {Map<string, ArrayBuffer | undefined>} */ const spares = new Map();
 
 /** @param {(stage: Stage) => void} announce */
 export async function start(announce) {
@@ -35,10 +34,12 @@ export async function start(announce) {
   panel.catch(() => {}); // `loadPanel` says why
   // Pyodide's script is large, so the downloads do not wait for it.
   /** @type {typeof import("./python.js")} */
-  const { importFromMemory, startPython, unpack } = await importAsset("python.js", "runs Python");
-  const python = await startPython({ wasm, archives, spare });
+  const { newLibrary, startPython } = await importAsset("python.js", "runs Python");
+  // A widget's import cannot be foreseen, nor wait for a promise, so its fetch blocks.
+  const library = newLibrary({ hasPackages: HAS_PACKAGES, fetchSpare: fetchAssetBlocking });
+  const python = await startPython({ wasm, archives, library });
+  const supplier = new Supplier((name, bytes) => library.add(name, bytes), DOWNLOADS);
   announce({ text: "Loading NumPy…", progress: 0.8, downloaded: true });
-  importFromMemory(python);
 
   const collector = python.pyimport("gc");
   /** What an import makes is there to stay, so collecting is wasted. @param {string} name */
@@ -56,13 +57,13 @@ export async function start(announce) {
   async function loadPanel() {
     const bytes = panel ?? fetchAsset("panel.bin");
     panel = null;
-    await unpack(python, bytes);
+    await library.add("panel.bin", bytes);
     for (const name of PANEL_STEPS) {
       await new Promise((resume) => setTimeout(resume));
       load(name);
     }
   }
-  return { python, figures, loadPanel: once(loadPanel) };
+  return { python, figures, loadPanel: once(loadPanel), supply: supplier.supply.bind(supplier) };
 }
 
 /**
@@ -90,10 +91,4 @@ function download(announce) {
       announce({ text: "Downloading Python…", progress: (0.55 * received) / total });
     }),
   );
-}
-
-/** An import cannot wait for a promise, so this blocks. @param {string} archive */
-function spare(archive) {
-  if (!spares.get(archive)) spares.set(archive, fetchAssetBlocking(archive));
-  return spares.get(archive);
 }

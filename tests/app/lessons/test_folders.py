@@ -13,6 +13,7 @@ from boundarylab.site.builder import Base
 from boundarylab.site.edition import edition
 from boundarylab.site.exercises import trials
 from boundarylab.site.exercises.checking import check_exercises
+from boundarylab.site.python import bundle
 from boundarylab.toolchain.tools import STATIC, BuildError, files_in
 from support.authoring import write
 
@@ -72,8 +73,8 @@ def test_a_cell_in_html_is_tried_and_a_file_that_was_not_given_is_named(tried):
 
 
 def test_an_endless_run_is_ended_and_only_what_changed_is_run_again(tmp_path, monkeypatch):
-    archives = trials.bundle.archives()
-    monkeypatch.setattr(trials.bundle, "archives", lambda: archives)
+    archives = bundle.archives()
+    monkeypatch.setattr(bundle, "archives", lambda: archives)
     monkeypatch.setattr(trials, "cache_root", lambda: tmp_path)
     monkeypatch.setattr(trials, "TIME_LIMIT", 2)
     data = write(tmp_path, {"a.txt": "before"}) / "a.txt"
