@@ -56,6 +56,7 @@ function serve(port) {
     if (data.wasm) return start(data);
     if (data.archive) return unpacking.push(library.add(data.archive, data.bytes));
     try {
+      await Promise.all(unpacking);
       if (data.keys) return send("done", "", workspaces.resume(data.session, data.keys));
       const canGoOn = workspaces.run(data, (piece) => port.postMessage(piece));
       send(full ? "spent" : "done", "", Number(canGoOn));

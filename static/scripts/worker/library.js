@@ -56,6 +56,8 @@ export class Library {
     const folders = new Set();
     for (const [name, content] of Object.entries(files)) {
       const path = `${FOLDER}/${name}`;
+      // The first copy stays. NumPy's modules lack docstrings, and another numpy.ma would miss them.
+      if (this.#unpacked.has(path)) continue;
       const folder = path.slice(0, path.lastIndexOf("/"));
       if (!folders.has(folder)) fs.mkdirTree(folder);
       folders.add(folder);
