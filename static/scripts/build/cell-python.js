@@ -40,7 +40,8 @@ export async function startCellPython({ modules, archives }) {
     },
   });
   library.serve(python);
-  const given = new Set();
+  await library.add("rest.zip", read("rest.zip"));
+  const given = new Set(["rest.zip"]);
 
   /**
    * Give Python what a browser would fetch for this code. Call it before the code runs.
@@ -48,7 +49,7 @@ export async function startCellPython({ modules, archives }) {
    * @param {Record<string, string>} files their paths, by the names that the code opens
    */
   async function supply(codes, files = {}) {
-    const needed = ["rest.zip", ...(await needsOnDisk(codes, files))];
+    const needed = await needsOnDisk(codes, files);
     const missing = new Set(needed.filter((name) => name in archives && !given.has(name)));
     for (const name of missing) await library.add(name, read(name));
     for (const name of missing) given.add(name);
