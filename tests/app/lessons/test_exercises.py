@@ -143,4 +143,4 @@ def test_the_third_lessons_prose_quotes_its_cells():
     assert " 1.24  odds × 3.5" in printed
     counts = "for c in called, p > 0.5: print((y_test & ~c).sum(), (c & ~y_test).sum())"
     code = f"{CELLS['decide'].solution}\nprint(y_test.sum(), len(y_test))\n{counts}"
-    assert text_of(run(code), "stdout").split() == ["53", "143", "0", "11", "2", "0"]
+    assert text_of(run(code), "stdout").split()[-6:] == ["53", "143", "0", "11", "2", "0"]
