@@ -74,7 +74,7 @@ def _build(folder: Path | None, out: Path, solutions: bool, chosen_key: Path | N
     else:
         built = edition(base, folder, solutions=solutions)
         publish(base.whole_site(built.named), out)
-        lessons = base.course + built.lessons
+        lessons = built.lessons
         print(built.listing, flush=True)
         for warning in built.warnings:
             say(warning)

@@ -12,21 +12,10 @@ from markdown_it.token import Token
 
 from boundarylab.core.spelling import did_you_mean
 from boundarylab.lessons import dialect, elements
+from boundarylab.lessons.contents import COURSE
 from boundarylab.lessons.folder import Folder, is_lesson
 from boundarylab.lessons.report import Report, line_of
 
-COURSE = (
-    "boundaries",
-    "bending",
-    "softmax",
-    "clouds",
-    "margins",
-    "tuning",
-    "kernels",
-    "decisions",
-    "solver",
-    "glossary",
-)
 _OWN_SCHEMES = ("set", "mark")
 _SINGLE = ("href", "src", "poster", "data", "xlink:href")
 _LISTS = {"srcset": r"(?:^|(?<=,))(\s*)([^\s,]+)", "files": r"(\s*)([^,]*[^\s,])"}
@@ -114,7 +103,7 @@ class Addresses:
             if not {source, self.report.path.name} <= set(self.folder.drafts):
                 self.folder.public_file(source)
             return source.removesuffix(".md")
-        return stem.lower() if stem.lower() in COURSE else ""
+        return stem.lower() if stem.lower() in COURSE and not self.folder.find(name) else ""
 
     def _file(self, typed: str, line: int) -> str:
         if typed.endswith(".html") and not self.folder.find(typed):

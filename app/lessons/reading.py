@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from boundarylab.lessons import dialect, fences, figures, questions, slides, tags, typesetting
 from boundarylab.lessons.addresses import Addresses, Link, paths_in
+from boundarylab.lessons.cover import Cover, cover_of
 from boundarylab.lessons.folder import Folder
 from boundarylab.lessons.formulas import MATH
 from boundarylab.lessons.report import Remark, Report, line_of, stop_at_mistakes
@@ -28,6 +29,7 @@ class Lesson:
     body: Markup
     files: list[str]  # that its page refers to, as paths within its folder
     key: questions.Key = field(default_factory=dict)  # which the page may lack
+    cover: Cover = field(default_factory=Cover)
 
 
 @dataclass(frozen=True)
@@ -84,8 +86,11 @@ def _read(source: str, folder: Folder, report: Report, solutions: bool) -> Parse
     # What only an answer refers to is left out with the answer.
     named = addresses.files | {name for cell in cells for name in cell.files if folder.find(name)}
     files = sorted(named & paths_in(heading + lede + body))
+    cover = cover_of(body)
     body = slides.with_attributes(tags.with_posters(body))
-    lesson = Lesson(report.path.stem, title, heading, lede, summary, sections, body, files, key)
+    lesson = Lesson(
+        report.path.stem, title, heading, lede, summary, sections, body, files, key, cover
+    )
     return ParsedLesson(lesson, report, addresses.links, cells)
 
 

@@ -10,11 +10,13 @@ from itertools import filterfalse
 from pathlib import Path
 
 from boundarylab.core.spelling import did_you_mean
-from boundarylab.lessons import elements, private
-from boundarylab.lessons.addresses import COURSE, Link, outside, paths_in
+from boundarylab.lessons import contents, elements, private
+from boundarylab.lessons.addresses import Link, outside, paths_in
+from boundarylab.lessons.contents import COURSE, Contents
 from boundarylab.lessons.folder import Folder, is_lesson
+from boundarylab.lessons.moved import MOVED
 from boundarylab.lessons.reading import Lesson, ParsedLesson, read
-from boundarylab.lessons.report import Remark
+from boundarylab.lessons.report import Remark, Report
 from boundarylab.toolchain.tools import Files
 
 _REFERRING = (".html", ".htm", ".svg", ".css")  # files that may need others in turn
@@ -31,12 +33,14 @@ class Series:
     readings: list[ParsedLesson]
     files: dict[str, Path]  # to be published beside the lessons, by their paths in the folder
     about_files: list[Remark]
+    contents: Contents
 
     @classmethod
     def read(cls, path: Path, *, solutions: bool = True, drafts: bool = False) -> "Series":
         folder = Folder.read(path)
         readings = [_reading(folder, name, solutions) for name in folder.lessons(drafts=drafts)]
-        series = cls(folder, readings, {}, list(folder.mistakes))
+        order, mistakes = contents.read(folder, [each.lesson.name for each in readings])
+        series = cls(folder, readings, {}, [*folder.mistakes, *mistakes], order)
         for lesson in series.lessons:
             for name in lesson.files:
                 series._publish(name)
@@ -49,14 +53,14 @@ class Series:
     def lessons(self) -> list[Lesson]:
         return [reading.lesson for reading in self.readings]
 
-    def remarks(self, site: Files) -> list[Remark]:
-        """Everything that is wrong, given the files of the finished site."""
+    def remarks(self, site: Files, moved: dict[str, dict[str, str]]) -> list[Remark]:
+        """Everything that is wrong, given the finished site's files, and its `Course.moved`."""
         remarks = list(self.about_files)
         for reading in self.readings:
             report = reading.report.copy()
             for link in reading.links:
                 with report.at(link.line):
-                    self._check(link, site)
+                    self._check(link, site, moved, report)
             remarks += report.remarks
         return remarks
 
@@ -66,6 +70,7 @@ class Series:
         lines = [f"From {self.folder.path}, the site has:"]
         for name in pages:
             note = "  (a draft, which `build` leaves out)" if name in self.folder.drafts else ""
+            note += "  (in place of the site's own)" * (Path(name).stem.lower() in COURSE)
             lines.append(f"  lessons/{name.removesuffix('.md')}.html{note}")
         lines += [f"  lessons/{name}" for name in sorted(self.files)]
         left = self._left_out()
@@ -80,6 +85,7 @@ class Series:
 
     def _left_out(self) -> list[str]:
         used = {*self.files.values(), *(reading.report.path for reading in self.readings)}
+        used.add(self.folder.path / self.folder.find(contents.LIST))
         return [name for name in self.folder.names if self.folder.path / name not in used]
 
     def _publish(self, name: str) -> None:
@@ -113,28 +119,34 @@ class Series:
     def _misnamed(self) -> Iterator[Remark]:
         unlinked = (name for name in self.folder.names if name not in self.files)
         yield from private.strays(self.folder.path, filterfalse(self.folder.is_private, unlinked))
-        for reading in self.readings:
-            if (name := reading.lesson.name).lower() in COURSE:
-                text = f"The site has a lesson called {name}. Give yours another name."
-                yield Remark(reading.report.path, 0, text, True)
         for name in filterfalse(self.folder.is_private, self._left_out()):
             if re.fullmatch(r"[^/]+\.(md|markdown|md\.txt)", name, re.I) and not is_lesson(name):
                 text = "This is not read as a lesson, whose name ends in .md."
                 yield Remark(self.folder.path / name, 0, text)
 
-    def _check(self, link: Link, site: Files) -> None:
+    def _check(
+        self, link: Link, site: Files, moved: dict[str, dict[str, str]], report: Report
+    ) -> None:
         spellings = (link.path, f"{link.path}.html", posixpath.join(link.path, "index.html"))
         path = next((p for p in map(posixpath.normpath, spellings) if p in site), "")
         shown = posixpath.relpath(link.path, "lessons")
         if not path and os.path.isfile(self.folder.path / shown):  # noqa: PTH113 (it never raises)
             raise ValueError(outside(shown))
+        lesson = shown.removesuffix(".html")
+        if not path and lesson in COURSE:
+            raise ValueError(f"{contents.LIST} leaves out {lesson}, so no lesson can link to it.")
         if not path:
             pages = (posixpath.relpath(name, "lessons") for name in site if name.endswith(".html"))
             raise ValueError(f"The site has no {shown}.{did_you_mean(shown, pages)}")
         # With = in it, a fragment holds a figure's settings.
         if link.fragment not in ("", "top") and "=" not in link.fragment and path.endswith(".html"):
             anchors = _anchors(site[path])
-            if link.fragment not in anchors:
+            if link.fragment in (*anchors, *moved.get(lesson, ())):
+                return
+            if home := MOVED.get(lesson, {}).get(link.fragment):
+                text = f"#{link.fragment} is now in our lesson {home}, which this site lacks."
+                report.warn(link.line, f"{text} The link leads to the top of {shown}.")
+            else:
                 advice = did_you_mean(f"#{link.fragment}", (f"#{each}" for each in anchors))
                 raise ValueError(f"{shown} has no anchor #{link.fragment}.{advice}")
 

@@ -10,7 +10,8 @@ from typing import NamedTuple, TypeVar
 from boundarylab.figure.page.standalone import STYLESHEETS
 from boundarylab.figure.settings import VERSION
 from boundarylab.lessons import posters
-from boundarylab.lessons.addresses import COURSE
+from boundarylab.lessons.contents import COURSE
+from boundarylab.lessons.course import Course
 from boundarylab.lessons.reading import Lesson, read_lesson
 from boundarylab.lessons.series import Series
 from boundarylab.site.bokeh_script import private_bokeh
@@ -62,7 +63,7 @@ class Base(NamedTuple):
             named = {f"lessons/{name}": path.read_bytes() for name, path in beside.items()}
         except OSError as error:
             raise BuildError(f"{error.filename} cannot be read: {error.strerror}.") from None
-        named |= pages(self.assets, self.course, series.lessons if series else [])
+        named |= pages(self.assets, Course.of(self.course, series))
         return named | entry_points(self.assets.path("main.js")) | {"licences.txt": self.licences}
 
     def whole_site(self, named: Files) -> Files:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from boundarylab.lessons import contents
+from boundarylab.lessons.course import Course
 from boundarylab.lessons.folder import is_lesson, names_in
 from boundarylab.lessons.reading import Lesson
 from boundarylab.lessons.report import in_order, stop_at_mistakes
@@ -18,7 +20,7 @@ class Edition(NamedTuple):
     named: Files  # all but the assets and the service worker
     listing: str
     warnings: list[str]
-    lessons: list[Lesson]
+    lessons: list[Lesson]  # ours too
 
 
 def require_lessons(folder: Path, out: Path | None = None) -> None:
@@ -27,7 +29,7 @@ def require_lessons(folder: Path, out: Path | None = None) -> None:
             f"{folder} is inside {out}, so its answers and private files would be published "
             "with the site. Choose another --out."
         )
-    if not any(map(is_lesson, names_in(folder))):
+    if not any(is_lesson(name) or name.lower() == contents.LIST for name in names_in(folder)):
         advice = " Give --lessons the folder that it is in." if folder.is_file() else ""
         raise BuildError(f"There are no lessons (.md files) in {folder}.{advice}")
 
@@ -37,11 +39,11 @@ def edition(base: Base, folder: Path, *, solutions: bool = True, drafts: bool = 
     series = Series.read(folder, solutions=solutions, drafts=drafts)
     if require_packages(list(_programs(series))):
         check_exercises(series)
-    named = base.named_files(series)
-    remarks = series.remarks(base.assets.files | named)
+    named, course = base.named_files(series), Course.of(base.course, series)
+    remarks = series.remarks(base.assets.files | named, course.moved)
     stop_at_mistakes(remarks)
     warnings = [str(remark) for remark in in_order(remarks)]
-    return Edition(named, series.listing(), warnings, series.lessons)
+    return Edition(named, series.listing(), warnings, course.lessons)
 
 
 def _programs(series: Series) -> Iterator[Program]:

@@ -1,7 +1,6 @@
 """The site's HTML pages. The teachers' reference of settings is read from the widgets."""
 
 import json
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
@@ -12,7 +11,7 @@ from pygments.lexers import PythonLexer
 from boundarylab.figure.base import SECTIONS
 from boundarylab.figure.settings import expected
 from boundarylab.lessons import posters
-from boundarylab.lessons.reading import Lesson
+from boundarylab.lessons.course import Course
 from boundarylab.site.entry_points import loader
 from boundarylab.toolchain.assets import Assets, classic_script, styles
 from boundarylab.toolchain.templates import templates
@@ -27,6 +26,7 @@ PAGE_SCRIPTS = {
     "teach": "teach/page.js",
     "present": "slides/page.js",
     "work": "coursework/page.js",
+    "cards": "coursework/cards.js",
 }
 
 
@@ -57,7 +57,7 @@ def _setting_entry(parameter: Any) -> SettingEntry:
     return SettingEntry(parameter.name, default, values, parameter.doc)
 
 
-def pages(assets: Assets, course: Sequence[Lesson], extra: Sequence[Lesson]) -> Files:
+def pages(assets: Assets, course: Course) -> Files:
     environment = templates()
     widgets = [widget_entry(name) for name in catalog.NAMES]
     environment.globals.update(
@@ -71,7 +71,6 @@ def pages(assets: Assets, course: Sequence[Lesson], extra: Sequence[Lesson]) -> 
             classic_script("embed/frame.js", any_browser=True, SITE_SCRIPT=assets.path("site.js"))
         ),
         course=course,
-        extra=extra,
         widgets=widgets,
     )
     written: Files = {}
@@ -87,10 +86,9 @@ def pages(assets: Assets, course: Sequence[Lesson], extra: Sequence[Lesson]) -> 
     solver = (CORE / "solvers" / "smo.py").read_text(encoding="utf-8")
     coloured = highlight(solver, PythonLexer(), HtmlFormatter(nowrap=True))
     write("smo.html", "smo.html", source=Markup(coloured))
-    for series in (course, extra):
-        for lesson, following in zip(series, [*series[1:], None], strict=False):
-            path, has_figures = f"lessons/{lesson.name}.html", "<boundary-lab" in lesson.body
-            write(path, "lesson.html", has_figures, lesson=lesson, following=following)
+    for lesson in course.lessons:
+        path, has_figures = f"lessons/{lesson.name}.html", "<boundary-lab" in lesson.body
+        write(path, "lesson.html", has_figures, lesson=lesson)
     for widget in widgets:
         write(f"embed/{widget.name}.html", "embed.html", widget=widget)
     write("embed/cell.html", "embed.html", widget=None)

@@ -51,8 +51,16 @@ def test_a_lesson_becomes_a_page_of_the_site(browser, tmp_path):
         cell.get_by_role("button", name="Put it in the editor").click()
         expect(run_cell(cell).locator(".passed")).to_be_visible()
 
-        page.get_by_role("link", name="What does C buy?").click()
+        page.locator(".next", has_text="What does C buy?").click()
         page.wait_for_url("**/the-cost.html")  # and for its scripts
+        note = page.get_by_text("You moved a point")
+        figure = Figure(page.locator("boundary-lab")).wait()
+        page.locator(".task .kicker").click()
+        expect(note).to_be_hidden()
+        figure.drag("point", 0, to=(0, 0))
+        expect(note).to_be_visible()
+        figure.press("Reset")
+        expect(note).to_be_hidden()
         page.get_by_text("Answer", exact=True).click()
         page.get_by_role("button", name="Show me").click()
         expect(page.locator(".task.met")).to_contain_text("Done")

@@ -44,7 +44,8 @@ def test_every_step_shows_its_state_in_the_window_and_every_answer_meets_its_tas
     page.set_viewport_size(PROJECTOR)
     page.goto(f"{site}lessons/{lesson}.html")
     first_plot = page.locator("boundary-lab .area").first
-    for size in (HANDSET, PROJECTOR):
+    opens_on_a_figure = body(lesson).startswith('<div class="staged"')
+    for size in (HANDSET, PROJECTOR) * opens_on_a_figure:
         page.set_viewport_size(size)
         box = first_plot.bounding_box()
         assert box["y"] + box["height"] < size["height"]
@@ -103,6 +104,33 @@ def test_on_a_wide_screen_the_reader_scrolls_takes_over_and_comes_back(page, sit
     expect(page.locator("main > p:focus")).to_contain_text("A classifier answers")
 
 
+def test_a_task_in_view_counts_on_the_digits_shown_and_outlasts_a_scroll(page, site):
+    page.set_viewport_size({"width": 1366, "height": 768})
+    page.goto(f"{site}lessons/decisions.html")
+    tumours = story(page, "tumours")
+    task = tumours.block.locator(".task").first
+    number = task.locator("xpath=preceding-sibling::*[@data-changes]").count() + 1
+
+    def bring_task_to(top):
+        task.evaluate("(task, top) => scrollBy(0, task.getBoundingClientRect().top - top)", top)
+
+    bring_task_to(384)
+    tumours.expect_step(number)
+    bring_task_to(480)
+    tumours.expect_step(number - 1)
+    tumours.figure.element.hover()
+    tumours.figure.set(threshold=0.17)
+    expect(task.locator(".verdict")).to_be_empty()
+    tumours.figure.set(threshold=0.15)
+    expect(task.locator(".verdict")).to_have_text("✓ Done")
+    tumours.expect_step(number)
+    expect(tumours.figure.element.locator(".readouts")).to_contain_text("Recall95.0%")
+    bring_task_to(200)
+    page.evaluate("new Promise(requestAnimationFrame)")
+    assert tumours.figure.settings["threshold"] == 0.15
+    assert tumours.figure.results["recall"] < 0.95
+
+
 def test_steps_taken_while_python_wakes_are_not_lost(page, host):
     host.gate.clear()
     try:
@@ -130,7 +158,7 @@ def test_steps_taken_while_python_wakes_are_not_lost(page, host):
 def test_on_a_phone_the_quiz_and_the_opened_test_set_outlast_a_reload(browser, host):
     with watched_page(browser, [host.origin], **phone() | {"viewport": HANDSET}) as page:
         leave_behind(page, host, sample("figure-v1.json"))
-        page.goto(f"{host.url}lessons/margins.html")
+        page.goto(f"{host.url}lessons/tuning.html")
         folds, places = story(page, "folds"), set()
         for number in range(2, 5):
             folds.next.tap()
@@ -143,15 +171,24 @@ def test_on_a_phone_the_quiz_and_the_opened_test_set_outlast_a_reload(browser, h
         eventually(lambda: "folds" in [record["id"] for record in stored(page, "step")])
 
         page.reload()
-        quiz = story(page, "quiz")
-        assert quiz.figure.results["score"] == {"right": 2, "wrong": 1}
-        quiz.figure.press("Kernel SVM")
-        assert sum(quiz.figure.results["score"].values()) == 4
-        eventually(lambda: '"answer": "kernel"' in json.dumps(stored(page, "step")))
         folds = story(page, "folds")
         folds.expect_step(5)
         assert folds.figure.results["test_error"] is not None
 
+        page.goto(f"{host.url}lessons/kernels.html")
+        quiz = story(page, "quiz")
+        message = quiz.figure.element.locator(".message")
+        expect(message).to_contain_text("Which is the simplest")
+        for part in (message, quiz.figure.element.get_by_role("button", name="Kernel SVM")):
+            expect(part).to_be_in_viewport(ratio=1)
+        assert quiz.figure.results["score"] == {"right": 2, "wrong": 1}
+        quiz.figure.press("Kernel SVM")
+        assert sum(quiz.figure.results["score"].values()) == 4
+        eventually(lambda: '"answer": "kernel"' in json.dumps(stored(page, "step")))
+        for part in (message, quiz.figure.element.get_by_role("button", name="Next question")):
+            expect(part).to_be_in_viewport(ratio=1)
+
+        page.goto(f"{host.url}lessons/solver.html")
         with page.expect_popup() as opened:
             story(page, "solver").figure.element.evaluate(
                 "figure => figure.removeAttribute('hide')"

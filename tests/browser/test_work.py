@@ -104,13 +104,10 @@ def test_on_a_full_disk_a_question_says_so_and_the_file_has_its_answer(page, hos
 @pytest.mark.journey
 def test_all_kinds_of_work_reach_another_device(page, browser, host, site):
     page.goto(f"{site}lessons/margins.html")
-    task, quiz = page.locator(".task").first, Figure(page.locator("#quiz"))
+    task = page.locator(".task").first
     task.get_by_text("Answer", exact=True).click()
     task.get_by_role("button", name="Show me").click()
     expect(task).to_contain_text("Done")
-    quiz.element.scroll_into_view_if_needed()
-    quiz.wait().press("Kernel SVM")
-    score = quiz.results["score"]
     cell = page.locator("#classify-by-score")
     cell.get_by_text("Solution", exact=True).click()
     cell.get_by_role("button", name="Put it in the editor").click()
@@ -118,7 +115,13 @@ def test_all_kinds_of_work_reach_another_device(page, browser, host, site):
     expect(run_cell(cell).locator(".passed")).to_be_visible()
     expect(cell.get_by_role("status")).to_have_text("Passed the check.")
     code = cell.evaluate("cell => cell.get()")["settings"]["code"]
-    answer(page, "slack", "How far a point falls short.")
+    expect(answer(page, "slack", "How far a point falls short.")).to_have_text("Saved.")
+    page.goto(f"{site}lessons/kernels.html")
+    quiz = Figure(page.locator("#quiz"))
+    quiz.element.scroll_into_view_if_needed()
+    quiz.wait().press("Kernel SVM")
+    score = quiz.results["score"]
+    eventually(lambda: "of 1 right" in json.dumps(stored(page, "goal")))
     page.goto(f"{site}playground.html")
     Figure(page.locator("boundary-lab")).wait().set(dataset="blank", added=[[0.5, 0.25, 1]])
     page.wait_for_function("history.state?.saved")
@@ -137,10 +140,12 @@ def test_all_kinds_of_work_reach_another_device(page, browser, host, site):
         other.goto(f"{site}lessons/margins.html")
         expect(other.locator("summary .progress")).to_contain_text("3 of ")
         expect(other.locator(".task").first).to_contain_text("Done")
-        cell, quiz = other.locator("#classify-by-score.met"), Figure(other.locator("#quiz"))
+        cell = other.locator("#classify-by-score.met")
         cell.scroll_into_view_if_needed()
         expect(cell.get_by_role("button", name="mine.csv", exact=True)).to_be_visible()
         assert cell.evaluate("cell => cell.get()")["settings"]["code"] == code
+        other.goto(f"{site}lessons/kernels.html")
+        quiz = Figure(other.locator("#quiz"))
         quiz.element.scroll_into_view_if_needed()
         eventually(lambda: quiz.wait().results["score"] == score)
         assert other.faults == []
@@ -298,6 +303,39 @@ def test_what_the_second_release_stored_is_all_there(page, host, site):
     page.goto(f"{site}playground.html")
     page.get_by_role("button", name="Resume trees.csv").click()
     expect(page.locator("boundary-lab .readouts")).to_contain_text("Rows5")
+
+
+def test_a_releases_links_and_work_follow_their_parts_to_the_new_lessons(page, browser, host, site):
+    old, work = sample("be7f8a1/browser.json"), sample("be7f8a1/work.json")
+    leave_behind(page, host, old["localStorage"], old["databases"])
+    page.goto(site)
+    expect(page.locator('[data-tally="decisions"]')).to_have_text(re.compile(r"^4 of \d+ done"))
+    expect(page.locator('[data-tally="margins"]')).to_be_empty()
+    page.goto(f"{site}lessons/margins.html#quiz", wait_until="commit")
+    page.wait_for_url("**/kernels.html#quiz")
+    quiz = Figure(page.locator("#quiz"))
+    expect(quiz.element).to_be_in_viewport()
+    eventually(lambda: quiz.wait().settings["answer"] == "kernel")
+    pages = {record["page"] for record in stored(page) if "quiz" in record["id"]}
+    assert pages == {f"{SUB_PATH}lessons/kernels"}
+    answer(page, "kernel", "A shortcut.")
+    page.locator(".onward").scroll_into_view_if_needed()
+    expect(page.locator(".onward [aria-current] [data-tally]")).to_contain_text("1 of ")
+    page.locator(".next").click()
+    page.wait_for_url("**/decisions.html")
+    page.evaluate("location.hash = 'glossary'")
+    page.wait_for_url("**/glossary.html#glossary")
+
+    with watched_page(browser, [host.origin]) as other:
+        open_file(other, site, work)
+        held = other.locator('#held > [id$="lessons/kernels"]')
+        expect(held).to_contain_text("0 of 1 right")
+        expect(other.locator('#lessons > [data-page$="margins"]')).to_contain_text("Not started")
+        other.goto(f"{site}teach.html#collect")
+        other.set_input_files("#pick-files", as_file(work))
+        (row,) = class_csv(other)
+        (column,) = (name for name in row if row[name] == "0 of 1 right")
+        assert re.match(r"Kernels.*Choose a classifier", column)
 
 
 def marks_in(work):

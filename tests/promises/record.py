@@ -29,6 +29,7 @@ IMPORT_PATHS = {
     "plots.box": ["Box"],
     "plots.scene": ["Scene"],
 }
+ANCHOR = r'<(?:h[23]|boundary-\w+|div class="asked")[^>]*? id="(.*?)"'
 TABLE = "len;wid;note;kind\n1,5;2,25;x;é\n2,5;1,75;y;é\nNA;1;x;b\n3,5;0,5;x;b\n4,25;3,5;y;b\n"
 PLAYGROUND_STATES = [
     {"model": "svm", "kernel": "rbf", "standardize": True, "test_fraction": 0.3, "selected": 4},
@@ -118,7 +119,7 @@ def record(folder):
         },
         "widgets": {name: widget_surface(name) for name in names},
         "stored": dict(enumerate(map(stored_work, PLAYGROUND_STATES))),
-        "anchors": {name: re.findall('<h[23] id="(.*?)"', body(name)) for name in LESSONS},
+        "anchors": {name: re.findall(ANCHOR, body(name)) for name in LESSONS},
     }
     for part, entries in surface.items():
         lines = (f"{json.dumps(str(key))}: {json.dumps(value)}" for key, value in entries.items())

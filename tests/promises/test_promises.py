@@ -10,12 +10,15 @@ import pytest
 
 import boundarylab
 from boundarylab.figure.settings import checked
+from boundarylab.lessons.moved import MOVED
 from boundarylab.widgets.catalog import widget_class
 from promises.record import arguments
 from support.drive import Driver
 from support.lessons import body
 
 HERE = Path(__file__).parent
+# Sections that became whole pages.
+TITLES = {"bending-the-boundary": "bending", "kernels": "kernels", "glossary": "glossary"}
 
 
 def recorded(part):
@@ -93,5 +96,8 @@ def test_a_link_and_a_project_open_with_their_results(name, then):
 
 
 @pytest.mark.parametrize(("lesson", "anchors"), recorded("anchors"))
-def test_a_link_to_a_section_still_finds_it(lesson, anchors):
-    assert [anchor for anchor in anchors if f' id="{anchor}"' not in body(lesson)] == []
+def test_a_link_or_saved_work_still_finds_its_section_figure_cell_or_question(lesson, anchors):
+    for anchor in anchors:
+        home = MOVED[lesson].get(anchor, lesson)
+        assert (f' id="{anchor}"' in body(lesson)) == (home == lesson), anchor
+        assert f' id="{anchor}"' in body(home) or TITLES.get(anchor) == home, anchor

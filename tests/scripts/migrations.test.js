@@ -8,6 +8,7 @@ import { fromFile, WORK } from "../../static/scripts/coursework/file.js";
 import { MyWork } from "../../static/scripts/coursework/work.js";
 import { readDocument } from "../../static/scripts/documents.js";
 import { oldWork } from "../../static/scripts/storage/migrations-browser.js";
+import { Moves } from "../../static/scripts/storage/moved.js";
 import { Store } from "../../static/scripts/storage/store.js";
 
 const SECOND = JSON.parse(sampleText("be7f8a1/browser.json"));
@@ -71,6 +72,32 @@ test("all that be7f8a1 stored is moved into the store, by two tabs at once", asy
   }
   assert.deepEqual(await leftBehind(), [0, 0, 0, 0]);
   assert.deepEqual(summaries((await tab().list([])).records), ALL);
+});
+
+test("work of every kind follows its anchor to another lesson, and joins what is there", async () => {
+  const anchors = { baseline: "one", tumours: "two", "question-costly-miss": "two" };
+  const moves = new Moves(ROOT, { decisions: anchors, margins: { quiz: "two" } });
+  const movedTab = () =>
+    new MyWork(new Store("work", ROOT, () => oldWork(ROOT, ""), moves.migrate), ROOT);
+  const kindsOn = (records, name) =>
+    records.filter(({ page }) => page === `${ROOT}lessons/${name}`).map(({ kind }) => kind);
+  await leaveBehind(SECOND);
+  const { records: before } = await tab().list([]);
+  const answer = before.find(({ id }) => id === "question-costly-miss");
+  const wrong = { ...answer.value, latest: { text: "7", right: false } };
+  await tab().add([{ ...moves.follow(answer), value: wrong }], []);
+
+  const makeRoom = fillDisk();
+  assert.equal((await movedTab().list([])).records.length, before.length + 1);
+  makeRoom();
+  for (const { records } of await Promise.all([movedTab().list([]), movedTab().list([])])) {
+    assert.deepEqual(summaries(records), ALL);
+    assert.deepEqual(
+      ["one", "two", "margins"].map((name) => kindsOn(records, name).sort()),
+      [["code"], ["answer", "goal", "goal", "step"], []],
+    );
+    assert.equal(records.find(({ id }) => id === answer.id).earlier[0].value.latest.text, "7");
+  }
 });
 
 test("its file has the same, but for the file on a cell that was not edited", async () => {

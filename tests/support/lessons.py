@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from boundarylab.lessons.addresses import COURSE
+from boundarylab.lessons.contents import COURSE
 from boundarylab.lessons.reading import read_lesson
 from boundarylab.toolchain.tools import STATIC
 from support.drive import Driver

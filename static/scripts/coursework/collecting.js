@@ -4,7 +4,7 @@ import { readDocument } from "../documents.js";
 import { button, byId, counted, make } from "../dom.js";
 import { takeFiles } from "../dropping.js";
 import { saveFile } from "../storage/failures.js";
-import { ROOT } from "../storage/site.js";
+import { moves, ROOT } from "../storage/site.js";
 import { Comments } from "./comments.js";
 import { fromFile, WORK } from "./file.js";
 import { asCsv, entryOf, handedIn, lessonsOf, studentsOf } from "./gradebook.js";
@@ -83,7 +83,7 @@ async function readFile({ file, path }) {
     if (content.format === KEY.format) key = content.lessons;
     else {
       const work = handedIn(fromFile(content, ROOT), path);
-      files.set(work.student + work.saved, work);
+      files.set(work.student + work.saved, { ...work, records: work.records.map(moves.follow) });
     }
     unread.delete(path);
   } catch (error) {

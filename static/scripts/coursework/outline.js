@@ -48,14 +48,16 @@ export async function siteLessons() {
   const pages = JSON.parse(
     document.querySelector("[data-lessons]")?.getAttribute("data-lessons") ?? "",
   );
-  const outlines = pages.map(async (/** @type {string} */ page) => {
-    const address = new URL(`${SITE}lessons/${page}.html`);
-    const html = await fetch(address, { cache: "no-cache" })
-      .then((reply) => (reply.ok ? reply.text() : ""))
-      .catch(() => "");
-    return html ? [outlineOf(new DOMParser().parseFromString(html, "text/html"), address)] : [];
-  });
-  return (await Promise.all(outlines)).flat();
+  return (await Promise.all(pages.map(siteLesson))).flat();
+}
+
+/** Its outline, or none if it cannot be had. @param {string} name as in its address */
+export async function siteLesson(name) {
+  const address = new URL(`${SITE}lessons/${name}.html`);
+  const html = await fetch(address, { cache: "no-cache" })
+    .then((reply) => (reply.ok ? reply.text() : ""))
+    .catch(() => "");
+  return html ? [outlineOf(new DOMParser().parseFromString(html, "text/html"), address)] : [];
 }
 
 /** As templates/question.html writes it. @param {Element} block */

@@ -6,7 +6,7 @@ import { takeFiles } from "../dropping.js";
 import { claimedIds } from "../storage/claims.js";
 import { whyNotKept, whyTemporary } from "../storage/failures.js";
 import { keyOf, putBack, withoutEarlier } from "../storage/records.js";
-import { ROOT, store } from "../storage/site.js";
+import { moves, ROOT, store } from "../storage/site.js";
 import { FEEDBACK, recordsIn } from "./feedback.js";
 import { fromFile, WORK } from "./file.js";
 import { siteLessons } from "./outline.js";
@@ -211,7 +211,8 @@ function ask(text, choices) {
 const whoseWork = (student) => (student ? `the work of ${student}` : "work with no name on it");
 
 /** @param {Work} work */
-async function open({ student, records }) {
+async function open({ student, records: asSaved }) {
+  const records = asSaved.map(moves.follow);
   const here = await workHere();
   const isAnothers = here.student
     ? plainName(here.student) !== plainName(student)
@@ -252,7 +253,7 @@ async function openFeedback(feedback) {
   }
   const comments = counted(feedback.comments.length, "comment");
   await finish(
-    myWork.add(recordsIn(feedback, ROOT), await things),
+    myWork.add(recordsIn(feedback, ROOT).map(moves.follow), await things),
     `Opened ${comments}. Each is below, and beside its question in the lesson.`,
   );
 }

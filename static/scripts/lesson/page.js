@@ -1,5 +1,6 @@
 // A lesson's page: its figures follow their steps, and what the reader does is remembered.
 
+import "../coursework/cards.js";
 import { DOABLE } from "../coursework/outline.js";
 import { make } from "../dom.js";
 import { Deck } from "../slides/deck.js";

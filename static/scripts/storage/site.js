@@ -4,10 +4,20 @@ import { SITE } from "../assets.js";
 import { leaveUnsaved, leftUnsaved, UNSAVED } from "./closing.js";
 import { pageAt } from "./identity.js";
 import { oldWork } from "./migrations-browser.js";
+import { Moves } from "./moved.js";
 import { Store } from "./store.js";
 
 export const [ROOT, PAGE] = [new URL(SITE).pathname, pageAt(location.pathname)];
-export const store = new Store("boundarylab.work", ROOT, () => oldWork(ROOT, PAGE), leftUnsaved);
+// Only the site's own pages know what has moved, and only they show a lesson's work.
+const moved = document.querySelector("meta[name=boundarylab-moved]")?.getAttribute("content");
+export const moves = new Moves(ROOT, JSON.parse(moved || "{}"));
+export const store = new Store(
+  "boundarylab.work",
+  ROOT,
+  () => oldWork(ROOT, PAGE),
+  leftUnsaved,
+  moves.migrate,
+);
 
 addEventListener("pagehide", () => leaveUnsaved(store));
 addEventListener("storage", ({ key, newValue }) => {

@@ -11,6 +11,10 @@ import { keyOf, keyText, mergedAll } from "./records.js";
  * @property {WorkRecord[]} records
  * @property {() => unknown} erase
  * @property {number} [deletions] as many as its page knew of
+ *
+ * @callback Migration runs as the store opens, and gives the work that it finds elsewhere
+ * @param {(keys: string[][], change?: Change) => Promise<WorkRecord[]>} transact reads, or writes
+ * @returns {Promise<WaitingWork[]>}
  */
 
 const [VERSION, RECORDS] = [1, "records"];
@@ -32,7 +36,7 @@ export class Store extends EventTarget {
   /** @type {Promise<IDBPDatabase> | undefined} */ #database;
   /** @type {BroadcastChannel | undefined} */ #otherTabs;
 
-  /** @param {string} name @param {string} site @param {(() => Promise<WaitingWork[]>)[]} finders */
+  /** @param {string} name @param {string} site @param {Migration[]} finders */
   constructor(name, site, ...finders) {
     super();
     this.#name = name;
@@ -56,9 +60,10 @@ export class Store extends EventTarget {
     return this.#transact(database, records.map(keyOf), change, { known });
   }
 
-  /** What cannot be read or has no room stays where it is. @param {() => Promise<WaitingWork[]>} find */
+  /** What cannot be read or has no room stays where it is. @param {Migration} find */
   async takeIn(find, database = this.#open()) {
-    for (const work of await find().catch(() => [])) {
+    const found = find((keys, change) => this.#transact(database, keys, change));
+    for (const work of await found.catch(() => [])) {
       try {
         await this.merge(work.records, database, work.deletions);
         await work.erase();
@@ -124,8 +129,9 @@ export class Store extends EventTarget {
       ];
       const gone = [...found.values()].filter((each) => !kept.has(keyText(each)));
       const writes = [
-        ...gone.map((each) => store.delete(keyOf(each))),
+        // First, so that a record which cannot move is not deleted either.
         ...fresh.map((each) => store.put({ ...each, site: this.#site }, keyOf(each))),
+        ...gone.map((each) => store.delete(keyOf(each))),
         isDeletion && store.put(count + 1, DELETIONS),
       ];
       transaction.commit(); // at once, so that a reload straight after does not abort it

@@ -109,13 +109,12 @@ def test_the_mistakes_of_all_lessons_come_at_once(tmp_path):
 ![j](../outside.png)
 """
     two = '# Two\n<a name="there"></a>\n\n::: note\n:::\n'
-    files = {"one.md": one, "two.md": two, "Margins.md": "# Mine", "three.md": b"# A\n\n\xe9"}
+    files = {"one.md": one, "two.md": two, "three.md": b"# A\n\n\xe9"}
     write(tmp_path, {"outside.png": "x"})
-    with pytest.raises(BuildError, match=r"^The lessons have 8 mistakes") as caught:
+    with pytest.raises(BuildError, match=r"^The lessons have 7 mistakes") as caught:
         edition(Base.kept(), write(tmp_path / "mine", files))
     said = str(caught.value).replace(f"{tmp_path / 'mine'}/", "").split("\n")[1:]
     wanted = [
-        "Margins.md: .*another name",
         "one.md:4: .*Did you mean #set-up",
         "one.md:5: two.html has no anchor #nowhere",
         "one.md:6: .*has no anchor #choosing-C",

@@ -1,0 +1,36 @@
+// The reader's progress on the lessons' cards. Only a lesson that has been started is fetched.
+
+import { upToDate } from "../storage/identity.js";
+import { ROOT, store } from "../storage/site.js";
+import { siteLesson } from "./outline.js";
+import { sheetOf, tallyOf } from "./sheet.js";
+
+/** @type {Map<string, ReturnType<typeof siteLesson>>} */ const outlines = new Map();
+const tallies = [...document.querySelectorAll("[data-tally]")];
+
+async function show() {
+  const records = await store.read([["answer"], ["goal"], ["code"]]).catch(() => []);
+  const showings = tallies.map(async (tally) => {
+    const name = tally.getAttribute("data-tally") ?? "";
+    const page = `${ROOT}lessons/${name}`;
+    const own = records.filter((record) => record.page === page);
+    if (own.length && !outlines.has(name)) outlines.set(name, siteLesson(name));
+    const lessons = (await outlines.get(name)) ?? [];
+    const current = upToDate(own, lessons[0]?.items ?? []);
+    const { done, all } = tallyOf(sheetOf(current, lessons).get(page));
+    tally.textContent = !done ? "" : done === all ? "✓ Done" : `${done} of ${all} done`;
+  });
+  await Promise.all(showings);
+}
+
+// A lesson's cards are at its end, and should not hold up its first figure.
+const whenNear = new IntersectionObserver(
+  (entries) => {
+    if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
+    whenNear.disconnect();
+    store.addEventListener("change", show);
+    show();
+  },
+  { rootMargin: "600px" },
+);
+for (const tally of tallies) whenNear.observe(tally.parentElement ?? tally);
