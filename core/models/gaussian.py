@@ -147,7 +147,8 @@ class QuadraticDiscriminantAnalysis(DiscriminantAnalysis):
             np.linalg.slogdet(whiten)[1] - (((X - mean) @ whiten) ** 2).sum(axis=1) / 2
             for mean, whiten in zip(self.means_, self._whitenings, strict=True)
         ]
-        return np.column_stack(log_densities) + _log(self.priors_)
+        logits: Floats = np.column_stack(log_densities) + _log(self.priors_)
+        return logits
 
 
 @with_hyperparameters
@@ -184,7 +185,8 @@ class GaussianNB(GaussianClassifier):
             -((X - mean) ** 2 / variances + np.log(variances)).sum(axis=1) / 2
             for mean, variances in zip(self.means_, self.var_, strict=True)
         ]
-        return np.column_stack(log_densities) + _log(self.priors_)
+        logits: Floats = np.column_stack(log_densities) + _log(self.priors_)
+        return logits
 
 
 def _covariance(offsets: Floats) -> Floats:

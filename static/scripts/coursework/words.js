@@ -11,7 +11,8 @@ export function wordsOf(node) {
 /** KaTeX writes each formula three times. This reads its MathML. @param {Node} node @returns {string} */
 function spelt(node) {
   if (!(node instanceof Element)) return node instanceof Text ? node.data : "";
-  if (node.matches(".katex-html, annotation, .header-anchor, .kicker, .fold, .notes, .feedback")) return "";
+  if (node.matches(".katex-html, annotation, .header-anchor, .kicker, .fold, .notes, .feedback"))
+    return "";
   if (node.localName === "img") return `[${node.getAttribute("alt") || "picture"}]`;
   const parts = [...node.childNodes].map(spelt);
   if (node.localName === "msqrt") return `√(${parts.join("")})`;
