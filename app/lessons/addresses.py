@@ -13,7 +13,7 @@ from markdown_it.token import Token
 from boundarylab.core.spelling import did_you_mean
 from boundarylab.lessons import dialect, elements
 from boundarylab.lessons.contents import COURSE
-from boundarylab.lessons.folder import Folder, is_lesson
+from boundarylab.lessons.folder import Folder, is_lesson, stem_of
 from boundarylab.lessons.report import Report, line_of
 
 _OWN_SCHEMES = ("set", "mark")
@@ -97,24 +97,28 @@ class Addresses:
 
     def _lesson(self, name: str) -> str:
         """The lesson that `two.md`, `two.html` or `two` stands for, if any."""
-        stem = re.sub(r"\.(md|html)$", "", name, flags=re.IGNORECASE)
-        if is_lesson(source := self.folder.find(f"{stem}.md")):
+        stem = re.sub(r"\.(md|ipynb|html)$", "", name, flags=re.IGNORECASE)
+        sources = filter(is_lesson, (self.folder.find(stem + end) for end in (".md", ".ipynb")))
+        public = self.folder.lessons()
+        if source := min(sources, key=lambda name: name not in public, default=""):
             # A draft is seen only in a preview, where the other drafts are too.
             if not {source, self.report.path.name} <= set(self.folder.drafts):
                 self.folder.public_file(source)
-            return source.removesuffix(".md")
+            return stem_of(source)
         return stem.lower() if stem.lower() in COURSE and not self.folder.find(name) else ""
 
     def _file(self, typed: str, line: int) -> str:
         if typed.endswith(".html") and not self.folder.find(typed):
-            stems = [*(name.removesuffix(".md") for name in self.folder.lessons()), *COURSE]
+            stems = [*map(stem_of, self.folder.lessons()), *COURSE]
             pages = [f"{stem}.html" for stem in (*stems, "../index", "../playground", "../teach")]
             raise ValueError(f"There is no page {typed}.{did_you_mean(typed, pages)}")
         name = self.folder.public_file(typed)
         if is_lesson(name):
-            return f"{quote(name.removesuffix('.md'))}.html"
+            return f"{quote(stem_of(name))}.html"
         if name.endswith(".md"):
             self.report.warn(line, f"{name} is in a subfolder, so it is published as plain text.")
+        if name.endswith(".ipynb"):
+            self.report.warn(line, f"{name} is in a subfolder, so it is published with any outputs.")
         self.files.add(name)
         return quote(name)
 

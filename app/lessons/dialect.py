@@ -8,7 +8,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt, helpers
 from markdown_it.token import Token
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from mdit_py_plugins.anchors import anchors_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
@@ -52,6 +52,9 @@ def parse(source: str, report: Report) -> list[Token]:
         if token.type == "image":  # its description is plain text, and would lose a formula
             for piece in token.children or []:
                 piece.type = "text" if piece.type == formulas.MATH else piece.type
+    if macros := [each.tex for each, shown in zip(lifted, typeset, strict=True) if not shown]:
+        # They show nothing, but a notebook that is saved from the page needs them.
+        tokens.append(raw(f'<template data-macros="{escape(" ".join(macros))}"></template>'))
     return tokens
 
 

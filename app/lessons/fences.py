@@ -5,7 +5,6 @@ import re
 import textwrap
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -27,6 +26,7 @@ class Placed(NamedTuple):
     cell: cells.Cell
     lines: dict[str, int]  # where the cell, and its starter, check and solution, begin
     files: list[str]  # as paths within the folder, or as addresses elsewhere
+    attributes: dict[str, str]
 
 
 def with_cells(
@@ -105,8 +105,6 @@ def _in_fence(fence: Token, folder: Folder, report: Report, solutions: bool) -> 
                 )
             folder.public_file(str(path))
             files.append(str(path))
-    if len({PurePosixPath(name).name for name in files}) < len(files):
-        report.mistake(line, f"Two of a cell's files have the same name: {given['files']}")
     size = sum((folder.path / folder.find(name)).stat().st_size for name in files)
     if len(files) > MAX_FILES or size > MAX_FILE_BYTES:
         report.mistake(line, f"{FILE_LIMIT} These are more: {given['files']}")
@@ -125,7 +123,7 @@ def _in_fence(fence: Token, folder: Folder, report: Report, solutions: bool) -> 
     fence.content = cells.element(cell if solutions else cell._replace(solution=""), given)
     is_supplied = len(files) == len(cells.paths(given)) and (given or "=" not in fence.info)
     # A cell that lacks a file has had its mistake, and running it would only repeat that.
-    return [Placed(cell if is_supplied else cells.Cell("", "", [], ""), lines, files)]
+    return [Placed(cell if is_supplied else cells.Cell("", "", [], ""), lines, files, given)]
 
 
 def _in_html(cell: Element, written: list[Element], first_line: int, report: Report) -> Placed:
@@ -144,9 +142,8 @@ def _in_html(cell: Element, written: list[Element], first_line: int, report: Rep
             )
     starter = _code(next((each for each in inner if each.name == "pre"), cell))
     files = [unquote(name.strip()) for name in cell.attributes.get("files", "").split(",") if name]
-    return Placed(
-        cells.Cell(starter, parts["check"], [parts["hint"]], parts["solution"]), lines, files
-    )
+    whole = cells.Cell(starter, parts["check"], [parts["hint"]], parts["solution"])
+    return Placed(whole, lines, files, cell.attributes)
 
 
 def _code(element: Element) -> str:

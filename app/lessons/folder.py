@@ -7,6 +7,7 @@ from pathlib import Path
 
 from boundarylab.core.spelling import did_you_mean
 from boundarylab.lessons import private
+from boundarylab.lessons.notebook_file import SUFFIX, read_cells
 from boundarylab.lessons.private import folded
 from boundarylab.lessons.report import Remark
 from boundarylab.toolchain.tools import MANIFEST
@@ -77,7 +78,11 @@ class Folder:
 
 
 def is_lesson(name: str) -> bool:
-    return name.endswith(".md") and "/" not in name
+    return name.endswith((".md", SUFFIX)) and "/" not in name
+
+
+def stem_of(lesson: str) -> str:
+    return lesson.rpartition(".")[0]
 
 
 def names_in(path: Path) -> list[str]:
@@ -97,6 +102,8 @@ def names_in(path: Path) -> list[str]:
 
 def _is_draft(lesson: Path) -> bool:
     try:
+        if lesson.suffix == SUFFIX:
+            return any(_DRAFT.match(cell.source) for cell in read_cells(lesson)[:1])
         return bool(_DRAFT.match(lesson.read_text("utf-8-sig", "replace")))
-    except OSError:  # Reading it as a lesson reports the cause.
+    except (OSError, ValueError):  # Reading it as a lesson reports the cause.
         return False

@@ -8,11 +8,12 @@ from pathlib import Path
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from boundarylab.lessons import dialect, fences, figures, questions, slides, tags, typesetting
+from boundarylab.lessons import dialect, fences, figures, notebooks, questions, slides, tags, typesetting
 from boundarylab.lessons.addresses import Addresses, Link, paths_in
 from boundarylab.lessons.cover import Cover, cover_of
 from boundarylab.lessons.folder import Folder
 from boundarylab.lessons.formulas import MATH
+from boundarylab.lessons.notebook_file import SUFFIX, DamagedError
 from boundarylab.lessons.report import Remark, Report, line_of, stop_at_mistakes
 
 _LEFT_OUT_OF_CONTENTS = ("html_block", "link_open", "link_close")
@@ -52,17 +53,23 @@ def read_lesson(path: Path, *, solutions: bool = True) -> Lesson:
 def read(path: Path, folder: Folder, *, solutions: bool) -> ParsedLesson:
     report = Report(path)
     try:
-        return _read(path.read_text(encoding="utf-8-sig"), folder, report, solutions)
+        if path.suffix == SUFFIX:
+            tokens = notebooks.parse(folder, report, solutions=solutions)
+        else:
+            tokens = dialect.parse(path.read_text(encoding="utf-8-sig"), report)
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start)
         report.mistake(line, "This file is not saved as UTF-8. Choose that under Save As.")
     except OSError as error:
         report.remarks.append(Remark(path, 0, f"It cannot be read: {error.strerror}.", True))
+    except DamagedError as error:
+        report.remarks.append(Remark(path, 0, str(error), True))
+    else:
+        return _read(tokens, folder, report, solutions)
     return ParsedLesson(Lesson(path.stem, "", Markup(), Markup(), "", [], Markup(), []), report)
 
 
-def _read(source: str, folder: Folder, report: Report, solutions: bool) -> ParsedLesson:
-    tokens = dialect.parse(source, report)
+def _read(tokens: list[Token], folder: Folder, report: Report, solutions: bool) -> ParsedLesson:
     if not tokens or tokens[0].tag != "h1" or not tokens[1].content:
         line = line_of(tokens[0]) if tokens else 0
         report.mistake(line, "A lesson must begin with its title, as in “# Margins”.")

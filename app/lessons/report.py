@@ -16,9 +16,12 @@ class Remark(NamedTuple):
     line: int  # from 1, or 0 for the whole file
     text: str
     is_mistake: bool = False  # or else a warning, which does not stop the build
+    cell: str = ""  # in a notebook, what is said in place of the line
 
     def __str__(self) -> str:
         place = f"{self.path}:{self.line}" if self.line else self.path
+        if self.cell:
+            place = f"{self.path}, {self.cell}"
         kind = "" if self.is_mistake else "warning: "
         return f"{place}: {kind}{self.text}".replace("\n", "\n    ")
 
@@ -30,9 +33,12 @@ class Report:
     path: Path
     file_lines: list[int] = field(default_factory=list)  # the number in the file of each such line
     remarks: list[Remark] = field(default_factory=list)
+    places: list[str] = field(default_factory=list)  # for a notebook, the cell of each line in it
 
     def add(self, line: int, text: str, *, is_mistake: bool) -> None:
-        self.remarks.append(Remark(self.path, self._number(line), text, is_mistake))
+        number = self.number_of(line)
+        cell = "".join(self.places[number - 1 : number])
+        self.remarks.append(Remark(self.path, number, text, is_mistake, cell))
 
     def mistake(self, line: int, text: str) -> None:
         self.add(line, text, is_mistake=True)
@@ -49,13 +55,13 @@ class Report:
             self.mistake(line, str(error))
 
     def has_mistake(self, lines: Iterable[int]) -> bool:
-        numbers = set(map(self._number, lines))
+        numbers = set(map(self.number_of, lines))
         return any(remark.is_mistake and remark.line in numbers for remark in self.remarks)
 
     def copy(self) -> "Report":
         return replace(self, remarks=list(self.remarks))
 
-    def _number(self, line: int) -> int:
+    def number_of(self, line: int) -> int:
         return self.file_lines[line] if line < len(self.file_lines) else line + 1
 
 

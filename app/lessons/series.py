@@ -13,7 +13,7 @@ from boundarylab.core.spelling import did_you_mean
 from boundarylab.lessons import contents, elements, private
 from boundarylab.lessons.addresses import Link, outside, paths_in
 from boundarylab.lessons.contents import COURSE, Contents
-from boundarylab.lessons.folder import Folder, is_lesson
+from boundarylab.lessons.folder import Folder, is_lesson, stem_of
 from boundarylab.lessons.moved import MOVED
 from boundarylab.lessons.reading import Lesson, ParsedLesson, read
 from boundarylab.lessons.report import Remark, Report
@@ -66,12 +66,12 @@ class Series:
 
     def listing(self) -> str:
         """What is published from the folder, and what is not."""
-        pages = [f"{lesson.name}.md" for lesson in self.lessons]
+        pages = [reading.report.path.name for reading in self.readings]
         lines = [f"From {self.folder.path}, the site has:"]
         for name in pages:
             note = "  (a draft, which `build` leaves out)" if name in self.folder.drafts else ""
             note += "  (in place of the site's own)" * (Path(name).stem.lower() in COURSE)
-            lines.append(f"  lessons/{name.removesuffix('.md')}.html{note}")
+            lines.append(f"  lessons/{stem_of(name)}.html{note}")
         lines += [f"  lessons/{name}" for name in sorted(self.files)]
         left = self._left_out()
         listed = [name for name in left if self.folder.is_private(name)]
@@ -119,9 +119,15 @@ class Series:
     def _misnamed(self) -> Iterator[Remark]:
         unlinked = (name for name in self.folder.names if name not in self.files)
         yield from private.strays(self.folder.path, filterfalse(self.folder.is_private, unlinked))
+        seen: dict[str, Path] = {}
+        for reading in self.readings:
+            path = reading.report.path
+            if (other := seen.setdefault(private.folded(path.stem), path)) != path:
+                text = f"This and {other.name} would be one page. Rename one, or keep it private."
+                yield Remark(path, 0, text, True)
         for name in filterfalse(self.folder.is_private, self._left_out()):
-            if re.fullmatch(r"[^/]+\.(md|markdown|md\.txt)", name, re.I) and not is_lesson(name):
-                text = "This is not read as a lesson, whose name ends in .md."
+            if re.fullmatch(r"[^/]+\.(md|markdown|md\.txt|ipynb|ipynb\.(txt|json))", name, re.I) and not is_lesson(name):
+                text = "This is not read as a lesson, whose name ends in .md or .ipynb."
                 yield Remark(self.folder.path / name, 0, text)
 
     def _check(

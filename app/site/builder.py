@@ -19,6 +19,7 @@ from boundarylab.site.entry_points import entry_points, service_worker
 from boundarylab.site.notices import notices
 from boundarylab.site.pages import PAGE_SCRIPTS, pages
 from boundarylab.site.python import bundle, packages
+from boundarylab.site.wheel import wheel
 from boundarylab.toolchain import downloads
 from boundarylab.toolchain.assets import Assets, classic_script, styles
 from boundarylab.toolchain.packages import wheels
@@ -31,6 +32,7 @@ from boundarylab.toolchain.tools import (
     cached,
     digest,
     program,
+    source_files,
     write_files,
 )
 from boundarylab.widgets import catalog
@@ -83,7 +85,7 @@ def built_site(*, solutions: bool = True) -> Path:
 
 def _sources_key() -> str:
     program("node")
-    sources = [path for folder in (APP, CORE, STATIC) for path in _files_under(folder)]
+    sources = [path for folder in (APP, CORE, STATIC) for path in source_files(folder)]
     tools = ("numpy", "contourpy", "jinja2", "markdown-it-py", "mdit-py-plugins")
     return digest(sources, *map(version, tools), str(wheels() is None))
 
@@ -116,6 +118,8 @@ def _assets_and_licences() -> tuple[Assets, bytes]:
         "cell/worker.js", any_browser=False, **{"import.meta.url": "file:///"}
     )
     assets.add("cell-worker.js", cell_worker.encode())
+    name, content = wheel()
+    assets.add(f"package-{name}", content)  # The prefix keeps it out of the offline copy.
     assets.add("bokeh.js", private_bokeh())
     widgets = {
         name: {
@@ -135,13 +139,3 @@ def _assets_and_licences() -> tuple[Assets, bytes]:
     assets.add_typeface()
     assets.add("icon.svg", (STATIC / "icon.svg").read_bytes())
     return assets, b"\xef\xbb\xbf" + notices().encode()  # hosts seldom name the charset
-
-
-def _files_under(folder: Path) -> list[Path]:
-    def is_source(path: Path) -> bool:
-        parts = path.relative_to(folder).parts
-        return not any(
-            part.startswith(".") or part in ("__pycache__", "node_modules") for part in parts
-        )
-
-    return sorted(path for path in folder.rglob("*") if path.is_file() and is_source(path))

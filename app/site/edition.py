@@ -31,7 +31,7 @@ def require_lessons(folder: Path, out: Path | None = None) -> None:
         )
     if not any(is_lesson(name) or name.lower() == contents.LIST for name in names_in(folder)):
         advice = " Give --lessons the folder that it is in." if folder.is_file() else ""
-        raise BuildError(f"There are no lessons (.md files) in {folder}.{advice}")
+        raise BuildError(f"There are no lessons (.md or .ipynb files) in {folder}.{advice}")
 
 
 def edition(base: Base, folder: Path, *, solutions: bool = True, drafts: bool = False) -> Edition:

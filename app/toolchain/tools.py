@@ -112,3 +112,13 @@ def write_files(folder: Path, files: Files) -> None:
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
+
+
+def source_files(folder: Path) -> list[Path]:
+    def is_source(path: Path) -> bool:
+        parts = path.relative_to(folder).parts
+        return not any(
+            part.startswith(".") or part in ("__pycache__", "node_modules") for part in parts
+        )
+
+    return sorted(path for path in folder.rglob("*") if path.is_file() and is_source(path))

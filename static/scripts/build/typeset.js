@@ -23,6 +23,12 @@ function trust({ command, protocol = "" }) {
   throw new Error(`${command} needs a whole address, with https://. Or write [words](address).`);
 }
 
+/** Older notes use this environment, which KaTeX lacks. @param {string} tex */
+const withoutEqnarray = (tex) =>
+  tex.replace(/\\(begin|end)\{eqnarray\*?\}/g, (_, edge) =>
+    edge === "begin" ? "\\begin{array}{rcl}" : "\\end{array}",
+  );
+
 // The job is one lesson, and all its formulas share these and what they add to them.
 const macros = {
   // A second definition wins, since KaTeX has names that LaTeX leaves free, such as \R.
@@ -32,11 +38,12 @@ const macros = {
   "\\@operator": "\\def#1{\\operatorname{#2}}",
   "\\@operatorWithLimits": "\\def#1{\\operatorname*{#2}}",
   "\\label": "\\@firstoftwo{}", // It shows nothing in LaTeX either.
+  "\\mbox": "\\text",
 };
 const typeset = job.formulas.map(([tex, displayMode]) => {
   try {
     const options = { displayMode, strict: false, trust, macros, globalGroup: true };
-    const html = katex.renderToString(tex, options);
+    const html = katex.renderToString(withoutEqnarray(tex), options);
     return { html: html.includes("<semantics><mrow></mrow><annotation") ? "" : html };
   } catch (error) {
     const { rawMessage, message } = /** @type {Error & {rawMessage?: string}} */ (error);

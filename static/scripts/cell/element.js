@@ -4,7 +4,7 @@ import controlsCss from "../../styles/controls.css";
 import plotCss from "../../styles/plot.css";
 import tokensCss from "../../styles/tokens.css";
 import { keepKeysFromPage } from "../figure/shortcuts.js";
-import { button, make } from "../dom.js";
+import { button, download, make } from "../dom.js";
 import { updateStored } from "../storage/identity.js";
 import { store } from "../storage/site.js";
 import { Editor } from "./editor.js";
@@ -107,6 +107,12 @@ export class BoundaryCell extends HTMLElement {
     await this.#ready();
     const { code, files } = await this.#runs.standalone();
     return { code, files: await files };
+  }
+
+  /** A file of every cell on the page: an .ipynb, or a .zip if other files go with it. */
+  async notebook() {
+    await this.#ready();
+    return this.#runs.notebook();
   }
 
   #ready() {
@@ -235,7 +241,9 @@ export class BoundaryCell extends HTMLElement {
   }
 
   async #share() {
-    this.#say(...(await share(this.#runs.standalone())));
+    const save = () => this.notebook().then(download, ({ message }) => this.#say(message));
+    const said = await share(this.#runs.standalone());
+    this.#say(...said, " ", button("Save the page as a notebook", save));
   }
 
   /**

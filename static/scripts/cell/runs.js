@@ -125,6 +125,23 @@ export class Runs {
     return { code: parts.join("\n\n"), files, remark };
   }
 
+  /** Every cell of the page, and the prose between them. */
+  async notebook() {
+    const parts = this.#page().map(async (runs) => {
+      const { element, editor, files, source } = runs.#cell;
+      await source();
+      const [session, mayFail] = [runs.#session, runs.#mayFail];
+      return { element, session, mayFail, code: editor.code, files: await files.all() };
+    });
+    const [{ notebookOf }, all] = await Promise.all([import("./notebook.js"), Promise.all(parts)]);
+    return notebookOf(all);
+  }
+
+  get #mayFail() {
+    const isAllowed = this.#cell.element.getAttribute("errors") === "allowed";
+    return isAllowed || this.#excused === this.#state;
+  }
+
   get #session() {
     return this.#cell.element.getAttribute("session") ?? "";
   }
@@ -167,7 +184,7 @@ export class Runs {
     const [{ code }, state, number] = [editor, this.#state, this.#number];
     const isAsked = asker === this;
     const name = this.#session ? `<cell ${number}>` : "<cell>";
-    const mayFail = element.getAttribute("errors") === "allowed" || this.#excused === state;
+    const mayFail = this.#mayFail;
     const [check, hideWanted] = [
       isAsked ? source.check : "",
       element.hasAttribute("data-hide-wanted"),

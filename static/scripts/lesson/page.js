@@ -2,7 +2,8 @@
 
 import "../coursework/cards.js";
 import { DOABLE } from "../coursework/outline.js";
-import { make } from "../dom.js";
+import { download, make } from "../dom.js";
+import { say } from "../notice.js";
 import { Deck } from "../slides/deck.js";
 import { store } from "../storage/site.js";
 import { showFeedback } from "./feedback.js";
@@ -20,6 +21,12 @@ for (const block of all(".asked")) new Question(block, progress);
 for (const element of all(DOABLE)) showFeedback(element, progress);
 // Its figures hold the reader's work too, and only a fresh page is sure to have none.
 store.addEventListener("deleted", () => location.reload());
+
+document.querySelector(".notebook button")?.addEventListener("click", async () => {
+  await customElements.whenDefined("boundary-cell");
+  const cell = /** @type {import("../cell/element.js").BoundaryCell} */ (all("boundary-cell")[0]);
+  cell.notebook().then(download, ({ message }) => say(`The notebook was not saved. ${message}`));
+});
 
 const slides = all("boundary-lab").flatMap((element) => {
   const [figure, block] = [/** @type {BoundaryLab} */ (element), element.closest(".staged")];

@@ -106,7 +106,9 @@ function fit({ kind, page, id: oldId, place: old }, { page: ownPage, id, place: 
     if (isNamed) return 2;
   }
   if (page !== ownPage) return 0;
-  if (old.name) return Number(old.name === now.name);
+  if (old.name && old.name === now.name) return 1;
+  // Jupyter chose such an id, and gives a new one to a cell that is cut and pasted.
+  if (old.name && !old.name.startsWith("nb-")) return 0;
   if (old.isLink) return Number(old.text === now.text && old.frame === undefined);
   const mayBeEdited = !isTask && (old.query ?? "") === now.query;
   const alike = old.text === now.text ? 1 : mayBeEdited ? likeness(old.text, now.text) : 0;

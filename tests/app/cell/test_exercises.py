@@ -133,7 +133,7 @@ def test_a_fence_takes_an_id_and_files(tmp_path):
         ("cell file=heart.csv", "cannot take 'file=heart.csv'"),
         ("cell files=absent.csv", "no file absent.csv"),
         ("cell files=../heart.csv", "must be in the lesson's folder"),
-        ("cell files=heart.csv,data/heart.csv", "the same name"),
+        ("cell errors=yes", "Write errors=allowed"),
         ('cell files="heart.csv', "quote is not closed"),
     ],
 )
