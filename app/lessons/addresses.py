@@ -118,7 +118,9 @@ class Addresses:
         if name.endswith(".md"):
             self.report.warn(line, f"{name} is in a subfolder, so it is published as plain text.")
         if name.endswith(".ipynb"):
-            self.report.warn(line, f"{name} is in a subfolder, so it is published with any outputs.")
+            self.report.warn(
+                line, f"{name} is in a subfolder, so it is published with any outputs."
+            )
         self.files.add(name)
         return quote(name)
 

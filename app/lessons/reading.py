@@ -8,7 +8,16 @@ from pathlib import Path
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from boundarylab.lessons import dialect, fences, figures, notebooks, questions, slides, tags, typesetting
+from boundarylab.lessons import (
+    dialect,
+    fences,
+    figures,
+    notebooks,
+    questions,
+    slides,
+    tags,
+    typesetting,
+)
 from boundarylab.lessons.addresses import Addresses, Link, paths_in
 from boundarylab.lessons.cover import Cover, cover_of
 from boundarylab.lessons.folder import Folder

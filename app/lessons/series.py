@@ -126,7 +126,9 @@ class Series:
                 text = f"This and {other.name} would be one page. Rename one, or keep it private."
                 yield Remark(path, 0, text, True)
         for name in filterfalse(self.folder.is_private, self._left_out()):
-            if re.fullmatch(r"[^/]+\.(md|markdown|md\.txt|ipynb|ipynb\.(txt|json))", name, re.I) and not is_lesson(name):
+            if re.fullmatch(
+                r"[^/]+\.(md|markdown|md\.txt|ipynb|ipynb\.(txt|json))", name, re.I
+            ) and not is_lesson(name):
                 text = "This is not read as a lesson, whose name ends in .md or .ipynb."
                 yield Remark(self.folder.path / name, 0, text)
 

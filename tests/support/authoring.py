@@ -1,5 +1,7 @@
 """Reads a lesson as a teacher has written it."""
 
+import json
+
 from boundarylab.lessons.folder import Folder
 from boundarylab.lessons.reading import read
 
@@ -11,6 +13,23 @@ def write(folder, files):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     return folder
+
+
+def markdown_cell(source, **more):
+    return {"cell_type": "markdown", "metadata": {}, "source": source.splitlines(True)} | more
+
+
+def code_cell(source, **more):
+    """With an old output, which must not be published."""
+    outputs = [{"output_type": "stream", "name": "stdout", "text": "Ann's mark is 41"}]
+    return markdown_cell(source, cell_type="code", execution_count=1, outputs=outputs) | more
+
+
+def notebook_of(*cells, **metadata):
+    minor = 5 if any("id" in cell for cell in cells) else 4
+    return json.dumps(
+        {"nbformat": 4, "nbformat_minor": minor, "metadata": metadata, "cells": cells}, indent=1
+    )
 
 
 def reading_of(folder, text, head=HEAD, solutions=True):

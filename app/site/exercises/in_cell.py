@@ -5,24 +5,46 @@ import builtins
 import inspect
 import json
 import symtable
+import tempfile
+from pathlib import Path
 from typing import Any
 
 from boundarylab.cell import checks
 from boundarylab.cell.runner import Runner
+from boundarylab.cell.session import Session
 
 HELPERS = {"expect": inspect.signature(checks.expect), "require": inspect.signature(checks.require)}
 LONGEST_TEXT = 600
 
+sent: dict[str, tuple[str, int]] = {}
+runner = Runner(lambda kind, text, line: sent.update({kind: (text, line)}))
+session = Session(runner, tempfile.mkdtemp())
+
 
 def attempt(job: str) -> str:
+    """Gives nothing if it has only run a cell above, each of which has its own time limit."""
     trial = json.loads(job)
-    code, check = trial["code"], trial["check"]
-    return json.dumps(_inspect(check) if code is None else _run(code, check))
+    code, check, steps = trial["code"], trial["check"], trial["session"]
+    if code is None:
+        return json.dumps(_inspect(check))
+    sent.clear()
+    if not steps:
+        runner.run(code, check)
+        return json.dumps(_result())
+    place = session.resume(map(repr, steps[:-1]))
+    is_last, (code, may_fail, files) = place == len(steps) - 1, steps[place]
+    for name, _ in files:
+        copy = Path(session.workspace.folder, name)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_bytes(Path(name).read_bytes())
+    key, name = repr(steps[place]), f"<cell {place + 1}>"
+    can_go_on = session.run(key, name, code, check * is_last, may_fail=may_fail)
+    if is_last:
+        return json.dumps(_result())
+    return "" if can_go_on else json.dumps({"verdict": "blocked"})
 
 
-def _run(code: str, check: str) -> dict[str, Any]:
-    sent: dict[str, tuple[str, int]] = {}
-    Runner(lambda kind, text, line: sent.update({kind: (text, line)})).run(code, check)
+def _result() -> dict[str, Any]:
     verdict = next((kind for kind in ("error", "failed", "passed") if kind in sent), "ended")
     text, line = sent.get(verdict, ("", 0))
     advice = sent.get("advice", ("", 0))[0]

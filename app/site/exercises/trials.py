@@ -18,14 +18,25 @@ _SCRIPT = Path(__file__).with_name("in_cell.py")
 _RUNNER = STATIC / "scripts" / "build" / "try-cells.js"
 
 
+class Step(NamedTuple):
+    """A cell of a session."""
+
+    code: str
+    may_fail: bool
+    files: tuple[tuple[str, Path], ...]
+
+
 class Trial(NamedTuple):
     code: str | None  # With none, the check is only read.
     check: str
     files: tuple[tuple[str, Path], ...] = ()  # the name that code opens, and where the file is
+    session: tuple[Step, ...] = ()  # its cells, down to this one. `files` has all of theirs.
 
 
 class Result(NamedTuple):
-    verdict: str  # "passed", "failed", "error", "ended" (with no check), "late" or "crashed"
+    # "passed", "failed", "error", "ended" (with no check), "late", "crashed", or "blocked" (by a
+    # cell above)
+    verdict: str
     text: str = ""
     line: int = 0  # of the code that it is about, from 1
     advice: str = ""
@@ -45,17 +56,22 @@ def results(trials: Sequence[Trial]) -> dict[Trial, Result]:
         say("Trying the exercises…")
     while waiting:
         lines = _run(waiting)
-        for trial, line in zip(waiting, lines, strict=False):
+        found = dict(zip(waiting, lines, strict=False))
+        last = waiting[len(lines) - 1].session
+        if last and json.loads(lines[-1])["verdict"] in ("late", "crashed"):
+            below = (trial for trial in waiting if trial.session[:-1][: len(last)] == last)
+            found |= dict.fromkeys(below, json.dumps({"verdict": "blocked"}))
+        for trial, line in found.items():
             unfinished = store / f".{secrets.token_hex(4)}"
             unfinished.write_text(line, encoding="utf-8")
             unfinished.replace(kept[trial])
-        waiting = waiting[len(lines) :]
+        waiting = [trial for trial in waiting if trial not in found]
     return {trial: Result(**json.loads(path.read_text("utf-8"))) for trial, path in kept.items()}
 
 
 def _key(trial: Trial, python: str) -> str:
     files = (part for pair in trial.files for part in pair)
-    return digest(python, repr(trial.code), trial.check, *files)
+    return digest(python, repr(trial.code), trial.check, repr(trial.session), *files)
 
 
 def _run(trials: Sequence[Trial]) -> list[str]:

@@ -9,7 +9,7 @@ import { startCellPython } from "./cell-python.js";
 const HOME = "/home/pyodide";
 
 const job =
-  /** @type {{modules: string, archives: Record<string, string>, script: string, seconds: number, trials: {code: string | null, check: string, files: Record<string, string>}[]}} */ (
+  /** @type {{modules: string, archives: Record<string, string>, script: string, seconds: number, trials: {code: string | null, check: string, files: Record<string, string>, session: string[][]}[]}} */ (
     await json(process.stdin)
   );
 const { python, supply } = await startCellPython(job);
@@ -17,16 +17,20 @@ python.runPython(job.script);
 const attempt = python.globals.get("attempt");
 
 for (const [number, trial] of job.trials.entries()) {
-  if (trial.code !== null) await supply([trial.code, trial.check], trial.files);
+  const above = trial.session.map(([code]) => code);
+  if (trial.code !== null) await supply([...above, trial.code, trial.check], trial.files);
   const folder = `${HOME}/${number}`;
   python.FS.mkdirTree(folder);
   python.FS.chdir(folder);
   for (const [name, path] of Object.entries(trial.files)) {
+    python.FS.mkdirTree(`${folder}/${name}`.replace(/\/[^/]*$/, ""));
     python.FS.writeFile(name, new Uint8Array(readFileSync(path)));
   }
   const work = () => attempt(JSON.stringify(trial));
   try {
-    writeSync(1, `${runInNewContext("work()", { work }, { timeout: job.seconds * 1000 })}\n`);
+    let result = "";
+    while (!result) result = runInNewContext("work()", { work }, { timeout: job.seconds * 1000 });
+    writeSync(1, `${result}\n`);
   } catch (error) {
     const isLate = /** @type {any} */ (error)?.code === "ERR_SCRIPT_EXECUTION_TIMEOUT";
     writeSync(1, `${JSON.stringify({ verdict: isLate ? "late" : "crashed" })}\n`);

@@ -12,14 +12,21 @@ const block = (text) => `\n\n${text.trim()}\n\n`;
 
 /** @param {Node[]} nodes */
 export function markdownOf(nodes) {
-  return nodes.map(spelt).join("").replace(/\n\n(?: *\n)+/g, "\n\n").trim();
+  return nodes
+    .map(spelt)
+    .join("")
+    .replace(/\n\n(?: *\n)+/g, "\n\n")
+    .trim();
 }
 
 /** @param {Node} node @returns {string} */
 function spelt(node) {
   if (node instanceof Text) {
     // MathJax reads the page after Markdown has, so a dollar sign is escaped for both.
-    return node.data.replace(/\s+/g, " ").replace(/[\\`*_[\]<|]/g, "\\$&").replace(/\$/g, "\\\\$$");
+    return node.data
+      .replace(/\s+/g, " ")
+      .replace(/[\\`*_[\]<|]/g, "\\$&")
+      .replace(/\$/g, "\\\\$$");
   }
   if (!(node instanceof Element) || node.matches(UNSAID)) return "";
   if (node.matches(".katex")) return formula(node);
@@ -27,7 +34,8 @@ function spelt(node) {
   const [name, text] = [node.localName, node.textContent ?? ""];
   if (name === "pre") return block(fenced(text.trimEnd(), "\n", 3));
   if (name === "code") return fenced(text, text.includes("`") ? " " : "", 1);
-  if (node instanceof HTMLImageElement) return `![${node.alt.replace(/[[\]]/g, "")}](<${node.src}>)`;
+  if (node instanceof HTMLImageElement)
+    return `![${node.alt.replace(/[[\]]/g, "")}](<${node.src}>)`;
   if (node instanceof HTMLTableElement) return table(node);
   if (name === "br" || name === "hr") return name === "br" ? "<br>" : block("---");
 

@@ -36,6 +36,14 @@ EXERCISES = {
     "on-demand": (f"x = 1\n{CHECK}# %% solution\nimport graphlib, openpyxl\nx = 2", None),
     "attached": (f"x = 1\n{CHECK}# %% solution\nopen('yours.txt')", (5, False, "FileNotFound")),
 }
+SESSIONS = [
+    f"a files=data/two.txt\nx = 1\n{CHECK}x = 9\n# %% solution\nx = int(*open('data/two.txt'))",
+    "b\ny = 1 / 0",
+    "a errors=allowed\nrows = [x]\nmissing",
+    f"a\nx = 1\n{CHECK}# %% solution\nx = rows.pop()",
+    f"b\nx = 1\n{CHECK}# %% solution\nx = y",
+    f"a\nx = 1\n{CHECK}# %% solution\nx = x + len(rows) + 1",
+]
 
 
 @pytest.fixture(scope="module")
@@ -49,6 +57,7 @@ def tried(tmp_path_factory):
         "# A\n<boundary-cell><pre>x = 1</pre>\n<template data-check>\n  require(x &lt; 0, 'No.')\n"
         "</template>\n<template data-solution>\n  x = 5\n</template></boundary-cell>"
     )
+    lessons["session.md"] = "# A\n" + "".join(f"```cell session={cell}\n```\n" for cell in SESSIONS)
     lessons["ungiven.md"] = f"# A\n```cell\nx = 1\n{CHECK}# %% solution\nopen('two.txt')\n```"
     folder = write(tmp_path_factory.mktemp("lessons"), lessons | {"data/two.txt": "2"})
     check_exercises(series := Series.read(folder))
@@ -72,6 +81,13 @@ def test_a_cell_in_html_is_tried_and_a_file_that_was_not_given_is_named(tried):
     assert failure.is_mistake
 
 
+def test_a_session_is_tried_with_the_solutions_above_and_a_failure_is_said_once(tried):
+    wrong, broken = tried["session"]
+    assert (wrong.is_mistake, "Got:    3" in wrong.text) == (True, True)
+    assert (broken.is_mistake, broken.line) == (False, 11)
+    assert "the cells below it are untried.\nZeroDivisionError" in broken.text
+
+
 def test_an_endless_run_is_ended_and_only_what_changed_is_run_again(tmp_path, monkeypatch):
     archives = bundle.archives()
     monkeypatch.setattr(bundle, "archives", lambda: archives)
@@ -80,7 +96,10 @@ def test_an_endless_run_is_ended_and_only_what_changed_is_run_again(tmp_path, mo
     data = write(tmp_path, {"a.txt": "before"}) / "a.txt"
     endless = trials.Trial("while True: pass", "")
     reads = trials.Trial("raise ValueError(open('a.txt').read())", "", (("a.txt", data),))
-    first = trials.results([endless, reads])
+    steps = trials.Step(endless.code, False, ()), trials.Step("1", False, ())
+    endless, below = endless._replace(session=steps[:1]), trials.Trial("1", "", (), steps)
+    first = trials.results([endless, below, reads])
+    assert first.pop(below).verdict == "blocked"
     assert first[endless].verdict == "late"
     assert first[reads].text.endswith("ValueError: before")
 
