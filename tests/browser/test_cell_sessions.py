@@ -1,5 +1,7 @@
 """Cells that share their variables, on any page."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -48,7 +50,8 @@ def test_a_session_has_no_hidden_order(page, host):
     last.press("Go to cell 3")
     expect(more.editor).to_be_focused()
     last.press("Run anyway")
-    expect(last.log).to_have_text("5.0")
+    expect(last.log).to_have_text(re.compile(r"^Cell 3 stopped with an error.*5\.0$"))
+    last.wait_for("idle")
 
     more.write("print('begun')\nwhile True: pass")
     last.start()

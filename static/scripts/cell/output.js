@@ -56,7 +56,7 @@ export class Output {
     if (kind === "file" && bytes) {
       const file = new File([bytes], text.slice(text.lastIndexOf("/") + 1));
       const save = button(`Save ${text} (${sizeInWords(file.size)})`, () => download(file));
-      return this.#add(make("div", { class: "offer" }, save));
+      return this.offer(save);
     }
     const block = make("div", { class: kind === "plot" ? "picture" : kind });
     const verdict = VERDICTS.get(kind);
@@ -69,6 +69,11 @@ export class Output {
       block.append(...text.split("\n").map((line) => make("p", {}, ...withCode(line))));
     } else block.append(make("pre", {}, text));
     this.#add(block);
+  }
+
+  /** @param {...HTMLButtonElement} buttons */
+  offer(...buttons) {
+    this.#add(make("div", { class: "offer" }, ...buttons));
   }
 
   /** Put printing that waits for the next paint on the page. */

@@ -154,6 +154,7 @@ export class Runs {
     return JSON.stringify([this.#cell.editor.code, this.#cell.files.stamp]);
   }
 
+  /** @returns {Runs[]} */
   #page() {
     const { element } = this.#cell;
     const root = /** @type {ParentNode} */ (element.getRootNode());
@@ -191,7 +192,7 @@ export class Runs {
     ];
     let verdict = isAsked ? "" : `Ran for cell ${asker.#number}.`;
     if (!isAsked && source.check) verdict += " Press Run to check it.";
-    let failure = "";
+    let [failure, keepInPlace] = ["", () => {}];
     /** @type {object | undefined} */
     let after;
     return {
@@ -201,12 +202,14 @@ export class Runs {
       work: [autosave.id, workDigest(code === source.starter ? "" : code, files.attached)],
       begin: (steps) => {
         this.#current = run();
+        if (!isAsked) keepInPlace = anchored(asker.#cell.element, element);
         this.#clear();
         this.#basis = steps.map((step) => step.state);
         if (this.#session) after = Object.fromEntries(steps.map((step) => step.work));
         for (const later of this.#members().slice(steps.length)) later.#isOvertaken = true;
         setStatus("running", STAGES.running);
         if (!isAsked) asker.#cell.setStatus("running", `Running cell ${number} first…`);
+        else this.#noteExcused();
       },
       show: (piece) => {
         if (piece.kind === "mark") return this.#markAbove(piece);
@@ -227,6 +230,8 @@ export class Runs {
         if (blocks && !isAsked) asker.#sayBlocked(this, failure, state);
         if (this.#asked && !isAsked) this.#asked.progress("waiting");
         else this.#rest(verdict);
+        if (!failure) this.#excused = "";
+        keepInPlace();
       },
     };
   }
@@ -262,11 +267,24 @@ export class Runs {
     if (failure === "Stopped.")
       return output.show({ kind: "note", text: `Stopped in cell ${number}.` });
     output.show({ kind: "error", text: text.trim() });
-    output.offer(`Go to cell ${number}`, () => {
+    const goThere = button(`Go to cell ${number}`, () => {
       earlier.#cell.editor.focus();
       earlier.#cell.element.scrollIntoView({ block: "center" });
     });
-    output.offer("Run anyway", () => ((earlier.#excused = state), this.start()));
+    output.offer(
+      goThere,
+      button("Run anyway", () => ((earlier.#excused = state), this.start())),
+    );
+  }
+
+  #noteExcused() {
+    const numbers = this.#chain().flatMap((runs) =>
+      runs !== this && runs.#excused === runs.#state ? runs.#number : [],
+    );
+    const lines = numbers.map(
+      (n) => `Cell ${n} stopped with an error, so this lacks the rest of it.`,
+    );
+    if (lines.length) this.#cell.output.show({ kind: "note", text: lines.join("\n") });
   }
 
   /** An error that arose in a function from a cell above. @param {session.Piece} piece */
@@ -304,6 +322,21 @@ function loadingMeter(say) {
   return ({ text, amount, progress }) => {
     if (!meter.isConnected) say(text, " ", meter);
     [bar.value, words.textContent] = [progress, amount];
+  };
+}
+
+/**
+ * Gives a function that scrolls `below` back to where it is now, if only `above` has moved it.
+ * @param {HTMLElement} below @param {HTMLElement} above
+ */
+function anchored(below, above) {
+  const [{ top, bottom }, height] = [below.getBoundingClientRect(), above.offsetHeight];
+  return () => {
+    const moved = below.getBoundingClientRect().top - top;
+    const wasInView = bottom > 0 && top < innerHeight;
+    if (wasInView && Math.abs(moved - (above.offsetHeight - height)) < 2) {
+      scrollBy({ top: moved, behavior: "instant" });
+    }
   };
 }
 
