@@ -1,8 +1,8 @@
 /** A page's prose as Markdown, for a notebook. */
 
 const UNSAID =
-  "script, style, template, nav, button, svg, input, textarea, select, [hidden], .header-anchor, " +
-  ".contents, .progress, .next, .feedback, .kicker, .reply, .asked > .fold, .notebook";
+  "nav, noscript, button, svg, input, textarea, select, .header-anchor, " +
+  ".contents, .progress, .feedback, .kicker, .reply, .asked > .fold, .notebook";
 const BLOCKS = /^(p|div|section|article|figure|figcaption|fieldset|center|dt|dd)$/;
 /** @type {Record<string, string>} */
 const MARKS = { b: "**", strong: "**", i: "*", em: "*", s: "~~", del: "~~" };
@@ -29,6 +29,7 @@ function spelt(node) {
       .replace(/\$/g, "\\\\$$");
   }
   if (!(node instanceof Element) || node.matches(UNSAID)) return "";
+  if (getComputedStyle(node).display === "none") return "";
   if (node.matches(".katex")) return formula(node);
   if (node.matches(".staged, boundary-lab")) return figure(node);
   const [name, text] = [node.localName, node.textContent ?? ""];
