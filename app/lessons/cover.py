@@ -24,6 +24,8 @@ def cover_of(body: str) -> Cover:
     written = elements.parse(body)
     pictures = [each for each in written if each.name in (FIGURE, "img") and not each.template]
     for picture in sorted(pictures, key=lambda each: "data-cover" not in each.attributes):
+        if "badge" in picture.attributes.get("src", "")[:200].lower():
+            continue  # Many a notebook begins with "Open in Colab".
         if picture.name == "img":
             return Cover(image=picture.attributes.get("src", ""))
         with suppress(ValueError):  # which `tags.check` has reported

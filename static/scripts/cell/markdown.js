@@ -51,7 +51,7 @@ function spelt(node) {
     const bullet = node.parentElement?.localName === "ol" ? "1. " : "-  ";
     return `\n${bullet}${tidy.replaceAll("\n", "\n   ")}`;
   }
-  if (name === "ul" || name === "ol") return block(tidy.replace(/\n +(?=\n)/g, ""));
+  if (name === "ul" || name === "ol") return block(tidy.replace(/ +$/gm, ""));
   if (name === "blockquote") return block(tidy.replace(/^/gm, "> "));
   if (name === "legend") return block(`**${tidy}**`);
   if (name === "details" || name === "summary") return block(`<${name}>\n\n${tidy}\n\n</${name}>`);

@@ -1,6 +1,6 @@
 /** A page of cells as a Jupyter notebook: its prose, and the code that is in its editors now. */
 import { fetchAsset } from "../assets.js";
-import { zipSync } from "../coursework/zip.js";
+import { zipSync } from "../zip.js";
 import { markdownOf } from "./markdown.js";
 
 /**

@@ -108,7 +108,7 @@ export class Comments {
     }
     const [[name, only] = [], ...more] = Object.entries(files);
     const content = /** @type {BlobPart} */ (
-      more.length ? (await import("./zip.js")).zipSync(files) : only
+      more.length ? (await import("../zip.js")).zipSync(files) : only
     );
     if (name) saveFile(more.length ? "feedback.zip" : name, content, "application/octet-stream");
     return taken.size;
