@@ -61,11 +61,17 @@ from .core.table import TableWarning as TableWarning
 from .core.table import read_table as read_table
 from .core.validation import NotFittedError as NotFittedError
 from .drawing.plot import plot as plot
+from .drawing.plot import plot_axes as plot_axes
+from .drawing.plot import plot_bars as plot_bars
 from .drawing.plot import plot_curves as plot_curves
 from .drawing.plot import plot_points as plot_points
 from .drawing.plot_metrics import plot_confusion_matrix as plot_confusion_matrix
 from .drawing.plot_metrics import plot_histogram as plot_histogram
 from .drawing.plot_metrics import plot_roc_curve as plot_roc_curve
+from .live.calls import explore as explore
+from .live.calls import interact as interact
+from .live.ranges import Handle as Handle
+from .live.ranges import Log as Log
 from .widgets.catalog import widget as widget
 
 __all__: list[str]

@@ -134,29 +134,35 @@ def _are_those_rows(vectors: Floats, table: Floats, rows: Indices) -> bool:
 class Palette:
     """Gives each label a colour, in the order in which they are met."""
 
-    def __init__(self, names: Sequence[str] = ()) -> None:
-        """`names` are those of the labels 0, 1, 2 and so on, which then have the first colours."""
-        self._names: dict[Hashable, str] = dict(enumerate(names))
+    def __init__(self, classes: Sequence[Hashable], names: Sequence[str] = ()) -> None:
+        """`names` are those of the labels 0, 1, 2 and so on, or else of the classes in turn."""
+        known = list(dict.fromkeys(classes))
+        in_turn = len(known) == len(names) and not set(known) <= set(range(len(names)))
+        self._names = dict(zip(known if in_turn else range(len(names)), names, strict=True))
         self.colors: dict[Hashable, int] = {}
         self.of(list(self._names), "class_names")
+        self.of(known, "the labels in y")
 
     def of(self, labels: list[Any], source: str) -> Indices:
-        colors = [self.colors.setdefault(label, len(self.colors)) for label in labels]
+        for label in dict.fromkeys(labels):
+            self.colors.setdefault(label, len(self.colors))
         if len(self.colors) > look.MAX_CLASSES:
             raise ValueError(
                 f"plot can tell {look.MAX_CLASSES} classes apart, but with {source} there are "
                 f"{len(self.colors):,}. Are they scores or measurements rather than classes?"
             )
-        return np.array(colors, dtype=np.intp)
+        return np.fromiter(map(self.colors.__getitem__, labels), np.intp, len(labels))
 
     @property
     def names(self) -> list[str]:
         return [str(self._names.get(label, label)) for label in self.colors]
 
 
-def shade(scene: Scene, model: Wrapped, palette: Palette, n_features: int) -> list[Key]:
+def shade(
+    scene: Scene, model: Wrapped, palette: Palette, n_features: int, columns: int = COLUMNS
+) -> list[Key]:
     """Draw regions, borders and any margins. A model of one feature sees only the x values."""
-    xs, ys = scene.box.grid(COLUMNS)
+    xs, ys = scene.box.grid(columns if n_features == 2 else COLUMNS)
     nodes = grid_points(xs, ys if n_features == 2 else ys[:1])[:, :n_features]
 
     def on_grid(values: Any) -> Any:
@@ -170,7 +176,8 @@ def shade(scene: Scene, model: Wrapped, palette: Palette, n_features: int) -> li
         points = points[:, :n_features]
         labels = _predict(model, points)
         # An answer that no row has may only mean "exactly on the border", as np.sign's 0 does.
-        if odd := [row for row, label in enumerate(labels) if label not in classes]:
+        if not classes.issuperset(labels):
+            odd = [row for row, label in enumerate(labels) if label not in classes]
             for row, label in zip(odd, _predict(model, points[odd] + nudge), strict=True):
                 labels[row] = label
         return palette.of(labels, "the answers of predict")

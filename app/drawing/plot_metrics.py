@@ -16,11 +16,10 @@ from boundarylab.core.validation import (
     check_limit,
     encode_labels,
 )
+from boundarylab.drawing.sketch import Sketch, show
 from boundarylab.plots import legend, look, roc_curves
 from boundarylab.plots.box import Box
-from boundarylab.plots.html import show
 from boundarylab.plots.names import clipped, told_apart
-from boundarylab.plots.picture import Picture
 from boundarylab.plots.scene import Axis, Scene
 
 MAX_BINS = 500
@@ -37,7 +36,7 @@ def plot_histogram(
     bins: int | Sequence[float] = 20,
     title: str = "",
     xlabel: str | None = None,
-) -> Picture:
+) -> Sketch:
     """Draw how many values fall in each bin; with labels `y`, for each class. NaN is left out."""
     column = _check_column(values)
     if isinstance(y, int):
@@ -70,7 +69,7 @@ def plot_confusion_matrix(
     labels: ArrayLike | None = None,
     display_labels: Sequence[str] | None = None,
     title: str = "",
-) -> Picture:
+) -> Sketch:
     """Draw `confusion_matrix(y_true, y_pred)`. `display_labels` are names for the classes."""
     classes = check_classes(labels, np.concatenate(check_pair(y_true, y_pred)))
     check_limit(len(classes), look.MAX_CLASSES, "classes", "A picture of a confusion matrix")
@@ -96,7 +95,7 @@ def plot_roc_curve(
     *,
     pos_label: Any = None,
     title: str = "",
-) -> Picture:
+) -> Sketch:
     """Draw the ROC curve of some scores, or of several, as in `{"SVM": a, "tree": b}`.
 
     Of two classes, the later in sorted order is positive, as in `roc_auc_score`.

@@ -1,57 +1,20 @@
 """A figure as plain Python: its settings, and the methods that each figure fills in."""
 
-from collections import deque
 from collections.abc import Callable, Sequence
-from functools import cache
 from typing import Any, ClassVar, TypeVar
 
 import param
 
 from boundarylab.figure.controls import Control
 from boundarylab.figure.events import Pointer, Shared
-from boundarylab.figure.settings import VERSION, Rejected, checked
+from boundarylab.figure.history import History
+from boundarylab.figure.settings import VERSION, Rejected, checked, name_of
 from boundarylab.figure.view import Drawing, View
 
-MAX_STEPS = 100
-
-State = dict[str, Any]
 Method = TypeVar("Method", bound=Callable[..., object])
 Item = TypeVar("Item")
 SECTIONS = ("controls", "legend", "readouts", "formula", "message", "details", "present")
 NEVER_UNDONE = ("tool", "new_class", "selected", "playing")  # what the reader is about to do
-
-
-class History:
-    """Earlier values of some of a figure's settings. A large table is held once, by them all."""
-
-    def __init__(self, figure: object, names: Sequence[str]) -> None:
-        self.past: deque[State] = deque(maxlen=MAX_STEPS)
-        self.future: deque[State] = deque()
-        self._figure, self._names = figure, names
-        self._present = self._read()
-
-    def end_step(self) -> None:
-        """All that has changed since the last call, such as a whole drag, is one step to undo."""
-        if (state := self._read()) != self._present:
-            self.past.append(self._present)
-            self._present = state
-            self.future.clear()
-
-    def undo(self) -> State:
-        return self._move(self.past, self.future)
-
-    def redo(self) -> State:
-        return self._move(self.future, self.past)
-
-    def _move(self, ahead: deque[State], behind: deque[State]) -> State:
-        self.end_step()
-        if ahead:
-            behind.append(self._present)
-            self._present = ahead.pop()
-        return self._present
-
-    def _read(self) -> State:
-        return {name: getattr(self._figure, name) for name in self._names}
 
 
 def action(method: Method) -> Method:
@@ -82,12 +45,14 @@ class Figure(param.Parameterized):
 
     title: ClassVar[str]
     summary: ClassVar[str]  # one sentence for the teachers' page
-    plot_count: ClassVar[int] = 1  # the most plots that a view has
+    plot_count = 1  # the most plots that a view has
     hovers: ClassVar[bool] = False
     controls_follow_drags: ClassVar[bool] = True  # if not, they catch up when the pointer rests
     undoable: ClassVar[tuple[str, ...] | None] = None  # what Undo restores, if not all settings
     # A setting, then those whose change puts it back to its default, unless it is given too.
     reset_by: ClassVar[tuple[tuple[str, ...], ...]] = ()
+
+    _parameters: ClassVar[dict[str, Any]]
 
     results = param.Dict({}, doc="The numbers of the view on show. It is no setting.")
 
@@ -101,7 +66,7 @@ class Figure(param.Parameterized):
         self._in_set = False
         self.prepare()
         self.start(**settings)
-        self.param.watch(self._follow_assignment, self.setting_names())
+        self.param.watch(self._follow_assignment, [own.name for own in self.parameters().values()])
 
     def prepare(self) -> None:
         """Make the parts, and whatever saves work between redraws, such as memos."""
@@ -159,16 +124,16 @@ class Figure(param.Parameterized):
         settings = self.up_to_date(settings)
         values = {name: checked(self.parameter(name), value) for name, value in settings.items()}
         if self._in_set:  # `changed` is making others follow
-            self.param.update(**values)
+            self._assign(values)
             return
         before = self.settings()
         self._in_set = True
         try:
-            self.param.update(**values)
+            self._assign(values)
             if names := frozenset(name for name in values if values[name] != before[name]):
                 self.changed(names, frozenset(values))
         except BaseException:
-            self.param.update(**before)
+            self._assign(before)
             raise
         finally:
             self._in_set = False
@@ -178,7 +143,7 @@ class Figure(param.Parameterized):
         """As `set`, and `reset` and `undo` then go back no further."""
         self.set(**settings)
         self._starting_settings, self.notice = self.settings(), ""
-        self.history = History(self, self._undoable_names())
+        self.history = History(self._undoable_settings)
 
     def clear(self, *names: str, unless: frozenset[str]) -> None:
         """Put these settings back to their defaults, except those in `unless`."""
@@ -195,20 +160,26 @@ class Figure(param.Parameterized):
         return [item for layer, items in by_layer.items() if self.draws(layer) for item in items]
 
     def settings(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in self.setting_names()}
+        return {name: getattr(self, own.name) for name, own in self.parameters().items()}
 
     @classmethod
-    @cache
+    def parameters(cls) -> dict[str, Any]:
+        """By their settings' names. A cache elsewhere would keep each run of a cell's figure."""
+        if "_parameters" not in vars(cls):
+            names = [name for name in cls.param if name not in ("name", "results")]
+            cls._parameters = {name_of(cls.param[name]): cls.param[name] for name in names}
+        return cls._parameters
+
+    @classmethod
     def setting_names(cls) -> list[str]:
-        return [name for name in cls.param if name not in ("name", "results")]
+        return list(cls.parameters())
 
     @classmethod
-    @cache
     def layer_names(cls) -> list[str]:
-        return list(cls.parameter("omit").objects) if "omit" in cls.setting_names() else []
+        omit = cls.parameters().get("omit")
+        return list(omit.objects) if isinstance(omit, param.ListSelector) else []
 
     @classmethod
-    @cache
     def action_names(cls) -> list[str]:
         members = (member for base in reversed(cls.__mro__) for member in vars(base).items())
         return list(dict.fromkeys(name for name, own in members if hasattr(own, "is_action")))
@@ -229,10 +200,10 @@ class Figure(param.Parameterized):
 
     @classmethod
     def parameter(cls, name: str) -> Any:
-        if name not in cls.setting_names():
+        if name not in cls.parameters():
             valid = ", ".join(cls.setting_names())
             raise Rejected(f"There is no setting called {name!r}. The settings are: {valid}.")
-        return cls.param[name]
+        return cls.parameters()[name]
 
     @classmethod
     def checked_hide(cls, hide: str | Sequence[str]) -> list[str]:
@@ -243,14 +214,17 @@ class Figure(param.Parameterized):
                 raise Rejected(f"There is no {name!r} to hide. Choose from: {', '.join(valid)}.")
         return names
 
-    def _undoable_names(self) -> Sequence[str]:
-        if self.undoable is not None:
-            return self.undoable
-        return [name for name in self.setting_names() if name not in NEVER_UNDONE]
+    def _assign(self, values: dict[str, Any]) -> None:
+        self.param.update(**{self.parameter(name).name: value for name, value in values.items()})
+
+    def _undoable_settings(self) -> dict[str, Any]:
+        settings = self.settings()
+        names = settings.keys() - NEVER_UNDONE if self.undoable is None else self.undoable
+        return {name: value for name, value in settings.items() if name in names}
 
     def _follow_assignment(self, *events: Any) -> None:
         """Treat `figure.C = 10`, from a notebook or a Panel widget, as `figure.set(C=10)`."""
         if not self._in_set:
             with param.discard_events(self):
                 self.param.update(**{event.name: event.old for event in events})
-            self.set(**{event.name: event.new for event in events})
+            self.set(**{name_of(self.param[event.name]): event.new for event in events})

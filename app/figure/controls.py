@@ -14,6 +14,7 @@ from typing import Any
 
 import param
 
+from boundarylab.figure.settings import ASIDE
 from boundarylab.figure.text import short
 
 
@@ -36,7 +37,9 @@ class Setting(Control):
     value: Any = None
 
     def html(self, owner: param.Parameterized) -> str:
-        parameter, value = type(owner).param[self.name], getattr(owner, self.name)
+        parameters = type(owner).param
+        parameter = parameters[self.name + ASIDE * (self.name + ASIDE in parameters)]
+        value = getattr(owner, str(parameter.name))
         label = escape(self.label or str(parameter.label))
         inside = self.inside(parameter, self.value if value is None else value, label)
         kind = type(self).__name__.lower()
@@ -53,13 +56,14 @@ class Slider(Setting):
     log: bool = False
     unit: str = ""
     span: tuple[float, float] | None = None  # for a range that depends on the data
+    decades: float = 0.05  # in one step of a logarithmic slider
 
     def inside(self, parameter: Any, value: Any, label: str) -> str:
         low, high = self.span or parameter.get_soft_bounds()
         whole = isinstance(parameter, param.Integer)
         text = escape((f"{value:,}" if whole else short(value)) + self.unit)
         if self.log:
-            low, high, value, step = math.log10(low), math.log10(high), math.log10(value), 0.05
+            low, high, value, step = *map(math.log10, (low, high, value)), self.decades
         else:
             step = parameter.step or (1 if whole else (high - low) / 100)
         flags = attributes(("data-log", self.log), ("data-whole", whole))

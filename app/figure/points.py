@@ -1,4 +1,4 @@
-"""The base of a lesson's figure whose points can be dragged, added and removed."""
+"""The bases of figures whose points can be dragged, added and removed."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar
@@ -14,7 +14,7 @@ from boundarylab.figure.editor import POINT, Point, PointEditor
 from boundarylab.figure.memo import Memo
 from boundarylab.figure.sample import Sample, cached_dataset, checked_points
 from boundarylab.figure.settings import Rejected, labels_setting
-from boundarylab.figure.widget import SeededWidget
+from boundarylab.figure.widget import SeededWidget, Widget
 from boundarylab.plots import look
 from boundarylab.plots.box import ASPECT, Box
 from boundarylab.plots.labels import name_classes
@@ -28,14 +28,9 @@ def dataset_choice(*names: str) -> Any:
     return param.Selector(objects=options, label="Data", doc="The built-in points to start from.")
 
 
-class EditablePoints(SeededWidget):
-    """Keeps the points for a `PointEditor`: a made-up data set or, once edited, `points`.
+class WithPoints(Widget):
+    """Keeps the points for a `PointEditor`: those of `source` or, once edited, `points`."""
 
-    A subclass declares `dataset` (see `dataset_choice`), and redeclares `n` for another default.
-    """
-
-    dataset = dataset_choice("blobs")
-    n = param.Integer(40, bounds=(12, 2000), label="Points", doc="How many points to make.")
     points = param.List(
         None, doc="Your own points, as [x, y, class] with classes from 0. Replaces the data set."
     )
@@ -53,7 +48,7 @@ class EditablePoints(SeededWidget):
     )
 
     # A change to one of these draws new points.
-    data_settings: ClassVar[frozenset[str]] = frozenset({"dataset", "n", "seed"})
+    data_settings: ClassVar[frozenset[str]] = frozenset()
     max_points: ClassVar[int] = 2000
     aspect: ClassVar[float] = ASPECT
 
@@ -62,9 +57,9 @@ class EditablePoints(SeededWidget):
         self._rows: Memo[Floats] = Memo()
         self._natural_box: Memo[Box] = Memo()
 
-    def source(self) -> Dataset:
-        """The data set before any edit."""
-        return cached_dataset(self.dataset, self.n, seed=self.seed)
+    def source(self) -> Dataset | Sample:
+        """The points before any edit."""
+        raise NotImplementedError
 
     def sample(self) -> Sample:
         source = self.source()
@@ -106,9 +101,6 @@ class EditablePoints(SeededWidget):
         kind = Segments if len(options) <= 6 else Select
         return [Segments("tool"), kind("new_class", options=options)]
 
-    def data_controls(self) -> list[Control]:
-        return [Select("dataset"), *self.point_controls(), Button(self.resample, "New sample")]
-
     def picked(self, position: int | None) -> None:
         """The reader tapped or grabbed this point, or nothing."""
 
@@ -136,3 +128,21 @@ class EditablePoints(SeededWidget):
         if self.new_class >= classes:
             self.set(new_class=classes - 1)
         super().changed(names, given)
+
+
+class EditablePoints(WithPoints, SeededWidget):
+    """Its points start as a made-up data set.
+
+    A subclass declares `dataset` (see `dataset_choice`), and redeclares `n` for another default.
+    """
+
+    dataset = dataset_choice("blobs")
+    n = param.Integer(40, bounds=(12, 2000), label="Points", doc="How many points to make.")
+
+    data_settings = frozenset({"dataset", "n", "seed"})
+
+    def source(self) -> Dataset:
+        return cached_dataset(self.dataset, self.n, seed=self.seed)
+
+    def data_controls(self) -> list[Control]:
+        return [Select("dataset"), *self.point_controls(), Button(self.resample, "New sample")]

@@ -7,6 +7,8 @@ import param
 
 # Of settings that are stored. The versions differ only for the playground: see its migrations.py.
 VERSION = 3
+# This ends the attribute of a setting whose name, such as `start`, a figure needs for itself.
+ASIDE = "__"
 
 
 class Rejected(ValueError):
@@ -28,6 +30,10 @@ def omissions(*layers: str) -> Any:
 
 def labels_setting() -> Any:
     return param.Boolean(False, doc="Name things on the plot, where there is room, not below it.")
+
+
+def name_of(parameter: Any) -> str:
+    return str(parameter.name).removesuffix(ASIDE)
 
 
 def checked(parameter: Any, value: Any) -> Any:
@@ -55,7 +61,7 @@ def checked(parameter: Any, value: Any) -> Any:
         return value
     shown = json.dumps(value, ensure_ascii=False, default=repr)
     shown = shown if len(shown) <= 60 else shown[:59] + "…"
-    raise Rejected(f"{parameter.name} must be {expected(parameter)}, not {shown}.")
+    raise Rejected(f"{name_of(parameter)} must be {expected(parameter)}, not {shown}.")
 
 
 def expected(parameter: Any) -> str:

@@ -18,6 +18,14 @@ class Readout(NamedTuple):
     result: str = ""  # which it rounds, as in "hinge.test_error". Goals are judged on its digits
 
 
+class Fault(NamedTuple):
+    """An error in the code behind a figure."""
+
+    file: str
+    line: int
+    text: str
+
+
 def in_words(readouts: Sequence[Readout]) -> str:
     """Readouts as sentences, for a description."""
     return "".join(f"{each.label}: {each.value}. " for each in readouts)
@@ -43,6 +51,7 @@ class View:
     details: Sequence[str] = ()  # tables and the like, one element each, below the rest
     playing: bool = False  # ask for `Widget.tick` at every frame
     roles: Sequence[str] = ()  # a name for each plot, for a style sheet that arranges them
+    fault: Fault | None = None  # for an editor to mark, and for the build to stop at
 
 
 # Slow drawing yields the fraction done, or a view to show meanwhile, and returns the final view.

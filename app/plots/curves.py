@@ -59,10 +59,14 @@ def chart(
     ylabel: str = "",
     log_x: bool = False,
     y_range: tuple[float, float] | None = None,
+    ylim: tuple[float, float] | None = None,
     title: str = "",
     aspect: float = ASPECT,
 ) -> Chart:
-    """The curves, each with its own colour, dash and marker. `y_range` is what must be in sight."""
+    """The curves, each with its own colour, dash and marker.
+
+    `y_range` is what must be in sight, and `ylim` is all that may be.
+    """
     places = _places(x, log_x)
     lines = [_column(curve.values, curve.name, len(places)) for curve in curves]
     bands = [
@@ -76,7 +80,7 @@ def chart(
         for side in (-1, 1)
     ]
     heights = np.concatenate([*lines, *edges, y_range or ()])
-    box = Box(*_span(places), *_span(heights[np.isfinite(heights)]), aspect)
+    box = Box(*_span(places), *(ylim or _span(heights[np.isfinite(heights)])), aspect)
     scene = Scene(box, Axis(xlabel, _log_ticks(box) if log_x else None), Axis(ylabel), title)
     for height in Axis().between(box.bottom, box.top)[1]:
         scene.line([(box.left, height), (box.right, height)], look.MUTED, width=1, alpha=0.14)

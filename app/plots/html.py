@@ -5,7 +5,6 @@ from functools import lru_cache
 from html import escape
 
 from boundarylab.plots.legend import Key
-from boundarylab.plots.picture import Picture
 from boundarylab.plots.scene import Scene
 from boundarylab.plots.svg import Pen, swatch_width
 
@@ -38,9 +37,8 @@ def _entry(key: Key) -> str:
     return f"<li>{swatch}<span>{escape(key.label)}</span></li>"
 
 
-def show(scene: Scene, keys: Sequence[Key], description: str) -> Picture:
-    """Make the picture of a scene and its legend, and show it at once."""
-    label = f'role="img" aria-label="{escape(description)}"'
-    picture = Picture(plot(scene, still(scene), label) + legend(keys), description)
-    picture.show()
-    return picture
+def picture(scene: Scene, keys: Sequence[Key], description: str) -> str:
+    """A scene and its legend, standing alone."""
+    return plot(scene, still(scene), f'role="img" aria-label="{escape(description)}"') + legend(
+        keys
+    )

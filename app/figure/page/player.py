@@ -136,6 +136,7 @@ class Player:
                 "markup": markup.html_of(self.figure, self.view, still=self.still),
                 "handles": [handles(scene) for scene in self.view.plots],
                 "results": self.view.results,
+                "fault": self.view.fault and self.view.fault._asdict(),
             }
         return state
 

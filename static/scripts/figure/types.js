@@ -28,6 +28,7 @@
  * @property {boolean} stale Whether the view is still that of earlier settings.
  * @property {Record<string, unknown>} [settings]  those that changed
  * @property {Record<string, unknown>} [results]
+ * @property {{file: string, line: number} | null} [fault]  where the figure's own code went wrong
  * @property {string} [markup]
  * @property {PackedHandles[][]} [handles]  for each plot
  */

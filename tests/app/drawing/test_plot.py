@@ -22,10 +22,13 @@ X, Y = DATA.X, DATA.y
 
 
 @pytest.fixture
-def draw(monkeypatch):
+def draw():
     """`plot`, giving the scene and the legend's labels."""
-    monkeypatch.setattr(plot, "show", lambda scene, keys, _: (scene, [k.label for k in keys]))
-    return plot.plot
+    return lambda *given, **named: parts(plot.plot(*given, **named))
+
+
+def parts(picture):
+    return picture.scene, [key.label for key in picture.keys]
 
 
 def vertices(scene, dash=look.SOLID):
@@ -194,12 +197,12 @@ def test_a_sign_of_zero_on_the_border_is_not_a_class(draw):
     assert draw(untrained, square, [-1, 1, -1, 1])[1][:3] == ["-1", "1", "0.0"]
 
 
-def test_points_need_no_labels(draw):
-    scene, keys = bl.plot_points(FRAME[["age", "pay"]])
+def test_points_need_no_labels():
+    scene, keys = parts(bl.plot_points(FRAME[["age", "pay"]]))
     np.testing.assert_allclose(scene.box.from_unit(scene.marks[0].xy), X)
     assert (scene.x.title, keys) == ("age", [])
-    assert bl.plot_points(X, Y)[1] == ["0", "1"]
-    assert bl.plot_points([1, 2, 3])[0].y is None
+    assert parts(bl.plot_points(X, Y))[1] == ["0", "1"]
+    assert bl.plot_points([1, 2, 3]).scene.y is None
     with pytest.raises(ValueError, match=r"column_stack\(\[a, b\]\)"):
         bl.plot_points(X[:, 0], X[:, 1])
 

@@ -1,0 +1,1 @@
+"""`explore` and `interact`: anyone's code as an ordinary widget."""
