@@ -57,6 +57,7 @@ def lend_interpreter(
             sys.modules["__main__"], Picture.viewer = saved_main, None
             libraries.take_back_matplotlib(style)
             output.end_printing()
+            output.end_drawing()
 
 
 def _import(

@@ -6,11 +6,12 @@ The first Run waits for this module, so what only errors and checks need is impo
 import ast
 import re
 from collections.abc import Callable
-from itertools import groupby
+from itertools import count, groupby
 from types import CodeType
 from typing import Any
 
 from boundarylab.cell.interpreter import FILENAME
+from boundarylab.cell.live import LeftRunning
 from boundarylab.cell.magics import without_magics
 from boundarylab.cell.output import Output, Send
 from boundarylab.cell.ownership import is_cell
@@ -25,7 +26,9 @@ class Runner:
     """Runs code, and reports on it. Imported libraries stay, as in any Python."""
 
     def __init__(self, send: Send) -> None:
-        self._output = Output(send)
+        self._output = Output(send, self._keep_running)
+        self.figures: dict[int, LeftRunning] = {}  # until the page drops them
+        self._keys = count(1)
 
     def run(
         self,
@@ -48,11 +51,31 @@ class Runner:
         self._workspace.sources[filename] = code
         self._code, self._check, self._filename, self._ran = code, check, filename, ran
         self._variables, self._hide_wanted = self._workspace.variables, hide_wanted
+        self._shown: list[LeftRunning] = []
         try:
             self._report()
         finally:
+            while self._shown:
+                self._shown.pop().detach()
             if not workspace:
                 self._workspace.close()
+
+    def play(self, key: int, message: str) -> str:
+        return self.figures[key].play(message)
+
+    def drop(self, key: int) -> None:
+        self.figures.pop(key, None)
+
+    def is_using(self, folder: str) -> bool:
+        return any(running.folder == folder for running in self.figures.values())
+
+    def _keep_running(self, figure: object) -> tuple[str, int]:
+        """Gives its first state, and the key by which the page will know it."""
+        running, key = LeftRunning(figure, self._workspace), next(self._keys)
+        state = running.player.answer([{"kind": "redraw"}])
+        self.figures[key] = running
+        self._shown.append(running)
+        return state, key
 
     def _report(self) -> None:
         try:

@@ -75,7 +75,10 @@ class Session:
                 self.watch(check)
 
         self.watch(code)
+        figures = set(self._runner.figures)
         self._runner.run(code, check, hide_wanted, self.workspace, name, keep)
+        if self._runner.figures.keys() - figures:  # which will call this code again
+            self.watch(code)
         return len(self._checkpoints) > before
 
     def watch(self, code: str) -> None:

@@ -139,12 +139,14 @@ class Sketch(Picture):
         return xs, ys, values[..., 0] if values.shape[2] == 1 else values
 
     def _drawn(self, key: Key, words: str = "") -> Self:
-        """It is on show already. A cell and a live figure look at it again when the code ends."""
+        """It is on show already, and a viewer that is handed it again brings it up to date."""
         if key.label and key not in self.keys:
             self.keys.append(key)
             words = f" Also drawn: {key.label}."
         self.description += words
-        if not Picture.viewer and (shell := notebook()):
+        if Picture.viewer:
+            Picture.viewer(self)
+        elif shell := notebook():
             self._publish(shell, update=self._shown_in == shell.execution_count)
         return self
 

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections.abc import Sequence
 from html import escape
 from pathlib import PurePosixPath
 from typing import NamedTuple
@@ -14,8 +15,10 @@ _MARKER = re.compile(
     r"^(?:#[ \t]*%%[ \t]*|(?=[ \t#]*%[% ]*(?:check|hint|solution)s?:?[ \t]*$))(.*?)[ \t]*$",
     re.MULTILINE | re.IGNORECASE,
 )
-# `cell`, with or without its language before or after it.
-_OPENING = re.compile(r"\s*(?:(?:python3?|py)[ -]+cell|cell(?: +(?:python3?|py))?)(?!\S)", re.I)
+# `cell` or `figure`, with or without its language before or after it.
+_OPENING = re.compile(
+    r"\s*(?:(?:python3?|py)[ -]+(cell|figure)|(cell|figure)(?: +(?:python3?|py))?)(?!\S)", re.I
+)
 _NOTE = re.compile(r"(`[^`]*`)|[ \t]*<!--.*?-->", re.DOTALL)
 
 
@@ -59,13 +62,19 @@ def parse_cell(source: str) -> Cell:
     return Cell(starter, "".join(parts["check"]), hints, "".join(parts["solution"]))
 
 
+def kind_of(info: str) -> str:
+    """What a fence with these words after its backticks is: "cell", "figure", or neither."""
+    opening = _OPENING.match(info)
+    return (opening[1] or opening[2]).lower() if opening else ""
+
+
 def is_cell(info: str) -> bool:
-    """Whether a fence with these words after its backticks is a cell."""
-    return bool(_OPENING.match(info))
+    return kind_of(info) == "cell"
 
 
-def parse_attributes(info: str) -> dict[str, str]:
+def parse_attributes(info: str, takes: Sequence[str] = ATTRIBUTES) -> dict[str, str]:
     """Read a fence's first line, as in `cell id=relu files=heart.csv,"my notes.txt"`."""
+    kind = kind_of(info)
     words = shlex.shlex(_OPENING.sub("", info, count=1), posix=True)
     words.whitespace_split, words.commenters, words.escape = True, "", ""
     try:
@@ -75,15 +84,14 @@ def parse_attributes(info: str) -> dict[str, str]:
     attributes: dict[str, str] = {}
     for pair in pairs:
         name, _, value = pair.partition("=")
-        if name not in ATTRIBUTES or not value:
+        if name not in takes or not value:
             raise ValueError(
-                f"A cell cannot take {pair!r}. It takes {'=, '.join(ATTRIBUTES)}=, with no "
-                "spaces outside quotes, as in ```cell id=relu files=a.csv,b.csv"
+                f"A {kind} cannot take {pair!r}. It takes {'=, '.join(takes[:-1])}= and "
+                f"{takes[-1]}=, with no spaces outside quotes, as in ```{kind} id=relu "
+                "files=a.csv,b.csv"
             )
         if name in attributes:
-            raise ValueError(f"A cell can have only one {name}=.")
-        if name == "errors" and value != "allowed":
-            raise ValueError(f"Write errors=allowed, and not {pair}.")
+            raise ValueError(f"A {kind} can have only one {name}=.")
         attributes[name] = value
     return attributes
 

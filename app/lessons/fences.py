@@ -82,9 +82,11 @@ def _is_python(text: str) -> bool:
 
 def _check_plain(fence: Token, report: Report) -> None:
     language = "".join(fence.info.lower().split()[:1])
-    if "cell" in language or did_you_mean(language, ["cell"]):
-        report.mistake(line_of(fence), f"A cell begins with ```cell, and not with ```{language}.")
-        return
+    for kind in ("cell", "figure"):
+        if language != kind and (kind in language or did_you_mean(language, [kind])):
+            text = f"A {kind} begins with ```{kind}, and not with ```{language}."
+            report.mistake(line_of(fence), text)
+            return
     is_sample = language in _QUOTING or re.search("```|~~~", fence.content)
     names = (name.strip("#% \t") for name, _ in cells.markers(fence.content))
     if not is_sample and any(did_you_mean(name, cells.SECTIONS) for name in names):
@@ -93,10 +95,9 @@ def _check_plain(fence: Token, report: Report) -> None:
         report.mistake(line_of(fence), text)
 
 
-def _in_fence(fence: Token, folder: Folder, report: Report, solutions: bool) -> list[Placed]:
-    line, given, files = line_of(fence), {}, []
-    with report.at(line):
-        given = cells.parse_attributes(fence.info)
+def given_files(given: dict[str, str], folder: Folder, report: Report, line: int) -> list[str]:
+    """Those of a fence's `files=` that it can have."""
+    files = []
     for path in cells.paths(given):
         with report.at(line):
             if path.is_absolute() or ".." in path.parts:
@@ -108,7 +109,14 @@ def _in_fence(fence: Token, folder: Folder, report: Report, solutions: bool) -> 
     size = sum((folder.path / folder.find(name)).stat().st_size for name in files)
     if len(files) > MAX_FILES or size > MAX_FILE_BYTES:
         report.mistake(line, f"{FILE_LIMIT} These are more: {given['files']}")
+    return files
 
+
+def _in_fence(fence: Token, folder: Folder, report: Report, solutions: bool) -> list[Placed]:
+    line, given = line_of(fence), {}
+    with report.at(line):
+        given = cells.parse_attributes(fence.info)
+    files = given_files(given, folder, report, line)
     faults = cells.faults(fence.content)
     for offset, text in faults:
         report.mistake(line + 1 + offset, text)

@@ -15,7 +15,6 @@ from boundarylab.lessons.goals import Condition, is_met, parse_goal
 from boundarylab.lessons.report import Report, line_of
 from boundarylab.lessons.staging import Stage, parse_options
 from boundarylab.toolchain.templates import templates
-from boundarylab.widgets.catalog import widget_class
 
 
 class Passage(NamedTuple):
@@ -124,7 +123,7 @@ def _first_stage(attributes: dict[str, str], passages: list[Passage]) -> Stage |
         posters.element(**attributes)
     except ValueError:
         return None
-    kind = widget_class(attributes["widget"])
+    kind = posters.kind_of(attributes["widget"])
     settings = posters.figure_of(attributes["widget"], attributes.get("settings", "")).settings()
     stage = Stage(kind, settings, tuple(kind.checked_hide(attributes.get("hide", ""))))
     is_bare = any("show=" in cue.info for cue, _ in passages if cue.markup != "working")

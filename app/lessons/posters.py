@@ -17,6 +17,17 @@ from boundarylab.toolchain.assets import styles
 from boundarylab.widgets.catalog import widget_class
 
 _COLOR_SCHEMES = {"": "inherit", "light": "light", "dark": "dark", "auto": "light dark"}
+_OF_FENCES: dict[str, type[Widget]] = {}
+
+
+def register(name: str, digest: str, kind: type[Widget]) -> str:
+    """Gives what a lesson's own figure is called here, which changes whenever its code does."""
+    _OF_FENCES.setdefault(f"{name} {digest}", kind)
+    return f"{name} {digest}"
+
+
+def kind_of(name: str) -> type[Widget]:
+    return _OF_FENCES.get(name) or widget_class(name)
 
 
 @lru_cache(256)
@@ -32,7 +43,7 @@ def poster(name: str, settings: str = "{}") -> dict[str, Any]:
 def element(widget: str = "", **attributes: str) -> Markup:
     """A <boundary-lab> that holds its poster, so that it shows and prints with no script."""
     picture = poster(widget, attributes.get("settings") or "{}")
-    hidden = widget_class(widget).checked_hide(attributes.get("hide", ""))
+    hidden = kind_of(widget).checked_hide(attributes.get("hide", ""))
     hiding = "".join(f'[data-control="{name}"]{{display:none!important}}' for name in hidden)
     theme = attributes.get("theme", "")
     if theme not in _COLOR_SCHEMES:
@@ -42,7 +53,7 @@ def element(widget: str = "", **attributes: str) -> Markup:
         '<style>{}</style><div class="root{}" style="color-scheme:{}"><style id="hidden">{}</style>'
         '<div class="body" data-handles="{}">{}</div></div></template></boundary-lab>'
     ).format(
-        widget,
+        widget.partition(" ")[0],
         Markup().join(Markup(' {}="{}"').format(*pair) for pair in attributes.items()),
         Markup(styles(*STYLESHEETS)),
         " bare" * ("controls" in hidden),
@@ -66,7 +77,7 @@ def figure_of(name: str, settings: str) -> Widget:
     if not isinstance(values, dict):
         raise Rejected('The settings attribute must be a JSON object, such as {"C": 10}.')
     try:
-        return widget_class(name)(**values)
+        return kind_of(name)(**values)
     except TypeError as error:  # as from a name that the constructor has for its own use
         raise Rejected(f"These settings cannot be used: {error}.") from None
 

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from boundarylab.lessons import (
     dialect,
     fences,
+    figure_code,
     figures,
     notebooks,
     questions,
@@ -20,6 +21,7 @@ from boundarylab.lessons import (
 )
 from boundarylab.lessons.addresses import Addresses, Link, paths_in
 from boundarylab.lessons.cover import Cover, cover_of
+from boundarylab.lessons.figure_code import FigureCode
 from boundarylab.lessons.folder import Folder
 from boundarylab.lessons.formulas import MATH
 from boundarylab.lessons.notebook_file import SUFFIX, DamagedError
@@ -40,6 +42,7 @@ class Lesson:
     files: list[str]  # that its page refers to, as paths within its folder
     key: questions.Key = field(default_factory=dict)  # which the page may lack
     cover: Cover = field(default_factory=Cover)
+    figures: list[FigureCode] = field(default_factory=list)  # those that its own code makes
 
 
 @dataclass(frozen=True)
@@ -87,6 +90,7 @@ def _read(tokens: list[Token], folder: Folder, report: Report, solutions: bool) 
     addresses = Addresses(folder, report)
     addresses.follow(tokens)
     cells = fences.with_cells(tokens, folder, report, solutions=solutions)
+    coded = figure_code.with_figures(tokens, folder, report)
     tags.check_ids(tokens, report)
     tokens, key = questions.asked(tokens, report, solutions=solutions)
     tokens = figures.staged(tokens, report, solutions=solutions)
@@ -101,11 +105,11 @@ def _read(tokens: list[Token], folder: Folder, report: Report, solutions: bool) 
         body = tags.without_solutions(body)
     # What only an answer refers to is left out with the answer.
     named = addresses.files | {name for cell in cells for name in cell.files if folder.find(name)}
-    files = sorted(named & paths_in(heading + lede + body))
+    files = sorted(named & paths_in(heading + lede + body) | {n for f in coded for n in f.files})
     cover = cover_of(body)
     body = slides.with_attributes(tags.with_posters(body))
     lesson = Lesson(
-        report.path.stem, title, heading, lede, summary, sections, body, files, key, cover
+        report.path.stem, title, heading, lede, summary, sections, body, files, key, cover, coded
     )
     return ParsedLesson(lesson, report, addresses.links, cells)
 

@@ -36,9 +36,13 @@ class Report:
     places: list[str] = field(default_factory=list)  # for a notebook, the cell of each line in it
 
     def add(self, line: int, text: str, *, is_mistake: bool) -> None:
+        self.remarks.append(self.remark(line, text, is_mistake))
+
+    def remark(self, line: int, text: str, is_mistake: bool) -> Remark:
         number = self.number_of(line)
-        cell = "".join(self.places[number - 1 : number])
-        self.remarks.append(Remark(self.path, number, text, is_mistake, cell))
+        return Remark(
+            self.path, number, text, is_mistake, "".join(self.places[number - 1 : number])
+        )
 
     def mistake(self, line: int, text: str) -> None:
         self.add(line, text, is_mistake=True)

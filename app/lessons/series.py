@@ -162,14 +162,17 @@ class Series:
 def _reading(folder: Folder, name: str, solutions: bool) -> ParsedLesson:
     try:
         content = (folder.path / name).read_bytes()
+        # A figure is made from its modules and its data too.
+        others = (folder.path / other for other in folder.names if not is_lesson(other))
+        stamps = tuple(path.stat().st_mtime_ns for path in others if path.exists())
     except OSError:
         return read(folder.path / name, folder, solutions=solutions)
-    reading = _remembered(folder, name, solutions, content)
+    reading = _remembered(folder, name, solutions, (content, stamps))
     return replace(reading, report=reading.report.copy())
 
 
 @lru_cache(64)
-def _remembered(folder: Folder, name: str, solutions: bool, _content: bytes) -> ParsedLesson:
+def _remembered(folder: Folder, name: str, solutions: bool, _version: object) -> ParsedLesson:
     """So that a preview reads only the lesson that was saved."""
     return read(folder.path / name, folder, solutions=solutions)
 

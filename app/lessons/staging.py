@@ -8,7 +8,7 @@ from boundarylab.figure.base import SECTIONS, Figure
 from boundarylab.figure.settings import from_text
 
 # What even a bare figure keeps. Readouts come and go with their layers.
-_KEPT_WHEN_BARE = ("controls", "readouts", "reset", "undo", "present")
+_KEPT_WHEN_BARE = ("controls", "readouts", "reset", "undo", "present", "open_code")
 
 
 def parse_options(text: str) -> dict[str, str]:

@@ -50,7 +50,7 @@ def explore(
     several = isinstance(model, Mapping)
     models = {str(name): own for name, own in model.items()} if several else {str(title): model}
     _check_models(models)
-    table, names = _check_points(X)
+    table, names = _check_points(X, len(models))
     labels = check_labels(y, len(table))
     palette = Palette(encode_labels(labels)[0].tolist(), class_names)
     if len(palette.names) < 2:
@@ -117,7 +117,8 @@ def _figure(
     from boundarylab.live.widgets import Plan, figure_class
 
     plan = Plan(title, {name: control.range for name, control in controls.items()}, **points)
-    figure = figure_class(plan, Program(work, controls, hint))()
+    labels = {"n": "Points", "train_error": "Training error"} if points else {}
+    figure = figure_class(plan, Program(work, controls, hint, labels))()
     show_open_figures()  # These belong to the code before it.
     figure.results = figure.draw().results
     figure.present()
@@ -138,15 +139,16 @@ def _check_models(models: Mapping[str, Any]) -> None:
                 )
 
 
-def _check_points(X: Any) -> tuple[np.ndarray, list[str]]:
+def _check_points(X: Any, models: int) -> tuple[np.ndarray, list[str]]:
     if len(shape := np.shape(X)) == 2 and shape[1] > 2:
         raise ValueError(
             f"explore draws one or two features, but X has {shape[1]}. Give it two columns, "
             "such as X[:, :2]."
         )
     table, names = model_plot.check_table(X, None)
-    if len(table) > (most := model_plot.MAX_POINTS):
+    if len(table) > (most := 2 * model_plot.MAX_POINTS // max(models, 2)):
+        under = f" under {models} models" * (models > 2)
         raise ValueError(
-            f"explore takes up to {most:,} points, and X has {len(table):,}. Give it a sample."
+            f"explore takes up to {most:,} points{under}, and X has {len(table):,}. Give it fewer."
         )
     return table, names

@@ -82,8 +82,11 @@ class Recording(io.TextIOBase):
 class Program:
     """The `draw` of a live figure. It runs the work again only if the settings call for that."""
 
-    def __init__(self, work: Work, controls: Mapping[str, Control], hint: str) -> None:
-        self._work, self._controls, self._hint = work, controls, hint
+    def __init__(
+        self, work: Work, controls: Mapping[str, Control], hint: str, labels: dict[str, str]
+    ) -> None:
+        """`hint` is said under the plots. Results go by their names, unless they have `labels`."""
+        self._work, self._controls, self._hint, self._labels = work, controls, hint, labels
         # For an error in a library that none of the author's code has called.
         self._made_at = next(_own_lines(walk_stack(sys._getframe())), ("", 0))
         self._chance = _chance()
@@ -131,7 +134,7 @@ class Program:
         sketches = [each for each in recording.shown if isinstance(each, Sketch)]
         others = [each for each in recording.shown if not isinstance(each, Sketch)]
         keys = list(dict.fromkeys(chain.from_iterable(sketch.keys for sketch in sketches)))
-        readouts, details = list(_readouts(results)), list(_details(others))
+        readouts, details = list(_readouts(results, self._labels)), list(_details(others))
         words = [each if isinstance(each, str) else "" for each in others]
         said = [each.description for each in recording.shown if isinstance(each, Picture)]
         said += [in_words(readouts), "".join(words)[:MAX_DESCRIBED]]
@@ -140,11 +143,13 @@ class Program:
             before = self._last_sound
             frames = (Scene(old.box, old.x, old.y, old.title) for old in before.plots)
             sketches += [Sketch(scene, [], "") for scene in frames][len(sketches) :]
-            keys, details = list(before.legend) or keys, details or [Markup("<div></div>")]
+            keys = list(before.legend) or keys
             readouts = [Readout(each.label, "–") for each in before.readouts]
             message = Markup('<span class="fault">{}</span>').format(_in_words(fault))
             said = [_in_words(fault)]
         self._add_handles(sketches, settings)
+        if self._last and self._last[2].details:  # The page keeps their room.
+            details = details or [Markup("<div></div>")]
         view = View(
             [sketch.scene for sketch in sketches], " ".join(said).strip(), _plain(results), keys,
             readouts, message=message, details=details, fault=fault,
@@ -188,8 +193,8 @@ def _own_lines(frames: Iterator[tuple[FrameType, int]]) -> Iterator[tuple[str, i
 
 
 def _in_words(fault: Fault) -> str:
-    file = fault.file.rpartition("/")[2]
-    place = f" of {file}" if file.endswith(".py") and not file[0].isdigit() else ""
+    file = fault.file.rpartition("/")[2].strip("<>")  # A notebook's files have numbers for names.
+    place = f" of {file}" * (file != "cell" and file[:1].isalpha())
     code = linecache.getline(fault.file, fault.line).strip()
     return f"Line {fault.line}{place}{code and f', “{code}”'}: {fault.text}"
 
@@ -215,12 +220,17 @@ def _details(shown: list[str | Picture]) -> Iterator[Markup]:
             yield from (Markup(f'<div class="wide">{each.html}</div>') for each in run)  # type: ignore[union-attr]
 
 
-def _readouts(results: Mapping[Any, Any], *within: str) -> Iterator[Readout]:
+def _readouts(
+    results: Mapping[Any, Any], labels: dict[str, str], *within: str
+) -> Iterator[Readout]:
     for name, value in results.items():
         first, *rest = path = [*within, str(name)]
-        label, result = ", ".join([first.replace("_", " "), *rest]), ".".join(path)
+        label, result = (
+            ", ".join([labels.get(first, first.replace("_", " ")), *rest]),
+            ".".join(path),
+        )
         if isinstance(value, Mapping):
-            yield from _readouts(value, *path)
+            yield from _readouts(value, labels, *path)
         elif not isinstance(value, list | tuple | np.ndarray):
             yield Readout(label, _shown(value), result)
         elif len(items := np.array(value, dtype=object).ravel()) <= MOST_IN_A_READOUT:

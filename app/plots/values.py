@@ -3,7 +3,7 @@
 import sys
 
 from boundarylab.plots import frames, pyplot
-from boundarylab.plots.picture import Picture
+from boundarylab.plots.picture import Live, Picture
 
 # A module, its class, and what draws one. No such value exists before its module is imported.
 _KINDS = (
@@ -27,7 +27,9 @@ def show_result(value: object) -> str:
     if picture := picture_of(value):
         picture.show()
     plt = sys.modules.get("matplotlib.pyplot")
-    has_drawn = isinstance(value, Picture) or (plt and plt.get_fignums() and _is_drawing(value))
+    has_drawn = isinstance(value, Picture | Live) or (
+        plt and plt.get_fignums() and _is_drawing(value)
+    )
     text = "" if value is None or picture or has_drawn else repr(value)
     pyplot.show_open_figures()
     return text
@@ -38,7 +40,7 @@ def display(*values: object, **_: object) -> None:
     for value in values:
         if picture := picture_of(value):
             picture.show()
-        elif not isinstance(value, Picture):  # which showed itself when it was made
+        elif not isinstance(value, Picture | Live):  # which showed itself when it was made
             print(repr(value))
 
 

@@ -10,8 +10,9 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 from boundarylab.figure.page import links
-from boundarylab.figure.page.player import Message, Player, to_json
+from boundarylab.figure.page.player import Message, Player
 from boundarylab.figure.settings import Rejected
+from boundarylab.figure.widget import Widget
 from boundarylab.widgets.catalog import widget_class
 
 if TYPE_CHECKING:
@@ -25,14 +26,14 @@ _closed: list[Player] = []
 def open_figure(key: int, request: str) -> dict[str, Any]:
     """Make a figure from `widget`, `settings`, `hide`, `fragment` and, on a retry, `resume`.
 
-    The answer may say why it was `rejected`. A bad fragment, which a reader rather than an author
-    is likely to meet, gives a `notice` and is left out. Until Panel has loaded, the answer also
-    has the figure's first `state`.
+    A lesson's own figure also has a `fence`, as for `fence_class`. The answer may say why it was
+    `rejected`. A bad fragment, which a reader rather than an author is likely to meet, gives a
+    `notice` and is left out. Until Panel has loaded, the answer has the figure's first `state` too.
     """
     free_closed()
     asked, notice = json.loads(request), ""
     try:
-        kind = widget_class(asked["widget"])
+        kind = _fence(*asked["fence"]) if "fence" in asked else widget_class(asked["widget"])
         asked["settings"] = kind.up_to_date(asked["settings"])
         for name in asked["settings"]:
             kind.parameter(name)
@@ -51,6 +52,12 @@ def open_figure(key: int, request: str) -> dict[str, Any]:
     return {"notice": notice, "state": _in_svg(key, [{"kind": "redraw"}], batch=None)}
 
 
+def _fence(code: str, folder: str, *files: str) -> type[Widget]:
+    from boundarylab.runtime.fences import fence_class  # Most pages need none of a cell's modules.
+
+    return fence_class(code, folder, *files)
+
+
 def play(key: int, message: str) -> str:
     """The state that answers a `batch` of `inputs`."""
     return _in_svg(key, **json.loads(message))
@@ -58,7 +65,7 @@ def play(key: int, message: str) -> str:
 
 def _in_svg(key: int, inputs: list[Message], batch: int | None) -> str:
     _players[key].still = True
-    return to_json(_players[key].respond(inputs) | {"batch": batch})
+    return _players[key].answer(inputs, batch)
 
 
 def link(key: int) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from boundarylab.lessons import contents
 from boundarylab.lessons.course import Course
 from boundarylab.lessons.folder import is_lesson, names_in
 from boundarylab.lessons.reading import Lesson
-from boundarylab.lessons.report import in_order, stop_at_mistakes
+from boundarylab.lessons.report import Remark, in_order, stop_at_mistakes
 from boundarylab.lessons.series import Series
 from boundarylab.site.builder import Base
 from boundarylab.site.exercises.checking import check_exercises
@@ -41,9 +41,20 @@ def edition(base: Base, folder: Path, *, solutions: bool = True, drafts: bool = 
         check_exercises(series)
     named, course = base.named_files(series), Course.of(base.course, series)
     remarks = series.remarks(base.assets.files | named, course.moved)
+    ours = [lesson for lesson in course.lessons if lesson not in series.lessons]
+    remarks += _figures_of_one_name([*ours, *series.lessons])
     stop_at_mistakes(remarks)
     warnings = [str(remark) for remark in in_order(remarks)]
     return Edition(named, series.listing(), warnings, course.lessons)
+
+
+def _figures_of_one_name(lessons: list[Lesson]) -> Iterator[Remark]:
+    """Each needs a page to itself, even on a host that ignores letter case."""
+    owners: dict[str, Lesson] = {}
+    for lesson in lessons:
+        for figure in lesson.figures:
+            if owners.setdefault(figure.name.lower(), lesson) is not lesson:
+                yield figure.if_taken
 
 
 def _programs(series: Series) -> Iterator[Program]:

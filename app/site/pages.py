@@ -12,6 +12,7 @@ from boundarylab.figure.base import SECTIONS
 from boundarylab.figure.settings import expected
 from boundarylab.lessons import posters
 from boundarylab.lessons.course import Course
+from boundarylab.lessons.figure_code import LIST
 from boundarylab.site.entry_points import loader
 from boundarylab.toolchain.assets import Assets, classic_script, styles
 from boundarylab.toolchain.templates import templates
@@ -90,6 +91,15 @@ def pages(assets: Assets, course: Course) -> Files:
         path, has_figures = f"lessons/{lesson.name}.html", "<boundary-lab" in lesson.body
         write(path, "lesson.html", has_figures, lesson=lesson)
     for widget in widgets:
-        write(f"embed/{widget.name}.html", "embed.html", widget=widget)
-    write("embed/cell.html", "embed.html", widget=None)
-    return written
+        alone = posters.element(widget.name, address="")
+        write(f"embed/{widget.name}.html", "embed.html", title=widget.title, element=alone)
+    write("embed/cell.html", "embed.html", title="Python cell", element=None)
+
+    listed = {}
+    for own in (figure for lesson in course.lessons for figure in lesson.figures):
+        write(f"embed/{own.name}.html", "embed.html", title=own.title, element=own.alone)
+        written[poster := f"embed/{own.name}.json"] = json.dumps(own.poster).encode()
+        listed[own.name] = {
+            "settings": own.settings, "poster": poster, "code": own.code, "files": own.files,
+        }  # fmt: skip
+    return written | {f"embed/{LIST}.json": json.dumps(listed).encode()}

@@ -28,9 +28,19 @@ MAY_IMPORT = {
     "figure": ("core", "plots"),
     "widgets": ("core", "plots", "drawing", "figure"),
     "playground": ("core", "plots", "drawing", "figure", "cell.link"),
-    "runtime": ("figure", "widgets.catalog"),
+    "runtime": ("figure", "widgets.catalog", "cell", "live.widgets"),
     "toolchain": ("app", "core"),
-    "lessons": ("core", "plots", "drawing", "cell.link", "figure", "widgets.catalog", "toolchain"),
+    "lessons": (
+        "core",
+        "plots",
+        "drawing",
+        "cell.link",
+        "figure",
+        "widgets.catalog",
+        "toolchain",
+        "live.widgets",
+        "site.python.figure_server",
+    ),
 }
 # Within each list, a folder imports none that comes after it.
 IN_ORDER = [

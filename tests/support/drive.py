@@ -1,15 +1,33 @@
 """Drives a widget without a browser, through the same inputs that a page sends."""
 
 import json
+import re
 from base64 import b64encode
+from functools import cache
 
 from boundarylab.figure.page.player import Player, to_json
-from boundarylab.widgets.catalog import widget
+from boundarylab.lessons import posters
+from boundarylab.lessons.reading import read_lesson
+from boundarylab.toolchain.tools import STATIC
+from boundarylab.widgets.catalog import NAMES, widget_class
+
+
+@cache
+def kind_named(name):
+    """One of the catalog, or the figure of a shipped lesson's fence, as the build draws it."""
+    if name not in NAMES:
+        for lesson in (STATIC / "lessons").glob("*.md"):
+            if re.search(rf"^```figure id={name}(?!\S)", lesson.read_text("utf-8"), re.MULTILINE):
+                read_lesson(lesson)
+                return [k for key, k in posters._OF_FENCES.items() if key.startswith(f"{name} ")][
+                    -1
+                ]
+    return widget_class(name)
 
 
 class Driver:
     def __init__(self, name, **settings):
-        self.widget = widget(name, **settings) if isinstance(name, str) else name(**settings)
+        self.widget = (kind_named(name) if isinstance(name, str) else name)(**settings)
         self.player = Player(self.widget)
         self.state = {}
         self.send(kind="redraw")

@@ -7,7 +7,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from boundarylab.figure.page.player import final_view
-from boundarylab.widgets.catalog import widget
+from support.drive import kind_named
 
 
 def bare_page(page, host):
@@ -173,4 +173,6 @@ class Figure:
 
     def scene(self, plot=0):
         """A twin of the figure, run here, knows where its handles are."""
-        return final_view(widget(self.element.get_attribute("widget"), **self.settings)).plots[plot]
+        return final_view(kind_named(self.element.get_attribute("widget"))(**self.settings)).plots[
+            plot
+        ]

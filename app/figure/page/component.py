@@ -65,7 +65,7 @@ class FigureComponent(JSComponent):
     def _answer(self, inputs: list[Message], batch: int | None) -> None:
         player, self._answering = self._player, True
         try:
-            state = to_json(player.respond(inputs) | {"batch": batch})
+            state = player.answer(inputs, batch)
         finally:
             self._answering = False
         shown, shown_at = self._painted

@@ -52,6 +52,10 @@ class Player:
         self._is_stale = False  # whether the view is of earlier settings
         self._sent: Message = {}
 
+    def answer(self, inputs: list[Message], batch: int | None = None) -> str:
+        """As `respond`, in JSON for the page."""
+        return to_json(self.respond(inputs) | {"batch": batch})
+
     def respond(self, inputs: list[Message]) -> Message:
         """Apply the inputs in turn, then draw once. scripts/figure/types.js lists the fields."""
         outcomes = [self._outcome(request) for request in inputs]

@@ -8,7 +8,7 @@ from importlib.resources import files
 
 # Every stylesheet of a figure, in order. The build uses this list too.
 STYLESHEETS = (
-    *("tokens", "controls", "plot", "settings", "figure", "widgets", "staged"),
+    *("tokens", "controls", "plot", "settings", "figure", "widgets", "code-figure", "staged"),
     *("playground", "reading", "present"),
 )
 _IMPORT = re.compile(r'from "\./([\w-]+\.js)"')

@@ -9,6 +9,9 @@ const VERDICTS = new Map([
   ["failed", "✗ Not yet"],
 ]);
 
+/** @type {WeakMap<Element, () => string>} */
+const wordsOf = new WeakMap();
+
 export class Output {
   element = make("div", { class: "output", role: "log", "aria-label": "Output" });
   /** @type {Terminal | null} What printing goes into. */
@@ -16,6 +19,8 @@ export class Output {
   #paintIsDue = false;
   /** @type {WeakMap<Element, string>} Each plot as it came. */
   #markup = new WeakMap();
+  /** @type {import("./live.js").LiveFigure[]} */
+  figures = [];
 
   /** What the code itself gave, for the reader's file. A plot that has no room is described. */
   get parts() {
@@ -45,7 +50,23 @@ export class Output {
       .join("");
   }
 
+  /** @param {import("./live.js").LiveFigure} figure */
+  showFigure(figure) {
+    this.figures.push(figure);
+    this.#add(figure.element);
+    if (figure.picture) this.#markup.set(figure.element, figure.picture);
+    wordsOf.set(figure.element, () => figure.description);
+  }
+
+  /** Code drew more on a plot. @param {number} place among the plots @param {string} markup */
+  replot(place, markup) {
+    const block = this.element.querySelectorAll(":scope > .picture")[place];
+    block?.replaceChildren(rebuild(markup));
+    if (block) this.#markup.set(block, markup);
+  }
+
   clear() {
+    for (const figure of this.figures.splice(0)) figure.close();
     this.#terminal = null;
     this.element.replaceChildren();
   }
@@ -112,6 +133,8 @@ function clipped(text, most) {
 
 /** @param {Element} block */
 function textOf(block) {
+  const words = wordsOf.get(block);
+  if (words) return words();
   const image = block.querySelector("[role=img], img");
   if (image) return image.getAttribute("aria-label") ?? image.getAttribute("alt") ?? "";
   const rows = [...block.querySelectorAll("tr")];

@@ -5,6 +5,7 @@
  */
 import { button, make } from "../dom.js";
 import { digest, workDigest } from "../storage/identity.js";
+import { LiveFigure } from "./live.js";
 import * as session from "./session.js";
 
 /**
@@ -102,6 +103,7 @@ export class Runs {
 
   stop() {
     for (const run of [this.#asked, this.#current]) if (run) session.stop(run);
+    for (const figure of this.#cell.output.figures) figure.stop();
   }
 
   /** Its output is gone. */
@@ -213,6 +215,8 @@ export class Runs {
       },
       show: (piece) => {
         if (piece.kind === "mark") return this.#markAbove(piece);
+        if (piece.kind === "replot") return output.replot(Number(piece.line), piece.text);
+        if (piece.kind === "figure") return this.#showFigure(piece, name, code);
         output.show(piece);
         if (piece.kind === "error" || piece.text === "Stopped.") failure = piece.text;
         if (piece.kind === "passed" || piece.kind === "failed") {
@@ -234,6 +238,25 @@ export class Runs {
         keepInPlace();
       },
     };
+  }
+
+  /** @param {session.Piece} piece @param {string} name of the cell's code @param {string} code */
+  #showFigure({ python, line, text }, name, code) {
+    const { output, editor, setStatus } = this.#cell;
+    let marked = 0;
+    /** @type {import("./live.js").Cell} */
+    const cell = {
+      slow: (isSlow) => {
+        if (this.isBusy) return;
+        setStatus(isSlow ? "running" : "idle", isSlow ? "Redrawing the figure…" : this.#verdict);
+      },
+      mark: (fault) => {
+        const failing = fault?.file === name && editor.code === code ? fault.line : 0;
+        if (failing !== marked) editor.markFailing((marked = failing));
+      },
+      restart: () => this.start(),
+    };
+    if (python) output.showFigure(new LiveFigure(python, Number(line), text, cell));
   }
 
   #clear() {

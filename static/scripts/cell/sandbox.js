@@ -14,6 +14,7 @@ import { withinLimit } from "./limits.js";
  * @property {string} text
  * @property {number} [line] The learner's line that it is about.
  * @property {Uint8Array<ArrayBuffer>} [bytes] A file's content.
+ * @property {Sandbox} [python] Where a live figure runs. Its `line` is then its key there.
  */
 
 const POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; worker-src data:";
@@ -48,12 +49,14 @@ const UNRULY = "The code sent the page more than output, so its Python was ended
 
 /** @returns {(piece: OutputPart) => boolean} Whether one more piece is within what a run may send. */
 function allowance() {
-  let [printed, reports, plots] = [0, 0, 0];
+  let [printed, reports, plots, replots] = [0, 0, 0, 0];
   /** @type {{size: number}[]} */
   const files = [];
   return ({ kind, text, bytes }) => {
     if (kind === "stdout" || kind === "stderr") return (printed += text.length || 1) <= MAX.printed;
-    if (kind === "plot") return ++plots <= MAX.plots && text.length <= MAX.plotSize;
+    const fits = text.length <= MAX.plotSize;
+    if (kind === "plot" || kind === "figure") return ++plots <= MAX.plots && fits;
+    if (kind === "replot") return ++replots <= plots && fits;
     if (text.length > MAX.reportSize) return false;
     if (kind === "file" && bytes instanceof Uint8Array) {
       files.push({ size: bytes.length });
@@ -66,7 +69,8 @@ function allowance() {
 export class Sandbox {
   /** Whether it has run any code. */
   used = false;
-  ended = false;
+  #life = new AbortController();
+  life = this.#life.signal;
   #frame = document.createElement("iframe");
   #channel = new MessageChannel();
   /** @type {((piece: OutputPart) => void) | null} */
@@ -84,6 +88,10 @@ export class Sandbox {
     /** Resolves when it can run code. */
     this.ready = this.#start(warm);
     this.ready.catch(() => this.end());
+  }
+
+  get ended() {
+    return this.life.aborted;
   }
 
   /**
@@ -122,9 +130,33 @@ export class Sandbox {
           if (kind === "spent") this.end();
           resolve(kind === "done" && piece.line === 1);
         } else if (!allows(piece)) this.end(UNRULY);
-        else show(piece);
+        else show({ ...piece, python: this });
       };
     });
+  }
+
+  /**
+   * @param {number} figure
+   * @param {string} inputs
+   * @returns {Promise<string>} The figure's state after them.
+   */
+  play(figure, inputs) {
+    this.#channel.port1.postMessage({ figure, inputs });
+    return new Promise((resolve, reject) => {
+      this.#listener = ({ kind, text }) => {
+        if (kind === "ended") return reject(new Error(text));
+        if (kind !== "state" || text.length > MAX.plotSize) {
+          return this.end(ENDINGS.get(kind) ?? UNRULY);
+        }
+        this.#listener = null;
+        resolve(text);
+      };
+    });
+  }
+
+  /** Free a figure that has left the page. @param {number} figure */
+  drop(figure) {
+    this.#channel.port1.postMessage({ figure });
   }
 
   /** @param {string} archive @param {ArrayBuffer} bytes */
@@ -134,7 +166,7 @@ export class Sandbox {
 
   /** Removing the frame ends its worker, whatever that is doing. */
   end(reason = "") {
-    this.ended = true;
+    this.#life.abort();
     this.#channel.port1.close();
     this.#frame.remove();
     this.#listener?.({ kind: "ended", text: reason, line: 0 });

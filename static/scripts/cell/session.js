@@ -12,6 +12,9 @@ import { Sandbox } from "./sandbox.js";
  * @property {(piece: Piece) => void} show For what is about no step.
  * @property {() => void} finish Called once, however the run ends.
  *
+ * @typedef {Pick<Run, "progress" | "show" | "finish"> & {play: () => Promise<void>}} Play
+ *   An input to a live figure, which takes its turn as a run does.
+ *
  * @typedef {object} Step
  * @property {Omit<import("./workspaces.js").Task, "session">} task
  * @property {File[]} files
@@ -24,9 +27,9 @@ import { Sandbox } from "./sandbox.js";
 
 /** @type {Sandbox | null} */
 let sandbox = null;
-/** @type {Run[]} The first has its turn. */
+/** @type {(Run | Play)[]} The first has its turn. */
 const queue = [];
-/** @type {Run | null} The run whose code Python has. */
+/** @type {Run | Play | null} The run whose code Python has. */
 let running = null;
 /** @type {Step | null} The part of it that has begun. */
 let current = null;
@@ -34,14 +37,14 @@ let cleanWanted = false;
 /** Ends the downloads of the run that has its turn. */
 let downloads = new AbortController();
 
-/** @param {Run} run */
+/** @param {Run | Play} run */
 export function start(run) {
   queue.push(run);
   if (queue.length === 1) void takeTurn(run);
   else run.progress("waiting");
 }
 
-/** @param {Run} [run] By default, whichever has its turn. */
+/** @param {Run | Play} [run] By default, whichever has its turn. */
 export function stop(run = queue[0]) {
   if (!queue.includes(run)) return;
   const stopped = { kind: "note", text: "Stopped.", line: 0 };
@@ -66,7 +69,7 @@ function renew() {
   cleanWanted = false;
 }
 
-/** @param {Run} run */
+/** @param {Run | Play} run */
 function leave(run) {
   const place = queue.indexOf(run);
   queue.splice(place, 1);
@@ -79,32 +82,37 @@ function leave(run) {
   if (queue.length) void takeTurn(queue[0]);
 }
 
-/** @param {Run} run */
+/** @param {Run | Play} run */
 async function takeTurn(run) {
-  if (!sandbox || sandbox.ended) sandbox = new Sandbox(false);
-  const python = sandbox;
   try {
-    run.progress(python.used ? "running" : "waking");
-    const [steps] = await Promise.all([supplied(python, run), python.ready.catch(explainStart)]);
-    if (queue[0] !== run) return;
-    if (python !== sandbox) return takeTurn(run); // Another cell was reset meanwhile.
-    running = run;
-    const { session } = run;
-    const keys = steps.map(({ task }) => task.key);
-    let place = session ? await python.resume(session, keys.slice(0, -1)) : 0;
-    while (queue[0] === run && place < steps.length) {
-      const step = (current = steps[place]);
-      step.begin(steps.slice(0, place + 1));
-      const files = newFiles(step, steps.slice(0, place));
-      const canGoOn = await python.run({ ...step.task, session, files }, step.show);
-      if (queue[0] === run) finishStep(!canGoOn);
-      place = canGoOn ? place + 1 : steps.length;
-    }
+    await ("play" in run ? (running = run).play() : runSteps(run));
   } catch (error) {
     const text = /** @type {Error} */ (error).message;
     if (queue[0] === run) (current ?? run).show({ kind: "error", text, line: 0 });
   }
   if (queue[0] === run) leave(run);
+}
+
+/** @param {Run} run @returns {Promise<void>} */
+async function runSteps(run) {
+  if (!sandbox || sandbox.ended) sandbox = new Sandbox(false);
+  const python = sandbox;
+  run.progress(python.used ? "running" : "waking");
+  const [steps] = await Promise.all([supplied(python, run), python.ready.catch(explainStart)]);
+  if (queue[0] !== run) return;
+  if (python !== sandbox) return runSteps(run); // Another cell was reset meanwhile.
+  running = run;
+  const { session } = run;
+  const keys = steps.map(({ task }) => task.key);
+  let place = session ? await python.resume(session, keys.slice(0, -1)) : 0;
+  while (queue[0] === run && place < steps.length) {
+    const step = (current = steps[place]);
+    step.begin(steps.slice(0, place + 1));
+    const files = newFiles(step, steps.slice(0, place));
+    const canGoOn = await python.run({ ...step.task, session, files }, step.show);
+    if (queue[0] === run) finishStep(!canGoOn);
+    place = canGoOn ? place + 1 : steps.length;
+  }
 }
 
 /** The run's steps, once all that they need has been fetched. @param {Sandbox} python @param {Run} run */

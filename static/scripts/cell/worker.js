@@ -57,6 +57,8 @@ function serve(port) {
     if (data.archive) return unpacking.push(library.add(data.archive, data.bytes));
     try {
       await Promise.all(unpacking);
+      if (data.inputs) return send("state", workspaces.play(data.figure, data.inputs));
+      if ("figure" in data) return workspaces.drop(data.figure);
       if (data.keys) return send("done", "", workspaces.resume(data.session, data.keys));
       const canGoOn = workspaces.run(data, (piece) => port.postMessage(piece));
       send(full ? "spent" : "done", "", Number(canGoOn));

@@ -17,8 +17,8 @@ export class Workspaces {
   #runner;
   /** @type {Map<string, {session: any, folder: Folder}>} app/cell/session.py has the session. */
   #sessions = new Map();
-  /** @type {Folder | undefined} That of the last lone cell to run. */
-  #lastFolder;
+  /** @type {Folder[]} That of the last lone cell to run, and then those that figures still use. */
+  #folders = [];
 
   /** @param {import("pyodide").PyodideAPI} python @param {any} runner of app/cell/runner.py */
   constructor(python, runner) {
@@ -52,9 +52,10 @@ export class Workspaces {
       folder.beginRun(files);
       canGoOn = session.run(key, name, code, check, hideWanted, mayFail);
     } else {
-      folder.beginRun(files, this.#lastFolder);
-      this.#lastFolder?.remove();
-      this.#lastFolder = folder;
+      folder.beginRun(files, this.#folders[0]);
+      const inUse = this.#folders.filter(({ path }) => this.#runner.is_using(path));
+      for (const old of this.#folders) if (!inUse.includes(old)) old.remove();
+      this.#folders = [folder, ...inUse];
       const workspace = this.#python.pyimport("boundarylab.cell.workspace").Workspace(folder.path);
       this.#runner.run(code, check, hideWanted, workspace);
       workspace.close();
@@ -62,5 +63,15 @@ export class Workspaces {
     }
     folder.endRun(send);
     return canGoOn;
+  }
+
+  /** @param {number} figure @param {string} inputs @returns {string} its state after them */
+  play(figure, inputs) {
+    return this.#runner.play(figure, inputs);
+  }
+
+  /** @param {number} figure */
+  drop(figure) {
+    this.#runner.drop(figure);
   }
 }

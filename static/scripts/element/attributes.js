@@ -1,14 +1,42 @@
 // Reads what a page asks of a <boundary-lab>.
 
+import { IF_UPDATED, SITE } from "../assets.js";
 import { Mistake } from "./session.js";
 import { COLOR_SCHEMES } from "./themes.js";
 
+/**
+ * A lesson's own figure has `code`, and `files` within lessons/.
+ * @typedef {{settings: string[], poster: string, code?: string, files?: string[]}} Entry
+ * @type {Record<string, Entry>}
+ */
+const widgets = { ...WIDGETS };
+/** @type {Promise<unknown> | null} */ let lessonsFigures = null;
+
 /** @param {HTMLElement} element */
-export function widgetOf(element) {
-  const name = element.getAttribute("widget") ?? "";
-  if (Object.hasOwn(WIDGETS, name)) return name;
-  const valid = Object.keys(WIDGETS).join(", ");
+export const widgetOf = (element) => element.getAttribute("widget") ?? "";
+
+/** Code comes only from the site, and never from the page that asks. @param {HTMLElement} element */
+export async function entryOf(element) {
+  const name = widgetOf(element);
+  if (!Object.hasOwn(widgets, name)) {
+    await (lessonsFigures ??= fetchFromSite("embed/figures.json")
+      .then(async (response) => Object.assign(widgets, await response.json()))
+      .catch((error) => {
+        lessonsFigures = null;
+        throw error;
+      }));
+  }
+  if (Object.hasOwn(widgets, name)) return widgets[name];
+  const valid = Object.keys(widgets).join(", ");
   throw new Mistake(`There is no widget called '${name}'. The widgets are: ${valid}.`);
+}
+
+/** @param {string} path of a file with no hash in its name */
+export async function fetchFromSite(path) {
+  const address = SITE + path.split("/").map(encodeURIComponent).join("/");
+  const response = await fetch(address, { cache: "no-cache" }).catch(() => null);
+  if (response?.ok) return response;
+  throw new Error(`The file ${path} could not be loaded. ${IF_UPDATED}`);
 }
 
 /** @param {HTMLElement} element @returns {Record<string, unknown>} */
@@ -31,7 +59,7 @@ export function settingsOf(element) {
 export function fragmentOf(element) {
   const fragment = location.hash.slice(1);
   if (!fragment.includes("=")) return "";
-  const settings = WIDGETS[element.getAttribute("widget") ?? ""]?.settings ?? [];
+  const settings = widgets[widgetOf(element)]?.settings ?? [];
   const known = ["v", "state", "hide", "theme", "present", ...settings];
   const alone = document.querySelectorAll("boundary-lab").length === 1;
   const fits = alone && [...new URLSearchParams(fragment).keys()].every((k) => known.includes(k));
@@ -50,7 +78,7 @@ export function asksToPresent(element) {
 
 /** For a reader who asks for less motion, no figure opens playing. @param {HTMLElement} element */
 export function stillnessOf(element) {
-  const plays = WIDGETS[widgetOf(element)].settings.includes("playing");
+  const plays = widgets[widgetOf(element)].settings.includes("playing");
   return plays && matchMedia("(prefers-reduced-motion: reduce)").matches ? { playing: false } : {};
 }
 

@@ -7,6 +7,8 @@ import { packedFields } from "../packing.js";
 import {
   asksToPresent,
   colorSchemeOf,
+  entryOf,
+  fetchFromSite,
   fragmentOf,
   optionOf,
   settingsOf,
@@ -15,6 +17,7 @@ import {
 } from "./attributes.js";
 import { python } from "./python-link.js";
 import { Mistake, runSession } from "./session.js";
+import { figureRoot } from "./shadow.js";
 
 const WAKING_DISTANCE = "500px";
 
@@ -134,13 +137,8 @@ export class BoundaryLab extends HTMLElement {
     else this.#prepare();
   }
 
-  /** The site's own pages come with the picture already in a shadow root. */
   #makeDisplay() {
-    const shadow = this.shadowRoot ?? this.attachShadow({ mode: "open" });
-    if (!shadow.querySelector(".root")) {
-      shadow.innerHTML = `<style>${STYLES}</style><div class="root"><div class="body"></div></div>`;
-    }
-    const display = new Display(/** @type {HTMLElement} */ (shadow.querySelector(".root")), SITE);
+    const display = new Display(figureRoot(this), SITE);
     display.addEventListener("drawn", () => this.#onDrawn());
     display.presenter.addEventListener("toggle", () => {
       this.#present(display.presenter.showing);
@@ -174,7 +172,6 @@ export class BoundaryLab extends HTMLElement {
   #prepare() {
     const display = this.#display;
     try {
-      const { poster } = WIDGETS[widgetOf(this)];
       const given = Object.keys(settingsOf(this)).length > 0;
       display.hide(optionOf(this, "hide"));
       display.root.style.colorScheme = colorSchemeOf(this);
@@ -184,16 +181,19 @@ export class BoundaryLab extends HTMLElement {
       if (linked || (given && !display.body.firstChild)) display.root.classList.add("stale");
       const handles = display.body.dataset.handles;
       if (handles) display.show({ handles: JSON.parse(handles) });
-      if (!display.body.firstChild) this.#fetchPoster(poster);
+      if (!display.body.firstChild) this.#fetchPoster();
     } catch (error) {
       this.#fail(error);
     }
   }
 
-  /** @param {string} poster */
-  async #fetchPoster(poster) {
+  async #fetchPoster() {
     const widget = this.getAttribute("widget");
-    const picture = await fetch(new URL(poster, SITE))
+    const entry = await entryOf(this).catch((error) => {
+      if (this.#presence && widget === this.getAttribute("widget")) this.#fail(error);
+    });
+    if (!entry) return;
+    const picture = await fetch(new URL(entry.poster, SITE))
       .then((response) => response.json())
       .catch(() => null); // the live figure needs no poster
     if (picture && !this.#display.body.firstChild && widget === this.getAttribute("widget")) {
@@ -209,8 +209,16 @@ export class BoundaryLab extends HTMLElement {
     this.#showStage({ text: "Waking Python…", progress: 0 });
     this.#display.presenter.magnifyAgain();
     try {
+      const { code, files: paths = [] } = await entryOf(this);
+      const files = await Promise.all(
+        paths.map(async (path) => {
+          return new File([await (await fetchFromSite(`lessons/${path}`)).blob()], path);
+        }),
+      );
+      signal.throwIfAborted();
       const request = {
         widget: widgetOf(this),
+        fence: code ? { code, files } : undefined,
         settings: settingsOf(this),
         hide: optionOf(this, "hide"),
         fragment: fragmentOf(this),

@@ -4,9 +4,9 @@ import { loadBokeh, showDocument } from "./bokeh.js";
 import { python } from "./python-link.js";
 
 /** @import {Display} from "../figure/display.js" */
-/** @import {Method} from "../worker/figures.js" */
+/** @import {Fence, Method} from "../worker/figures.js" */
 /** @import {Packet} from "./bokeh.js" */
-/** @typedef {{widget: string, settings: object, hide: string, fragment: string, resume: object}} Request */
+/** @typedef {{widget: string, fence?: Fence, settings: object, hide: string, fragment: string, resume: object}} Request */
 
 let lastFigure = 0;
 
@@ -20,11 +20,11 @@ export class Mistake extends Error {}
  * @param {AbortSignal} signal closes the figure
  * @param {(error: unknown) => void} onFailure for a failure to answer an input
  */
-export async function runSession(display, request, signal, onFailure) {
+export async function runSession(display, { fence, ...request }, signal, onFailure) {
   const figure = ++lastFigure;
-  /** @param {Method} method @param {string} [json] */
-  const call = async (method, json) => {
-    const result = await python.call({ method, figure, json });
+  /** @param {Method} method @param {string} [json] @param {Fence} [fence] */
+  const call = async (method, json, fence) => {
+    const result = await python.call({ method, figure, json, fence });
     signal.throwIfAborted();
     return result;
   };
@@ -32,7 +32,7 @@ export async function runSession(display, request, signal, onFailure) {
   const inputsTo = (method) => (/** @type {string} */ json) =>
     call(method, json).catch((error) => void (signal.aborted || onFailure(error)));
 
-  const opening = call("open", JSON.stringify(request));
+  const opening = call("open", JSON.stringify(request), fence);
   signal.addEventListener("abort", () => python.close(figure));
   // BokehJS loads while Python starts. Any sooner, it would hold up Python's own download.
   const bokeh = Promise.race([python.downloaded, opening]).then(loadBokeh);

@@ -8,7 +8,7 @@ import { perform } from "./effects.js";
 import { relayFiles } from "./files.js";
 import { unpack } from "./handles.js";
 import { Keyboard } from "./keyboard.js";
-import { morph } from "./morph.js";
+import { morph, parse } from "./morph.js";
 import { relayPointer } from "./pointer.js";
 import { Presenter } from "./presenter.js";
 import { InputQueue } from "./queue.js";
@@ -33,6 +33,7 @@ export class Display extends EventTarget {
   /** @type {Handle[][]} */ #handles = [];
   #hidden;
   #steadier;
+  #toNodes;
   #workingSince = 0;
   #noticeTimer = 0;
   #answers = 0;
@@ -41,9 +42,11 @@ export class Display extends EventTarget {
   /**
    * @param {HTMLElement} root holds a `.body` with the figure's HTML
    * @param {string | null} site the address of the site's root
+   * @param {(markup: string) => DocumentFragment} [toNodes] for markup that cannot be trusted
    */
-  constructor(root, site) {
+  constructor(root, site, toNodes = parse) {
     super();
+    this.#toNodes = toNodes;
     this.root = root;
     this.site = site;
     this.body = /** @type {HTMLElement} */ (root.querySelector(".body"));
@@ -75,7 +78,7 @@ export class Display extends EventTarget {
 
   /** Show HTML that Python wrote. @param {Pick<State, "markup" | "handles">} picture */
   show({ markup, handles }) {
-    if (markup) this.#steadier.around(() => morph(this.body, markup));
+    if (markup) this.#steadier.around(() => morph(this.body, this.#toNodes(markup)));
     if (handles) {
       this.#packed = handles;
       this.#handles = [];
@@ -87,7 +90,9 @@ export class Display extends EventTarget {
 
   /** @param {string} names of controls and sections, apart by spaces or commas */
   hide(names) {
-    const selectors = (names.match(/\w+/g) ?? []).map((name) => `[data-control="${name}"]`);
+    const selectors = (names.match(/[\p{L}\p{N}_]+/gu) ?? []).map(
+      (name) => `[data-control="${name}"]`,
+    );
     this.#hidden.textContent = selectors.length ? `${selectors} {display: none !important}` : "";
     this.root.classList.toggle("bare", /\bcontrols\b/.test(names));
     this.presenter.refit();

@@ -1,11 +1,11 @@
 // Brings a figure's HTML up to date in place, so that focus and a drag in progress survive.
 // It is ours, not a library's, because a notebook loads these scripts without a build.
 
-/** @param {Element} target @param {string} html */
-export function morph(target, html) {
+/** @param {string} html */
+export function parse(html) {
   const template = document.createElement("template");
   template.innerHTML = html;
-  morphChildren(target, template.content);
+  return template.content;
 }
 
 /** @param {Node} node */
@@ -15,7 +15,7 @@ function keyOf(node) {
 }
 
 /** @param {Node} target @param {Node} source */
-function morphChildren(target, source) {
+export function morph(target, source) {
   let current = target.firstChild;
   for (const wanted of [...source.childNodes]) {
     const key = keyOf(wanted);
@@ -55,5 +55,5 @@ function morphNode(target, source) {
     if (value === null) target.removeAttribute(name);
     else target.setAttribute(name, value);
   }
-  morphChildren(target, source);
+  morph(target, source);
 }

@@ -7,6 +7,7 @@ export class Steadier {
   /** @type {Element | null} */ #touched = null;
   #fingerIsDown = false;
   #margin = 0;
+  #width = 0;
   #root;
 
   /** @param {HTMLElement} root */
@@ -30,11 +31,21 @@ export class Steadier {
     const touched = this.#touched;
     const before = touched?.getBoundingClientRect();
     change();
+    this.#keepRoom();
     const inSight = before && before.bottom > 0 && before.top < innerHeight;
     if (!inSight || !touched?.isConnected) return this.#setMargin(0);
     const moved = () => touched.getBoundingClientRect().top - before.top;
     this.#setMargin(Math.max(this.#margin - moved(), this.#fingerIsDown ? -Infinity : 0));
     if (moved() > 0) scrollBy({ top: moved(), behavior: "instant" });
+  }
+
+  /** What someone's code prints may be of any length. It keeps the most room that it has needed. */
+  #keepRoom() {
+    const details = this.#root.querySelector(".code-figure .details:not(:empty)");
+    if (!(details instanceof HTMLElement)) return;
+    if (details.offsetWidth !== this.#width) this.#root.style.removeProperty("--printed");
+    this.#width = details.offsetWidth;
+    this.#root.style.setProperty("--printed", `${details.offsetHeight}px`);
   }
 
   /** @param {number} pixels */

@@ -1,5 +1,6 @@
 // The worker that runs every figure: that of a tab's pages and frames, or one page's own.
 
+import { writeFolder } from "./folders.js";
 import { holdLifeline } from "./lifeline.js";
 import { once, start } from "./start.js";
 
@@ -7,7 +8,8 @@ import { once, start } from "./start.js";
 /**
  * "start" is answered when Panel has loaded. app/runtime/figures.py has the other methods.
  * @typedef {"start" | "open" | "play" | "link" | "exchange" | "close" | "census"} Method
- * @typedef {{call: number, method: Method, figure: number, json?: string}} Call
+ * @typedef {{code: string, files: File[]}} Fence what makes a lesson's own figure
+ * @typedef {{call: number, method: Method, figure: number, json?: string, fence?: Fence}} Call
  * @typedef {{stage?: Stage, lifeline?: string}} Greeting
  */
 
@@ -52,6 +54,28 @@ async function answer(method, key, json) {
   return result;
 }
 
+/**
+ * Fetch what a fence's code needs, and give it its files.
+ * @param {MessagePort} port @param {Fence} fence @param {string} [json] the request to open it
+ */
+async function withFence(port, { code, files }, json = "") {
+  const { python, supply } = await (attempt = started());
+  await supply([code], {
+    files,
+    onProgress: ({ text, amount, progress }) =>
+      port.postMessage({ stage: { text: `${text} ${amount}`, progress, downloaded: true } }),
+  });
+  const given = await Promise.all(
+    files.map(async (file) => ({
+      name: file.name,
+      bytes: new Uint8Array(await file.arrayBuffer()),
+    })),
+  );
+  const request = JSON.parse(json);
+  const folder = writeFolder(python.FS, request.widget, given);
+  return JSON.stringify({ ...request, fence: [code, folder, ...given.map(({ name }) => name)] });
+}
+
 /** After a failure this starts no Python, as Retry would share that one's fate. @param {number} key */
 async function close(key) {
   if (!attempt) return;
@@ -61,13 +85,15 @@ async function close(key) {
 }
 
 /** @param {MessagePort} port @param {Call} call */
-async function reply(port, { call, method, figure, json }) {
+async function reply(port, { call, method, figure, json, fence }) {
   const keys = pages.get(port);
   if (!keys) return;
   if (method === "open") keys.set(figure, ++lastKey);
   const key = keys.get(figure) ?? 0;
   if (method === "close") keys.delete(figure);
   try {
+    if (fence) json = await withFence(port, fence, json);
+    if (fence && !(pages.has(port) && keys.has(figure))) throw new Error("The figure was closed.");
     port.postMessage({ call, result: await answer(method, key, json) });
   } catch (/** @type {any} */ error) {
     if (error?.pyodide_fatal_error) {

@@ -20,6 +20,7 @@ const ALWAYS = /^/;
  * @type {[module: string, words: RegExp, ...needed: string[]][]}
  */
 const TRIGGERS = [
+  ["boundarylab", /explore|interact/, "param.bin"],
   ["boundarylab", /read_table/, "openpyxl", "charset_normalizer"],
   ["boundarylab", /digits|load_table/, "digits.zip"],
   ["boundarylab", /breast_cancer|load_table/, "breast_cancer.zip"],
