@@ -73,6 +73,7 @@ export function optionOf(element, name) {
 
 /** @param {HTMLElement} element */
 export function asksToPresent(element) {
+  if (document.documentElement.hasAttribute("data-lecture")) return false; // the lesson was meant
   return new URLSearchParams(fragmentOf(element)).get("present") === "true";
 }
 

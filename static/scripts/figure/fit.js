@@ -3,15 +3,22 @@
 // styles/present.css turns the numbers into the layout.
 
 const LEAST_SHARE = 0.34;
-/** The plots' part of the width if the rest is beside them, or of the height if it is below. */
-const SHARES = { beside: [0.48, 0.76], below: [0.45, 0.86] };
-/** A figure's first controls are those that it is about. */
+/**
+ * The plots' part of the width if the rest is beside them, or of the height if it is below.
+ * @type {Record<string, number[]>}
+ */
+const SHARES = { beside: [0.48, 0.76], below: [0.45, 0.86], "beside with-caption": [0.5, 0.66] };
+/** A figure's first controls are those that it is about, unless they only change its data. */
 const MAIN_CONTROLS = 3;
+const INCIDENTAL = `.note, .file, .group,
+  :is([data-control=dataset], [data-control=tool], [data-control=resample]):not(:first-child)`;
 const NARROWEST_FOR_TWO = 600; // pixels, for plots and the rest side by side
 
 /** @typedef {{rest: string, share: number, folded: string[]}} Layout */
 
 export class Fitter {
+  /** The parts that are folded even if there is room. @type {string[]} */
+  #onRequest = [];
   /** Hides what goes behind the button More. */
   #folds = document.createElement("style");
   #fitted = "";
@@ -21,10 +28,6 @@ export class Fitter {
   constructor(root) {
     this.#root = root;
     root.append(this.#folds);
-  }
-
-  get hasFolded() {
-    return !!this.#folds.textContent;
   }
 
   /**
@@ -42,11 +45,18 @@ export class Fitter {
     if (keep && subject() === this.#fitted && fits()) return;
 
     this.#folds.textContent = "";
-    const foldable = this.#foldable();
+    const { extras, essentials } = this.#parts();
+    // Whoever wrote steps, or hid some parts, has already chosen what the point needs.
+    const hasSteps = root.matches(":host([staged]) *");
+    const isChosen = hasSteps || !!root.querySelector("style#hidden:not(:empty)");
+    this.#onRequest = whole ? [] : [".tools", ...(isChosen ? [] : extras)];
+    const foldable = [...(isChosen ? extras : []), ...essentials].filter(
+      (part) => this.#shown(part).length,
+    );
     const layouts = whole ? [] : this.#bestFirst(["beside", "below"], foldable);
-    // A long caption goes beside the plots too, but only where that gains something.
-    if (!whole && this.#captionHeight && (!layouts[0] || shortfall(layouts[0]) > 0)) {
-      layouts.push(...this.#bestFirst(["beside with-caption"], foldable));
+    // Words beside the plots leave them still from step to step. A title goes there only for room.
+    if (!whole && this.#captionHeight && (hasSteps || !layouts[0] || shortfall(layouts[0]) > 0)) {
+      layouts.unshift(...this.#bestFirst(["beside with-caption"], foldable));
       layouts.sort((a, b) => shortfall(a) - shortfall(b));
     }
     const isWide = root.offsetWidth > root.offsetHeight;
@@ -66,22 +76,20 @@ export class Fitter {
     return layouts.sort((a, b) => shortfall(a) - shortfall(b) || b.area - a.area);
   }
 
-  /** Selectors of the parts, with the least missed first. */
-  #foldable() {
+  /** Selectors of those that are on show, with the least missed first. */
+  #parts() {
     const all = [...this.#root.querySelectorAll(".controls > *")];
-    const controls = this.#shown(".controls > *").map(
-      (control) => `.controls > :nth-child(${all.indexOf(control) + 1})`,
-    );
-    const [main, others] = [controls.slice(0, MAIN_CONTROLS), controls.slice(MAIN_CONTROLS)];
-    const parts = [
-      ".tools",
-      ".details",
-      ...others.reverse(),
-      ".message",
-      ...main.reverse(),
-      ".formula",
-    ];
-    return [...parts, ".readouts", ".legend"].filter((part) => this.#shown(part).length);
+    /** @type {[string[], string[]]} */ const [main, others] = [[], []];
+    let count = 0;
+    for (const control of this.#shown(".controls > *")) {
+      const isMain = count < MAIN_CONTROLS && !control.matches(INCIDENTAL);
+      (isMain ? main : others).unshift(`.controls > :nth-child(${all.indexOf(control) + 1})`);
+      if (isMain && !control.matches("button")) count += 1;
+    }
+    return {
+      extras: [".details", ...others, ".formula"],
+      essentials: [".message", ...main, ".readouts", ".legend"],
+    };
   }
 
   /**
@@ -90,7 +98,7 @@ export class Fitter {
    */
   #layOut(rest, foldable) {
     if (rest !== "below" && this.#root.offsetWidth < NARROWEST_FOR_TWO) return null;
-    const [fewest, most] = rest === "below" ? SHARES.below : SHARES.beside;
+    const [fewest, most] = SHARES[rest];
     /** @param {number} share */
     const areaAt = (share) => (this.#apply({ rest, share, folded: [] }), this.#growPlots());
     const wanted = Math.min(LEAST_SHARE, areaAt(most) * 0.98);
@@ -120,8 +128,8 @@ export class Fitter {
 
   /** @param {Layout} layout */
   #apply({ rest, share, folded }) {
-    const selectors = folded.map((part) => `.presented ${part}`);
-    const rule = folded.length ? `${selectors} {display: none !important}` : "";
+    const selectors = [...this.#onRequest, ...folded].map((part) => `.presented ${part}`);
+    const rule = selectors.length ? `${selectors} {display: none !important}` : "";
     if (rule !== this.#folds.textContent) this.#folds.textContent = rule;
     this.#root.dataset.rest = rest;
     this.#root.style.setProperty("--share", String(share));

@@ -5,7 +5,7 @@ import { Fitter } from "./fit.js";
 /** At 1920 × 1080 this doubles everything, so that the smallest text has 24 pixels. */
 const SMALL_SCREEN = { width: 960, height: 540 };
 
-/** Whether Present took the whole screen. Giving that back, as Esc does, then ends the show. */
+/** Whether a show took the whole screen. Giving that back, as Esc does, then ends the show. */
 let tookScreen = false;
 
 /** Sends "toggle" when the reader starts or ends it, and "cramped" if a frame has no room for it. */
@@ -66,7 +66,6 @@ export class Presenter extends EventTarget {
     if (!this.showing) return;
     const whole = this.#more.ariaExpanded === "true";
     this.#fitter.fit({ whole, ...options });
-    this.#more.hidden = !whole && !this.#fitter.hasFolded;
   }
 
   /** For a figure that starts anew in Python. */
@@ -84,21 +83,16 @@ export class Presenter extends EventTarget {
     root.tabIndex = -1;
     root.focus({ preventScroll: true });
     signal.addEventListener("abort", () => root.removeAttribute("tabindex"));
-    addEventListener("resize", () => this.#resize(), { signal });
-    addEventListener("keydown", ({ key }) => key === "Escape" && this.#end(), { signal });
     root.addEventListener("toggle", () => this.refit({ keep: true }), { signal, capture: true });
-    const onScreenChange = () => {
-      if (tookScreen && !document.fullscreenElement) this.#end();
-      else this.#resize();
-    };
-    document.addEventListener("fullscreenchange", onScreenChange, { signal });
+    const [resize, end] = [() => this.#resize(), () => this.#end()];
+    watchScreen(resize, end, signal);
   }
 
   #resize() {
     const fits = Math.min(innerWidth / SMALL_SCREEN.width, innerHeight / SMALL_SCREEN.height);
     const by = this.showing ? Math.max(1, fits) : 1;
     this.#root.style.setProperty("--magnification", String(by));
-    this.#whole.hidden = !document.fullscreenEnabled || !!document.fullscreenElement;
+    this.#whole.hidden = !canTakeScreen();
     if (by !== this.#magnification) this.#magnify((this.#magnification = by));
     this.refit();
   }
@@ -115,23 +109,39 @@ export class Presenter extends EventTarget {
     if (isCramped && !this.dispatchEvent(new Event("cramped", { cancelable: true }))) return;
     this.show(true);
     this.dispatchEvent(new Event("toggle"));
-    tookScreen = await takeScreen();
+    takeScreen();
   }
 
   #end() {
-    tookScreen = false;
-    if (document.fullscreenElement) document.exitFullscreen().catch(() => {});
+    giveScreenBack();
     this.show(false);
     this.#start?.focus({ preventScroll: true });
     this.dispatchEvent(new Event("toggle"));
   }
 }
 
-/** An iPhone gives no page the whole screen. The figure then fills the window. */
-async function takeScreen() {
-  if (document.fullscreenEnabled)
-    await document.documentElement.requestFullscreen().catch(() => {});
-  return !!document.fullscreenElement;
+export const canTakeScreen = () => document.fullscreenEnabled && !document.fullscreenElement;
+
+/** An iPhone gives no page the whole screen. The show then fills the window. */
+export async function takeScreen() {
+  if (canTakeScreen()) await document.documentElement.requestFullscreen().catch(() => {});
+  tookScreen = !!document.fullscreenElement;
+}
+
+export function giveScreenBack() {
+  tookScreen = false;
+  if (document.fullscreenElement) document.exitFullscreen().catch(() => {});
+}
+
+/** @param {() => void} resize @param {() => void} end the show @param {AbortSignal} signal */
+export function watchScreen(resize, end, signal) {
+  addEventListener("resize", resize, { signal });
+  // In a cell, Esc only leaves the editor.
+  const onKey = (/** @type {KeyboardEvent} */ { key, defaultPrevented }) =>
+    key === "Escape" && !defaultPrevented && end();
+  addEventListener("keydown", onKey, { signal });
+  const onChange = () => (tookScreen && !document.fullscreenElement ? end() : resize());
+  document.addEventListener("fullscreenchange", onChange, { signal });
 }
 
 /** @param {string} textContent @param {string} className @param {() => unknown} onclick */

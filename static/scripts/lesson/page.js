@@ -2,16 +2,14 @@
 
 import "../coursework/cards.js";
 import { DOABLE } from "../coursework/outline.js";
-import { download, make } from "../dom.js";
+import { download } from "../dom.js";
 import { say } from "../notice.js";
-import { Deck } from "../slides/deck.js";
+import { offerLecture } from "../slides/lecture.js";
 import { store } from "../storage/site.js";
 import { showFeedback } from "./feedback.js";
 import { Progress } from "./progress.js";
 import { Question } from "./questions.js";
 import { Steps } from "./steps.js";
-
-/** @import {BoundaryLab} from "../element/element.js" */
 
 /** @param {string} selector */
 const all = (selector) => /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
@@ -28,12 +26,4 @@ document.querySelector(".notebook button")?.addEventListener("click", async () =
   cell.notebook().then(download, ({ message }) => say(`The notebook was not saved. ${message}`));
 });
 
-const slides = all("boundary-lab").flatMap((element) => {
-  const [figure, block] = [/** @type {BoundaryLab} */ (element), element.closest(".staged")];
-  if (block instanceof HTMLElement) return new Steps(block, progress).slides;
-  const caption = figure.closest("figure")?.querySelector("figcaption")?.cloneNode(true);
-  if (caption) figure.append(make("p", { slot: "caption" }, ...caption.childNodes));
-  return [{ figure }];
-});
-const deck = new Deck(slides);
-if (new URLSearchParams(location.hash.slice(1)).get("present") === "true") deck.resume();
+offerLecture(new Map(all(".staged").map((block) => [block, new Steps(block, progress).slides])));

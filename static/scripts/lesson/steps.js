@@ -73,7 +73,7 @@ export class Steps {
   }
 
   #onScroll() {
-    if (document.querySelector("boundary-lab[present]")) return;
+    if (document.querySelector("boundary-lab[present], [data-lecture]")) return;
     const { top, bottom } = boxOf(this.#block);
     if (!SIDE_BY_SIDE.matches || bottom < 0 || top > innerHeight) return;
     const passed = this.#steps.filter((step) => boxOf(step).top < READING_LINE * innerHeight);

@@ -2,6 +2,7 @@
 
 import { byId, make } from "../dom.js";
 import { takeFiles } from "../dropping.js";
+import { captionOf } from "./captions.js";
 import { Deck } from "./deck.js";
 import { fragmentFor, keep, kept, slidesIn, slidesInLink, versioned } from "./sequence.js";
 
@@ -14,15 +15,16 @@ let shown = new AbortController();
 function show(slides) {
   shown.abort();
   shown = new AbortController();
-  const figures = slides.map(versioned).map(({ widget, settings, hide, theme, caption }) => {
+  const figures = slides.map(versioned).map(({ widget, settings, hide, theme, caption }, index) => {
     const figure = /** @type {BoundaryLab} */ (document.createElement("boundary-lab"));
     const attributes = { widget, settings: JSON.stringify(settings), hide, theme };
     for (const [name, value] of Object.entries(attributes)) figure.setAttribute(name, value);
-    if (caption) figure.append(make("p", { slot: "caption", class: "own" }, caption));
+    if (caption)
+      figure.append(make("p", { slot: "caption", class: "own" }, ...captionOf(slides[index])));
     return figure;
   });
   const rows = figures.map((figure, index) =>
-    make("li", {}, make("p", {}, slides[index].caption), figure),
+    make("li", {}, make("p", {}, ...captionOf(slides[index])), figure),
   );
   byId("slides").replaceChildren(...rows);
   byId("report").textContent = "";

@@ -12,6 +12,7 @@ import { ROOT, store } from "../storage/site.js";
  * @property {string} hide
  * @property {string} theme
  * @property {string} caption
+ * @property {boolean} [markdown] without it, the caption is plain text
  * @property {string} [carries] a sentence on the teacher's own data in it
  */
 

@@ -42,6 +42,14 @@ export function editSlides(stage) {
     event.preventDefault();
     adding = Promise.all([adding, addSlide(byId("caption").value)]).then(() => {});
   });
+  // The typesetter is large, and comes only for someone who writes a caption.
+  byId("sequence").addEventListener("input", async (/** @type {Event} */ { target }) => {
+    if (!(target instanceof HTMLInputElement && target.type === "text")) return;
+    const { captionOf } = await import("../slides/captions.js");
+    const preview = byId("caption-preview");
+    preview.replaceChildren(...captionOf({ caption: target.value, markdown: true }));
+    target.closest("form, div")?.append(preview);
+  });
   byId("present-slides").addEventListener("click", async () => {
     const fragment = await fragmentFor(await finished());
     location.href = `${SITE}present.html#${fragment ?? `kept=${DRAFT}`}`;
@@ -74,7 +82,7 @@ async function addSlide(caption) {
   const slide = await onStage();
   if (!slide) return;
   if (byId("caption").value === caption) byId("caption").value = "";
-  await change((all) => [...all, named({ ...slide, caption: caption.trim() })]);
+  await change((all) => [...all, named({ ...slide, caption: caption.trim(), markdown: true })]);
 }
 
 async function onStage() {
@@ -126,6 +134,9 @@ async function changeWithUndo(message, how) {
 function draw() {
   const list = byId("slide-list");
   const focused = document.activeElement?.closest("#slide-list [data-key]");
+  const preview = byId("caption-preview");
+  preview.replaceChildren();
+  byId("add-slide").append(preview);
   list.replaceChildren(...slides.map(row));
   list.querySelector(`[data-key="${focused?.getAttribute("data-key")}"]`)?.focus();
   for (const id of ["present", "copy", "save"]) byId(`${id}-slides`).disabled = !slides.length;
@@ -152,7 +163,7 @@ function row(slide, index) {
 
   const caption = make("input", { type: "text", maxlength: "400", value: slide.caption });
   caption.ariaLabel = `Caption of slide ${index + 1}`;
-  caption.oninput = () => change(edited({ caption: caption.value }), false);
+  caption.oninput = () => change(edited({ caption: caption.value, markdown: true }), false);
   const title = [...arranger.choice.options].find(({ value }) => value === widget)?.text ?? widget;
   const tools = [
     tool(

@@ -1,0 +1,40 @@
+// A lesson's page as slides: its text, questions and cells, and each step of its figures.
+
+import { byId, make } from "../dom.js";
+import { takeScreen } from "../figure/presenter.js";
+import { Deck } from "./deck.js";
+import { paginate } from "./pagination.js";
+
+/** @import {BoundaryLab} from "../element/element.js" */
+/** @import {Slide} from "./deck.js" */
+
+/** @param {Map<Element, Slide[]>} staged the slides of each figure that has steps, by its block */
+export function offerLecture(staged) {
+  for (const figure of document.querySelectorAll(".numbered > boundary-lab")) {
+    const caption = figure.parentElement?.querySelector("figcaption")?.cloneNode(true);
+    if (caption) figure.prepend(make("p", { slot: "caption" }, ...caption.childNodes));
+  }
+  const blocks = [
+    ...document.querySelectorAll("main > :is(h1, h1 ~ *):not(.progress, .progress ~ *)"),
+  ];
+  const deck = new Deck(
+    paginate(blocks).flatMap((each) => (Array.isArray(each) ? [{ parts: each }] : slidesOf(each))),
+  );
+  byId("present-lesson").addEventListener("click", () => (deck.show(0), takeScreen()));
+  const isAskedFor = () => new URLSearchParams(location.hash.slice(1)).get("present") === "true";
+  addEventListener("hashchange", () => (isAskedFor() ? deck.resume() : deck.stop()));
+  if (isAskedFor()) deck.resume();
+
+  /** @param {Element} block a figure, or what holds it @returns {Slide[]} */
+  function slidesOf(block) {
+    const story = block.closest(".staged");
+    const steps = story?.querySelectorAll(".step") ?? [];
+    const figures = block.matches("boundary-lab")
+      ? [block]
+      : block.querySelectorAll("boundary-lab");
+    return (
+      (story && staged.get(story))?.filter((_, at) => !steps[at].hasAttribute("data-skip")) ??
+      [...figures].map((figure) => ({ figure: /** @type {BoundaryLab} */ (figure) }))
+    );
+  }
+}
