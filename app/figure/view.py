@@ -52,6 +52,7 @@ class View:
     playing: bool = False  # ask for `Widget.tick` at every frame
     roles: Sequence[str] = ()  # a name for each plot, for a style sheet that arranges them
     fault: Fault | None = None  # for an editor to mark, and for the build to stop at
+    leading: str = ""  # the label of the readout that matters most, which is set larger
 
 
 # Slow drawing yields the fraction done, or a view to show meanwhile, and returns the final view.

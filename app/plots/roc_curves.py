@@ -16,6 +16,8 @@ CURVE_COLORS = (look.ACCENT, look.MUTED, 2, 3)
 CURVE_DASHES = (look.SOLID, look.DASHED, look.DOTTED, (9, 3, 2, 3))
 CHANCE = Key("guessing", "line", look.MUTED, dash=look.DOTTED)
 _CELLS_ALONG_A_SIDE = 300  # a curve keeps only the points at which it enters or leaves a cell
+_LEAST_BAR = 0.04  # of the tallest, so that a bar of one row is seen
+_HEADROOM = 1.35  # for the name of each side
 _RATE = {0: "0", 0.5: "0.5", 1: "1"}
 
 
@@ -31,15 +33,18 @@ def histograms(
 ) -> Scene:
     """The positive rows' scores upwards, and the other rows' downwards.
 
-    A bar is a share of its own group, so that a rare class is seen. A score beyond `span` counts
-    in the bar at that end.
+    A bar is a share of its own group, and each side has its own scale, so that neither a rare class
+    nor one that is spread out is flattened. A score beyond `span` counts in the bar at that end.
     """
     low, high = span
-    edges = np.linspace(low, high, BINS + 1)
-    heights = [_shares(above, span), -_shares(below, span)]
-    reach, room = 1.1 * (float(np.abs(heights).max()) or 1), 0.03 * (high - low)
-    box = Box(low - room, high + room, -reach, reach, aspect)
-    ticks = {at: f"{abs(at):.0%}" for at in list(Axis().between(-reach, reach)[1])}
+    edges, room = np.linspace(low, high, BINS + 1), 0.03 * (high - low)
+    heights, ticks = [], {0.0: "0"}
+    for sign, scores in ((1, above), (-1, below)):
+        shares = _shares(scores, span)
+        tallest = float(shares.max()) or 1
+        heights.append(sign * np.where(shares > 0, np.maximum(shares / tallest, _LEAST_BAR), 0))
+        ticks[sign] = f"{tallest:.0%}"
+    box = Box(low - room, high + room, -_HEADROOM, _HEADROOM, aspect)
     scene = Scene(box, Axis(xlabel), Axis("of its group", ticks), title)
     for shares, color in zip(heights, colors, strict=True):
         steps = np.concatenate([[0], shares.repeat(2), [0]])

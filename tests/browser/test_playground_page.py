@@ -222,3 +222,16 @@ def test_a_colleagues_project_of_the_same_table_leaves_your_own_as_it_was(page, 
     reopen(page, re.compile("neighbours", re.IGNORECASE))
     eventually(lambda: opened(page).settings["model"] == "knn")
     assert fig.settings["k"] == 7
+
+
+def test_recall_and_precision_are_in_view_with_the_threshold(page, site):
+    page.set_viewport_size({"width": 1366, "height": 650})  # a laptop, less the browser's bars
+    page.goto(f"{site}playground.html#threshold=0.3&test_fraction=0.3")
+    figure = Figure(page.locator("boundary-lab")).wait()
+    before = figure.results["test_recall"]
+    figure.drag("threshold", 0, to=(0.95, 0), plot=1)
+    assert figure.results["test_recall"] < before
+    expect(figure.plot(1)).to_be_in_viewport(ratio=1)
+    for name in ("recall", "precision"):
+        readout = figure.element.locator(".readouts div", has_text=f"Test {name}")
+        expect(readout).to_be_in_viewport(ratio=1)

@@ -20,7 +20,8 @@ def html_of(figure: Figure, view: View, *, still: bool = False) -> str:
     """With `still`, the plots are drawn in SVG; otherwise they are left for Bokeh."""
     plots = "".join(_plot(figure, view, index, still) for index in range(figure.plot_count))
     readouts = "".join(
-        f"<div><dt>{escape(label)}</dt><dd>{escape(value)}</dd></div>"
+        f"<div{attributes(('data-leading', label == view.leading))}>"
+        f"<dt>{escape(label)}</dt><dd>{escape(value)}</dd></div>"
         for label, value, _ in view.readouts
     )
     shown = escape(json.dumps(as_shown(view.readouts)))

@@ -57,6 +57,7 @@ class Plane:
     titles: tuple[str, ...]  # of the axes; with only one, each class gets a height of its own
     embedding: Embedding | None  # None where a place is the inputs themselves
     words: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # along each axis of text
+    probability_heights: tuple[float, float] | None = None  # of 0 and 1, if they are plotted
 
     def value_at(self, axis: int, place: float) -> float | str:
         words = self.words.get(axis)
@@ -87,6 +88,27 @@ def slice_through(data: Data, axes: Axes, held: Mapping[str, Any], source_box: B
         None if is_plain else _embedding(data, axes, held),
         words,
     )
+
+
+def stacked(plane: Plane, data: Data, upright: Sequence[float], positive: int | None) -> Plane:
+    """A plane of one axis, with each class at a height of its own between the `upright` limits.
+
+    With a `positive` class, the height is also a probability. Two classes then lie just beyond
+    0 and 1, and more than two lie beneath 0.
+    """
+    count, (bottom, top) = len(data.class_names), upright
+    scatter = (data.ids * _EVEN_STEPS[1]) % 1
+    if positive is None:
+        ends, shares = None, 1 - (data.y + 1) / (count + 1)
+    elif count <= 2:
+        ends, shares = (0.1, 0.9), 0.5 + np.where(data.y == positive, 1, -1) * (0.41 + scatter / 16)
+    else:
+        lane = min(0.06, 0.36 / count)
+        ends = (lane * count + 0.04, 0.95)
+        shares = 0.02 + lane * (count - data.y - 0.75 + scatter / 2)
+    low, high = (bottom + (top - bottom) * end for end in ends or (0, 1))
+    places = np.column_stack([plane.places[:, 0], bottom + (top - bottom) * shares])
+    return replace(plane, places=places, probability_heights=(low, high) if ends else None)
 
 
 def _embedding(data: Data, axes: Axes, held: Mapping[str, Any]) -> Embedding:
@@ -148,13 +170,15 @@ def _places(data: Data, axes: Axes) -> Floats:
         places[:, axis] += SCATTER * ((data.ids * _EVEN_STEPS[axis] + 0.5) % 1 - 0.5)
     if len(axes) == 2:
         return places
-    return np.column_stack([places, 1 - 2 * (data.y + 1) / (len(data.class_names) + 1)])
+    return np.column_stack([places, np.zeros(len(places))])  # for `stacked` to raise
 
 
 def _box_around(source: Source, axes: Axes, places: Floats) -> Box:
     """Made-up points have one unit on both axes. A table's columns need not."""
     visible = np.where(abs(places) < _TOO_SMALL_TO_PLOT, 0, places)
     box = Box.around(visible, equal=source.table is None)
+    if len(axes) == 1:
+        box = replace(box, bottom=-1, top=1)
     for axis, words in _words(source, axes).items():
         low, high = ("left", "right") if axis == 0 else ("bottom", "top")
         box = replace(box, **{low: -0.5, high: len(words) - 0.5})

@@ -12,6 +12,7 @@ from boundarylab.playground.data.edits import REMOVAL, Edit, edited, read_edits,
 from boundarylab.playground.data.planes import Plane
 from boundarylab.playground.data.rows import MAX_ADDED, NO_PLACE, Data, Roles, assign_roles
 from boundarylab.playground.data.sources import Plotted, Sources
+from boundarylab.playground.models import MODELS
 from boundarylab.playground.settings import Settings, plotted
 from boundarylab.plots.box import Box
 
@@ -25,6 +26,7 @@ class DataState:
         self._data: Memo[Data] = Memo()
         self._source_box: Memo[Box] = Memo()
         self._slice: Memo[Plane] = Memo()
+        self._stacked: Memo[Plane] = Memo()
         self._components: Memo[Plane | None] = Memo()
 
     def layout(self) -> Plotted:
@@ -46,7 +48,15 @@ class DataState:
             return mix
         box = self._source_box.get((data.source, axes), lambda: planes.box_of(data.source, axes))
         parts = (data, axes, held, box)
-        return self._slice.get(parts, lambda: planes.slice_through(*parts))
+        plane = self._slice.get(parts, lambda: planes.slice_through(*parts))
+        return plane if len(axes) == 2 else self._with_heights(plane, data)
+
+    def _with_heights(self, plane: Plane, data: Data) -> Plane:
+        settings = self._settings
+        upright = settings.limits[2:] if settings.limits else [plane.box.bottom, plane.box.top]
+        has_curve = any(MODELS[spec["model"]].gives_probabilities for spec in settings.specs())
+        parts = (plane, data, upright, settings.positive if has_curve else None)
+        return self._stacked.get(parts, lambda: planes.stacked(*parts))
 
     def sample(self) -> Sample:
         data, plane = self.data(), self.plane()

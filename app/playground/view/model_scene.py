@@ -29,6 +29,7 @@ AT_THRESHOLD = legend.BOUNDARY._replace(label="boundary at the threshold")
 OWN_BOUNDARY = Key("the model's own", "line", look.MUTED)
 MOST_WORDS_ON_AN_AXIS = 9
 LETTERS_ALONG = (48, 33)  # each axis, on a phone
+PLACES_ON_A_CURVE = 400
 STRIPS = 8  # of a grid, whose places may each stand for many inputs
 
 
@@ -94,6 +95,38 @@ def draw_threshold(layers: KeyedScene, scores: Floats, threshold: float) -> None
     ]
     scene.in_front().line(contour(*scene.box.grid(scores.shape[1]), scores, threshold), width=2.5)
     layers.keys[:1] = [AT_THRESHOLD, OWN_BOUNDARY]
+
+
+def scores_along(model: Pipeline, data: Data, box: Box) -> Steps[Floats]:
+    """`class_scores` at even steps across a plane of one axis: (places, classes)."""
+    xs = np.linspace(box.left, box.right, PLACES_ON_A_CURVE)
+    return class_scores(model, np.column_stack([xs, np.zeros_like(xs)]), data)
+
+
+def draw_probabilities(
+    layers: KeyedScene,
+    curves: Floats,
+    heights: tuple[float, float],
+    names: Sequence[str],
+    positive: int,
+    threshold: float | None,
+) -> None:
+    """The positive class's curve or, with more than two classes, each one's."""
+    scene, (zero, one) = layers.scene, heights
+    xs = np.linspace(scene.box.left, scene.box.right, len(curves))
+    colors = {positive: look.ACCENT} if len(names) == 2 else {k: k for k in range(len(names))}
+    title = f"probability of {names[positive] if len(names) == 2 else 'each class'}"
+    ticks = {zero + (one - zero) * p: f"{p:g}" for p in (0, 0.25, 0.5, 0.75, 1)}
+    scene.y = Axis(title, ticks)
+    for level in heights:
+        scene.line([(xs[0], level), (xs[-1], level)], look.MUTED, width=1, dash=look.DOTTED)
+    for index, color in colors.items():
+        path = np.column_stack([xs, zero + (one - zero) * curves[:, index]])
+        scene.line(path, look.PAPER, width=5.5, alpha=0.8)  # sets it off from the shading
+        scene.line(path, color, width=3)
+    if threshold is not None:
+        level = zero + (one - zero) * threshold
+        scene.in_front().line([(xs[0], level), (xs[-1], level)], width=1, dash=look.DASHED)
 
 
 def draw_rows(layers: KeyedScene, data: Data, plane: Plane, selected: int | None) -> None:

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Generic, TypeVar
 
 from boundarylab.core.arrays import Floats
+from boundarylab.core.pipeline import Pipeline
 from boundarylab.core.steps import Steps, between
 from boundarylab.drawing import regions
 from boundarylab.figure import editor
@@ -97,6 +98,7 @@ class ModelRenderer:
         self._fitter = Fitter()
         self._backdrop: GridMemo[KeyedScene] = GridMemo()
         self._score_grid: GridMemo[Floats] = GridMemo()
+        self._curves: Memo[Floats] = Memo()
         self._scored: Memo[Scored] = Memo()
         self._formulas: Memo[list[str]] = Memo()
         self._tables: Memo[list[str]] = Memo()
@@ -136,19 +138,31 @@ class ModelRenderer:
         classes = positive_last(fit.estimator.classes_.tolist(), settings.positive)
         names = [fit.data.short_names[index] for index in classes]
         layers.keys.append(regions.shading_key(fit.estimator.gives, classes, names))
-        if not settings.is_deciding:
-            return layers
-        model = plane.model_in(fit.pipeline)
+        model, threshold = plane.model_in(fit.pipeline), settings.threshold_of(fit.spec)
+        if settings.is_deciding:
+            yield from between(self._draw_threshold(layers, fit, plane, model), 0.6, 0.95)
+        if (heights := plane.probability_heights) and fit.model.gives_probabilities:
+            scoring = self._curves.steps(
+                (fit, plane, box), lambda: model_scene.scores_along(model, fit.data, box)
+            )
+            curves = yield from between(scoring, 0.95, 1)
+            names, positive = fit.data.short_names, settings.positive
+            model_scene.draw_probabilities(layers, curves, heights, names, positive, threshold)
+        return layers
+
+    def _draw_threshold(
+        self, layers: KeyedScene, fit: Fit, plane: Plane, model: Pipeline
+    ) -> Steps[None]:
+        settings, box = self._settings, layers.scene.box
         scoring = self._score_grid.steps(
             (fit, plane, box),
             settings.draft,
             lambda draft: model_scene.score_grid(model, fit.data, box, draft),
         )
-        grid = yield from between(scoring, 0.6, 1)
+        grid = yield from scoring
         threshold = settings.threshold_of(fit.spec)
         if threshold is not None and fit.data.class_sizes[settings.positive]:
             model_scene.draw_threshold(layers, grid[..., settings.positive], threshold)
-        return layers
 
     def _score(self, fit: Fit) -> Scored | None:
         scores, positive = fit.scores, self._settings.positive

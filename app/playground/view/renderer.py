@@ -132,8 +132,10 @@ def compose(
         plots["curve"] = KeyedScene(chart.scene, chart.keys)
         results["cross_validation"] = curve.results()
     said.append(curve.story() if isinstance(curve, Tuning) else curve)
-    readouts = reports.question(data.source) if settings.dataset == "file" else []
+    readouts = reports.trade_off(models) if settings.is_deciding else []
+    readouts += reports.question(data.source) if settings.dataset == "file" else []
     readouts += reports.readouts(models, settings.is_deciding)
+    measure = "recall" if settings.is_deciding else "error"
     titles = " and ".join(model.fit.model.title for model in models)
     classes = text.count(len(data.class_names), "class", "classes")
     return View(
@@ -146,6 +148,7 @@ def compose(
         " ".join(filter(None, said)) or _hint(settings, models[0]),
         _details(settings, models),
         roles=list(plots),
+        leading=f"{reports.PARTS[data.judged_part]} {measure}",
     )
 
 

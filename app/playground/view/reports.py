@@ -15,6 +15,7 @@ from boundarylab.playground.view.model_view import ModelView
 from boundarylab.plots.names import LONGEST_HEADING, clipped, told_apart
 
 PARTS = {"train": "Training", "test": "Test"}
+_TRADED = ("recall", "precision")
 PLANE_NOTES = {
     "slice": "The shading holds the other inputs still, while each row has values of its own.",
     "components": "The shading is of the plane in which the standardised inputs vary most, and "
@@ -66,20 +67,28 @@ def question(source: Source) -> list[Readout]:
     ]
 
 
+def trade_off(views: Sequence[ModelView]) -> list[Readout]:
+    """What a threshold gains and loses, for each model."""
+    return [each for name in _TRADED for each in _of_each_model(views, name, is_deciding=True)]
+
+
 def readouts(views: Sequence[ModelView], is_deciding: bool) -> list[Readout]:
-    """All of one model's measures, or the errors of two; and the error to beat."""
+    """One model's other measures, or the errors of two; and the error to beat."""
     data = views[0].fit.data
-    errors, others = [], []
-    for view in views:
-        for label, value, name in _measures(view, is_deciding):
-            if label.endswith("error"):
-                path = name if view is views[0] else f"second.{name}"
-                errors.append(Readout(f"{label} {view.tag}".strip(), value, path))
-            elif len(views) == 1:
-                others.append(Readout(label, value, name))
+    own = [] if views[1:] else _measures(views[0], is_deciding)
+    others = [each for each in own if not each.label.endswith(("error", *_TRADED))]
     guessing = data.guessing_errors.get(data.judged_part)
     baseline = Readout("Error by guessing", "–" if guessing is None else text.percent(guessing))
-    return [_row_count(data), *errors, baseline, *others]
+    return [_row_count(data), *_of_each_model(views, "error", is_deciding), baseline, *others]
+
+
+def _of_each_model(views: Sequence[ModelView], measure: str, is_deciding: bool) -> list[Readout]:
+    return [
+        Readout(f"{label} {view.tag}".strip(), value, f"{path}{name}")
+        for view, path in zip(views, ("", "second."), strict=False)
+        for label, value, name in _measures(view, is_deciding)
+        if label.endswith(measure)
+    ]
 
 
 def comparison(views: Sequence[ModelView], is_deciding: bool) -> str:

@@ -13,11 +13,9 @@ from boundarylab.playground.fitting import decisions
 from boundarylab.playground.view.model_scene import KeyedScene
 from boundarylab.playground.view.model_view import ModelView
 from boundarylab.plots import look, roc_curves
-from boundarylab.plots.legend import Key
 from boundarylab.plots.names import LONGEST_HEADING, told_apart
 
 THRESHOLD = "threshold"  # the name of its handle
-IN_USE = Key("the decisions in use", "marker", look.ACCENT)
 ROWS = {"train": "training rows", "test": "test rows"}
 _OUTLIERS = 0.01  # the share of a model's scores that may lie beyond its histogram
 
@@ -65,11 +63,14 @@ def _charts(views: Sequence[ModelView]) -> tuple[Span, list[KeyedScene]]:
     prevalence = np.count_nonzero(data.y[data.parts[part]] == positive) / (
         len(data.parts[part]) or 1
     )
+    # A lone curve needs no entry in the legend, and guessing is named where it is drawn.
     keys = [roc_curves.curve_key(f"{view.tag}all thresholds", i) for i, view in enumerate(views)]
+    roc = roc_curves.roc(rates, title="ROC")
+    roc.text((0.42, 0.42), roc_curves.CHANCE.label, look.MUTED, align="left", offset=(4, -8))
     span = _span(views[0])
     return span, [
         _histogram(views[0], span),
-        KeyedScene(roc_curves.roc(rates, title="ROC"), [*keys, IN_USE, roc_curves.CHANCE]),
+        KeyedScene(roc, keys if views[1:] else []),
         KeyedScene(roc_curves.precision_recall(trades, prevalence, title="Precision–recall"), []),
     ]
 

@@ -282,7 +282,8 @@ def test_with_one_feature_each_class_has_a_row_that_no_model_sees():
     driver = Driver("playground", y="")
     scene = driver.view.plots[0]
     heights = scene.box.from_unit(scene.handles[0].xy)[:, 1].round(6)
-    assert [set(heights[name == Y]) for name in np.unique(Y)] == [{0.5}, {0}, {-0.5}]
+    first, second, third = (heights[name == Y] for name in np.unique(Y))
+    assert first.min() > second.max() > second.min() > third.max()
     theirs = LogisticRegression(solver="newton-cholesky", tol=1e-12).fit(X[:, :1], Y)
     assert driver.results["train_error"] == pytest.approx(1 - theirs.score(X[:, :1], Y))
 
