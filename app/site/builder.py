@@ -16,6 +16,7 @@ from boundarylab.lessons.reading import Lesson, read_lesson
 from boundarylab.lessons.series import Series
 from boundarylab.site.bokeh_script import private_bokeh
 from boundarylab.site.entry_points import entry_points, service_worker
+from boundarylab.site.gallery import gallery_picture
 from boundarylab.site.notices import notices
 from boundarylab.site.pages import PAGE_SCRIPTS, pages
 from boundarylab.site.python import bundle, packages
@@ -135,6 +136,8 @@ def _assets_and_licences() -> tuple[Assets, bytes]:
         SETTINGS_VERSION=VERSION,
         STYLES=styles(*STYLESHEETS),
     )
+    for name in catalog.NAMES:
+        assets.add(f"picture-{name}.svg", gallery_picture(name))
     assets.add_katex()
     assets.add_typeface()
     assets.add("icon.svg", (STATIC / "icon.svg").read_bytes())

@@ -11,7 +11,7 @@ from boundarylab.site.entry_points import service_worker
 from boundarylab.widgets.catalog import NAMES
 from support.browsers import eventually, watched_page
 from support.courses import run_cell, use_soft_margin
-from support.figures import Figure
+from support.figures import Figure, pick
 from support.hosting import hosted
 from support.playground import blobs_csv, upload
 from support.releases import FIRST_RELEASE, next_release
@@ -142,7 +142,7 @@ def test_after_one_visit_the_site_needs_no_network(visited, site_folder):
     page.locator("boundary-lab").scroll_into_view_if_needed()
     use_soft_margin(Figure(page.locator("boundary-lab")))
     for name in NAMES:
-        page.locator("#widget").select_option(name)
+        pick(page, name)
         assert Figure(page.locator("boundary-lab")).results
 
     page.goto(f"{host.url}lessons/margins.html")

@@ -9,10 +9,11 @@ from playwright.sync_api import expect
 
 from boundarylab.figure.page import links
 from boundarylab.lessons.posters import poster
+from boundarylab.lessons.reading import read_lesson
 from boundarylab.widgets.catalog import NAMES, widget_class
 from support.browsers import eventually, watched_page
 from support.courses import course_page, framed, run_cell, show
-from support.figures import Figure
+from support.figures import Figure, pick
 from support.playground import blobs_csv
 
 TABLE = (
@@ -42,7 +43,7 @@ def pages(browser, site_folder):
 
 
 def choose(teach, name):
-    teach.locator("#widget").select_option(name)
+    pick(teach, name)
     teach.locator("#theme").select_option("")
     teach.get_by_role("button", name="Start again").click()
     figure = Figure(teach.locator("#stage boundary-lab"))
@@ -188,8 +189,8 @@ def test_an_arrangement_outlasts_another_figure_a_reload_and_back(pages):
         expect(teach.locator('#hideable [value="legend"]')).to_be_checked()
         assert figure.wait().settings == arranged
 
-    teach.locator("#widget").select_option("line")
-    teach.locator("#widget").select_option("kernel")
+    pick(teach, "line")
+    pick(teach, "kernel")
     assert_as_arranged()
     teach.reload()
     teach.goto("about:blank")
@@ -273,7 +274,7 @@ def test_a_frame_holds_its_figure_on_a_phone_and_on_a_laptop(pages, browser):
 
 def test_a_cell_comes_out_with_its_code_and_its_file(pages):
     teach, course = pages
-    teach.locator("#widget").select_option("cell")
+    pick(teach, "cell")
     cell = teach.locator("#stage boundary-cell")
     code = 'print(open("a b.txt").read() if 1 < 2 else "</pre> &amp;")'
     cell.get_by_role("textbox").fill(code)
@@ -300,3 +301,17 @@ def test_an_old_link_to_the_reference_unfolds_it(pages):
     teach, course = pages
     teach.goto(f"{course.lab.url}teach.html#reference-kernel")
     expect(teach.locator("#reference-kernel dt").first).to_be_in_viewport()
+
+
+def test_the_gallery_has_its_pictures_and_the_first_lesson_builds(pages, tmp_path):
+    teach, course = pages
+    teach.goto(f"{course.lab.url}teach.html#embed")
+    drawn = """(all) => Promise.all(all.map((picture) => {
+        picture.loading = "eager";
+        return picture.decode().then(() => picture.naturalWidth > 0);
+    }))"""
+    assert teach.locator("#gallery img").evaluate_all(drawn) == [True] * len(NAMES)
+    teach.get_by_role("link", name="Write a lesson").click()
+    (tmp_path / "week-1.md").write_text(teach.inner_text("#first-lesson"), encoding="utf-8")
+    body = read_lesson(tmp_path / "week-1.md").body
+    assert all(part in body for part in ('class="step task"', 'class="asked"', "<boundary-cell"))

@@ -31,6 +31,11 @@ def mount(page, name, /, **settings):
     return Figure(page.locator("boundary-lab"))
 
 
+def pick(teach, name):
+    """Choose a figure in the gallery of the teachers' page."""
+    teach.locator(f'#gallery [value="{name}"]').check()
+
+
 def census(page):
     """What the shared worker of a page or a frame holds."""
     return call_worker(page, "census")

@@ -26,7 +26,7 @@ plot(model, data.X, data.y)`;
 
 /** Sends "change" when what is on the stage does. */
 export class Arranger extends EventTarget {
-  /** @type {HTMLSelectElement} */ choice = byId("widget");
+  /** @type {HTMLFieldSetElement} */ gallery = byId("gallery").firstElementChild;
   /** @type {any} a <boundary-lab> or a <boundary-cell> */ element =
     byId("stage").firstElementChild;
   arrangement = arrangementOf(this.choice.value);
@@ -44,7 +44,12 @@ export class Arranger extends EventTarget {
       this.#offerControls();
       if (!this.#restoring) this.#follow(detail.settings);
     });
-    this.choice.addEventListener("change", () => this.#showWidget());
+    this.gallery.addEventListener("change", () => this.#showWidget());
+    // The keyboard goes through the pictures one by one, and so stays among them.
+    this.gallery.addEventListener(
+      "click",
+      ({ detail }) => detail && byId("arranging").scrollIntoView(),
+    );
     for (const field of [this.#theme, this.#ticks]) {
       field.addEventListener("change", () => {
         const ticked = [...this.#ticks.querySelectorAll("input")].filter((box) => box.checked);
@@ -59,10 +64,20 @@ export class Arranger extends EventTarget {
       this.#showWidget();
     });
     const last = lastChoices();
-    if (last && this.#offers(last.widget)) {
-      [this.choice.value, this.#theme.value] = [last.widget, last.theme];
+    if (last && this.#choose(last.widget)) {
+      this.#theme.value = last.theme;
       this.#showWidget();
     } else this.#offerControls();
+  }
+
+  /** The gallery's radio button that is on. */
+  get choice() {
+    return /** @type {HTMLInputElement} */ (this.gallery.querySelector(":checked"));
+  }
+
+  /** @param {string} widget */
+  titleOf(widget) {
+    return this.#buttonOf(widget)?.parentElement?.lastChild?.textContent ?? widget;
   }
 
   get isCell() {
@@ -73,24 +88,31 @@ export class Arranger extends EventTarget {
   async shared() {
     const { element, choice } = this;
     const looks = { hide: this.arrangement.hidden.join(" "), theme: this.#theme.value };
-    const names = { widget: choice.value, title: choice.selectedOptions[0].text };
+    const names = { widget: choice.value, title: this.titleOf(choice.value) };
     await Promise.all([customElements.whenDefined(element.localName), this.#restoring]);
     return { ...names, ...looks, ...(await element.share()) };
   }
 
   /** @param {import("../slides/sequence.js").SavedSlide} slide */
   open({ widget, settings, hide, theme }) {
-    if (!this.#offers(widget)) return say(`There is no figure called “${widget}”.`);
+    if (!this.#choose(widget)) return say(`There is no figure called “${widget}”.`);
     const hidden = hide.match(/\w+/g) ?? [];
     const offered = Object.fromEntries(hidden.map((name) => [name, SECTIONS[name] ?? ""]));
     rearrange(widget, { settings, hidden, offered, touched: Object.keys(settings) });
-    [this.choice.value, this.#theme.value] = [widget, theme];
+    this.#theme.value = theme;
     this.#showWidget();
   }
 
   /** @param {string} widget */
-  #offers(widget) {
-    return [...this.choice.options].some(({ value }) => value === widget);
+  #buttonOf(widget) {
+    return [...this.gallery.querySelectorAll("input")].find(({ value }) => value === widget);
+  }
+
+  /** Whether there is such a figure. @param {string} widget */
+  #choose(widget) {
+    const button = this.#buttonOf(widget);
+    if (button) button.checked = true;
+    return !!button;
   }
 
   /** Put a new figure on the stage, as it was last arranged. */
@@ -106,7 +128,7 @@ export class Arranger extends EventTarget {
     this.#ticks.replaceChildren();
     for (const entry of Object.entries(this.arrangement.offered)) this.#addTick(...entry);
     byId("hiding").hidden = this.isCell;
-    byId("summary").textContent = this.choice.selectedOptions[0].dataset.summary;
+    byId("summary").textContent = this.choice.dataset.summary;
     this.#restoring = this.arrangement.touched.length ? this.#restore() : null;
     this.#arrange();
   }
@@ -141,7 +163,7 @@ export class Arranger extends EventTarget {
 
   /** The names of those that are not at their defaults. @param {Record<string, unknown>} settings */
   changedAmong(settings) {
-    const defaults = JSON.parse(this.choice.selectedOptions[0].dataset.defaults ?? "{}");
+    const defaults = JSON.parse(this.choice.dataset.defaults ?? "{}");
     return Object.keys(settings).filter(
       (name) => JSON.stringify(settings[name]) !== JSON.stringify(JSON.parse(defaults[name])),
     );

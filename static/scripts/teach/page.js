@@ -1,4 +1,4 @@
-// The teachers' page. Its address says which of the three jobs is on show.
+// The teachers' page. Its address says which of the four jobs is on show.
 
 import { Arranger } from "./arranger.js";
 import { collect } from "../coursework/collecting.js";
@@ -7,7 +7,7 @@ import { editSlides } from "./presenting.js";
 
 function showJob() {
   const name = location.hash.slice(1);
-  const job = ["present", "collect"].includes(name) ? name : "embed";
+  const job = ["present", "write", "collect"].includes(name) ? name : "embed";
   for (const part of document.querySelectorAll("[data-jobs]")) {
     part.toggleAttribute("hidden", !part.matches(`[data-jobs~=${job}]`));
   }

@@ -91,7 +91,7 @@ async function onStage() {
   }
   const wait = (/** @type {boolean} */ isWaiting) => {
     byId("waiting").textContent = isWaiting ? "Waiting for the figure…" : "";
-    arranger.choice.disabled = isWaiting; // another figure would end this one
+    arranger.gallery.disabled = isWaiting; // another figure would end this one
   };
   wait(arranger.element.getAttribute("status") !== "live");
   try {
@@ -164,12 +164,12 @@ function row(slide, index) {
   const caption = make("input", { type: "text", maxlength: "400", value: slide.caption });
   caption.ariaLabel = `Caption of slide ${index + 1}`;
   caption.oninput = () => change(edited({ caption: caption.value, markdown: true }), false);
-  const title = [...arranger.choice.options].find(({ value }) => value === widget)?.text ?? widget;
+  const title = arranger.titleOf(widget);
   const tools = [
     tool(
       "Show",
       "Show it above",
-      () => (arranger.open(versioned(slide)), byId("summary").scrollIntoView()),
+      () => (arranger.open(versioned(slide)), byId("arranging").scrollIntoView()),
     ),
     tool("Replace", "Replace it with the figure above", async () => {
       const news = await onStage();
