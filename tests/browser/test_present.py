@@ -1,6 +1,7 @@
 """Figures, slides and lessons, as a lecture hall sees them."""
 
 import json
+import re
 from io import BytesIO
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from boundarylab.plots.look import CLASS_COLORS
 from boundarylab.widgets.catalog import NAMES
 from support.browsers import LAPTOP, eventually, watched_page
 from support.courses import framed
-from support.figures import Figure
+from support.figures import Figure, pick
 from support.hosting import hosted
 from support.shows import assert_fits
 
@@ -42,17 +43,19 @@ def expect_slide(page, number):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_a_figure_fits_the_screen_with_large_text_and_its_formula(presented, name):
+def test_a_figure_fits_the_screen_with_large_text_and_few_controls(presented, name):
     figure = presented(name)
-    has_formula = figure.element.locator(".formula > *").count() > 0
     look = assert_fits(figure)
     assert look["smallest"] >= 24
-    assert look["formula"] == has_formula
+    assert not look["formula"]
+    assert 1 <= figure.element.locator(".controls > :visible").count() <= 5
 
 
 @pytest.mark.parametrize(("width", "height"), [(1280, 720), (1280, 1024), (2560, 1080)])
-def test_other_screens_fit_too(presented, width, height):
-    assert assert_fits(presented("kernel", {"width": width, "height": height}))["formula"]
+def test_a_teacher_who_hides_some_parts_is_shown_the_others(presented, width, height):
+    figure = presented("kernel", {"width": width, "height": height})
+    figure.element.evaluate("element => element.setAttribute('hide', 'dataset tool')")
+    assert assert_fits(figure)["formula"]
 
 
 def test_marks_grow_with_the_screen_and_a_drag_lands_where_it_is_aimed(presented):
@@ -131,12 +134,12 @@ def test_slides_are_made_ordered_kept_and_stepped_through(browser, host):
         page.goto(f"{host.url}teach.html#present")
         stage, rows = Figure(page.locator("#stage boundary-lab")), page.locator("#slide-list li")
         slides = [
-            ("soft-margin", 100, "<b>High</b>"),
+            ("soft-margin", 100, "<b>High</b>: **$C$** costs $5 or $10"),
             ("soft-margin", 0.1, "Low"),
             ("kernel", 3, ""),
         ]
         for count, (widget, cost, caption) in enumerate(slides, 1):
-            page.select_option("#widget", widget)
+            pick(page, widget)
             stage.wait().set(C=cost)
             page.fill("#caption", caption)
             page.get_by_role("button", name="Add slide").click()
@@ -165,8 +168,10 @@ def test_slides_are_made_ordered_kept_and_stepped_through(browser, host):
         moved = first.settings["C"]
         assert moved > 1
         page.keyboard.press("ArrowRight")  # the slider has the focus, and must not take the key
-        expect(on_show(page).element.locator("[slot=caption]")).to_have_text("<b>High</b>")
-        assert assert_fits(on_show(page))["formula"]
+        caption = on_show(page).element.locator("[slot=caption]")
+        expect(caption).to_have_text(re.compile(r"^<b>High</b>: C+ costs \$5 or \$10$"))
+        expect(caption.locator("strong .katex")).to_be_visible()
+        assert_fits(on_show(page))
         page.keyboard.press("PageUp")
         assert on_show(page).settings["C"] == moved
         page.keyboard.press("End")
@@ -207,6 +212,15 @@ def test_version_1_opens_offline_from_its_file_and_its_link(browser, site_folder
         assert on_show(page).settings["kernel"] == "rbf"
 
 
+def test_a_caption_from_before_markdown_stays_as_it_was_typed(page, site):
+    old = json.loads((SAMPLES / "slides-v1.json").read_text())
+    old["slides"][0]["caption"] = typed = "w*x*y in $a$"
+    page.goto(f"{site}present.html")
+    file = {"name": "a.json", "mimeType": "application/json", "buffer": json.dumps(old).encode()}
+    page.set_input_files("#opening input", file)
+    expect(page.locator("[present] > [slot=caption]")).to_have_text(typed)
+
+
 def test_a_bad_link_or_file_of_slides_says_why(page, site):
     link, text = ((SAMPLES / f"slides-v1.{kind}").read_text() for kind in ("link", "json"))
     page.goto(f"{site}present.html#{link[:-30]}")
@@ -220,19 +234,3 @@ def test_a_bad_link_or_file_of_slides_says_why(page, site):
         file = {"name": "a.json", "mimeType": "application/json", "buffer": content.encode()}
         page.set_input_files("#opening input", file)
         expect(page.locator("#report")).to_contain_text(cause)
-
-
-def test_a_lesson_is_presented_step_by_step_and_left_where_the_show_ended(page, site):
-    page.set_viewport_size(HD)
-    page.goto(f"{site}lessons/margins.html#present=true")
-    for number in range(1, 6):
-        expect_slide(page, number)
-        assert_fits(on_show(page))
-        expect(on_show(page).element.locator(".step:visible")).to_have_count(1)
-        page.keyboard.press("ArrowRight")
-    shown = on_show(page)
-    assert (shown.element.get_attribute("id"), shown.settings["guess"]) == ("one-axis", 5)
-    shown.press("Exit")
-    expect(page.get_by_text("The tent shows the margin")).to_be_in_viewport()
-    page.locator("#one-axis").get_by_role("button", name="Present").click()
-    expect_slide(page, 6)

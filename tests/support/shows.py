@@ -37,3 +37,25 @@ def assert_fits(figure):
     assert (look["cut"], look["scrolling"]) == ([], [])
     assert look["share"] >= 1 / 3
     return look
+
+
+TEXT = """() => {
+    const main = document.querySelector("main");
+    const parts = [...main.querySelectorAll(":scope > :not(ol, ul), :scope > * > li")]
+        .filter((part) => part.checkVisibility());
+    const by = main.getBoundingClientRect().width / main.offsetWidth;
+    const sizes = parts.map((part) => parseFloat(getComputedStyle(part).fontSize) * by);
+    return {
+        words: parts.map((part) => part.innerText.trim()),
+        smallest: Math.min(...sizes),
+        scrolls: main.scrollHeight > main.clientHeight + 1,
+    };
+}"""
+
+
+def text_on_show(page):
+    """The words of each part of a lesson's slide, which must fit and be large."""
+    look = page.evaluate(TEXT)
+    assert not look["scrolls"]
+    assert look["smallest"] >= 20
+    return look["words"]

@@ -3,7 +3,7 @@
 
 import { wordsOf } from "../coursework/words.js";
 
-const LINES_ON_A_SLIDE = 10;
+const LINES_ON_A_SLIDE = 12;
 const LETTERS_IN_A_LINE = 75;
 /** How many lines each of these takes, besides its words. */
 const LINES = { "p, li": 0.5, tr: 1.3, ".display": 2, "img, video, iframe": 7 };
@@ -81,7 +81,7 @@ function grouped(parts) {
       before?.matches("p:not(.lede)") &&
       !part.matches(`${HEADING}, ${FIGURE}, [data-slide]`) &&
       (wordsOf(before).endsWith(":") || part.matches("boundary-cell, p:has(> .display)")) &&
-      linesOf([...groups[groups.length - 1], part]) <= LINES_ON_A_SLIDE * 1.3;
+      linesOf([...groups[groups.length - 1], part]) <= LINES_ON_A_SLIDE * 1.15;
     if (isLedTo) groups[groups.length - 1].push(part);
     else groups.push([part]);
   });
@@ -92,7 +92,7 @@ function grouped(parts) {
 function linesOf(parts) {
   let lines = 0;
   for (const part of parts) {
-    if (part.matches("boundary-cell")) lines += LINES_ON_A_SLIDE - 2;
+    if (part.matches("boundary-cell")) lines += LINES_ON_A_SLIDE - 4;
     else if (part.matches("pre")) lines += (part.textContent ?? "").split("\n").length * 0.9;
     else lines += wordsOf(part).length / LETTERS_IN_A_LINE + (part.matches("tr") ? 0 : 0.5);
     for (const [selector, each] of Object.entries(LINES)) {

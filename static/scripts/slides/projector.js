@@ -4,10 +4,10 @@
 import { button, make } from "../dom.js";
 import { canTakeScreen, giveScreenBack, takeScreen, watchScreen } from "../figure/presenter.js";
 
-/** At 1280 × 720 this gives text of 27 pixels. */
-const SMALL_SCREEN = { width: 800, height: 450 };
+/** At 1280 × 720 this gives text of 30 pixels. */
+const SMALL_SCREEN = { width: 720, height: 405 };
 /** A full slide is made smaller, in these steps, and only then scrolls. */
-const SHRINKINGS = [1, 0.95, 0.9, 0.85, 0.8, 0.75];
+const SHRINKINGS = [1, 0.95, 0.9, 0.85, 0.8, 0.75, 0.7];
 
 export class Projector {
   /** @type {AbortController | null} */ #showing = null;
@@ -77,9 +77,11 @@ export class Projector {
     const magnify = (/** @type {HTMLElement} */ part, /** @type {number} */ by) =>
       part.style.setProperty("--magnification", String(Math.max(1, by)));
     const { scrollTop } = main;
-    magnify(this.#lectern, most / 1.2); // as a figure's
+    magnify(this.#lectern, most * 0.75); // as a figure's
     main.classList.remove("cramped");
-    const fits = SHRINKINGS.some((by) => {
+    // Code wraps instead of overflowing, so it starts with more room.
+    const start = main.querySelector("boundary-cell[data-presented]") ? 3 : 0;
+    const fits = SHRINKINGS.slice(start).some((by) => {
       magnify(main, most * by);
       const boxes = [main, ...main.querySelectorAll(".display, pre, table")];
       const isTooWide = boxes.some((box) => box.scrollWidth > box.clientWidth + 2);
