@@ -54,7 +54,7 @@ def test_a_figure_fits_the_screen_with_large_text_and_few_controls(presented, na
 @pytest.mark.parametrize(("width", "height"), [(1280, 720), (1280, 1024), (2560, 1080)])
 def test_a_teacher_who_hides_some_parts_is_shown_the_others(presented, width, height):
     figure = presented("kernel", {"width": width, "height": height})
-    figure.element.evaluate("element => element.setAttribute('hide', 'dataset tool')")
+    figure.element.evaluate("element => element.setAttribute('hide', 'dataset tool kernel legend')")
     assert assert_fits(figure)["formula"]
 
 

@@ -45,13 +45,13 @@ export class Fitter {
     if (keep && subject() === this.#fitted && fits()) return;
 
     this.#folds.textContent = "";
-    const { extras, essentials } = this.#parts();
+    const { all, extras } = this.#parts();
     // Whoever wrote steps, or hid some parts, has already chosen what the point needs.
     const hasSteps = root.matches(":host([staged]) *");
     const isChosen = hasSteps || !!root.querySelector("style#hidden:not(:empty)");
     this.#onRequest = whole ? [] : [".tools", ...(isChosen ? [] : extras)];
-    const foldable = [...(isChosen ? extras : []), ...essentials].filter(
-      (part) => this.#shown(part).length,
+    const foldable = all.filter(
+      (part) => !this.#onRequest.includes(part) && this.#shown(part).length,
     );
     const layouts = whole ? [] : this.#bestFirst(["beside", "below"], foldable);
     // Words beside the plots leave them still from step to step. A title goes there only for room.
@@ -76,7 +76,7 @@ export class Fitter {
     return layouts.sort((a, b) => shortfall(a) - shortfall(b) || b.area - a.area);
   }
 
-  /** Selectors of those that are on show, with the least missed first. */
+  /** Selectors of all the parts, with the least missed first, and of those that are extras. */
   #parts() {
     const all = [...this.#root.querySelectorAll(".controls > *")];
     /** @type {[string[], string[]]} */ const [main, others] = [[], []];
@@ -88,7 +88,7 @@ export class Fitter {
     }
     return {
       extras: [".details", ...others, ".formula"],
-      essentials: [".message", ...main, ".readouts", ".legend"],
+      all: [".details", ...others, ".message", ".legend", ".formula", ...main, ".readouts"],
     };
   }
 
