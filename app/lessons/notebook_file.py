@@ -17,7 +17,7 @@ class NotebookCell(NamedTuple):
     source: str
     id: str  # empty unless the file gives one
     tags: list[str]
-    begins_a_slide: bool
+    slide_type: str  # such as "slide" or "skip"
     pictures: dict[str, str]  # a `data:` address for each attachment
 
 
@@ -60,6 +60,6 @@ def _cell(cell: Any, has_ids: bool) -> NotebookCell:
         re.sub(r"\r\n?", "\n", cell.source).rstrip(),
         re.sub(r"[^\w-]", "", own_id or metadata.get("id", "")),  # The second is Colab's.
         list(metadata.get("tags", [])),
-        slide in ("slide", "subslide"),
+        str(slide),
         pictures,
     )

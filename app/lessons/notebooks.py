@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from boundarylab.core.spelling import did_you_mean
-from boundarylab.lessons import cells, dialect, elements
+from boundarylab.lessons import cells, dialect, elements, slides
 from boundarylab.lessons.addresses import outside, rewritten
 from boundarylab.lessons.comments import DIVIDER
 from boundarylab.lessons.folder import Folder
@@ -48,7 +48,7 @@ def parse(folder: Folder, report: Report, *, solutions: bool) -> list[Token]:
             advice = "Put the answer under # %% solution, or tag the cell remove-cell."
             text_of_it = f"This cell is marked as a solution, and would be published. {advice}"
             remarks.append((number, -1, text_of_it, True))
-        before = "@slide\n\n" * cell.begins_a_slide + before
+        before = "@slide\n\n" * (cell.slide_type in ("slide", "subslide")) + before
         lines += [(number, 0, line) for line in before.splitlines()]
         lines += [(number, place, line) for place, line in enumerate(text.split("\n"), 1)]
         lines += [(number, 0, line) for line in [*after.splitlines(), ""]]
@@ -61,7 +61,8 @@ def parse(folder: Folder, report: Report, *, solutions: bool) -> list[Token]:
     pictures = [notebook[number - 1].pictures if number else {} for number, _ in origins]
     _attach_pictures(tokens, pictures, report)
     _link_headings(tokens)
-    return tokens
+    skipped = {number for number, cell in shown.items() if cell.slide_type in ("skip", "notes")}
+    return slides.skipping(tokens, lambda line: origins[report.number_of(line) - 1][0] in skipped)
 
 
 def _shown(notebook: Sequence[NotebookCell]) -> Iterator[tuple[int, NotebookCell]]:

@@ -14,9 +14,7 @@ export function offerLecture(staged) {
     const caption = figure.parentElement?.querySelector("figcaption")?.cloneNode(true);
     if (caption) figure.prepend(make("p", { slot: "caption" }, ...caption.childNodes));
   }
-  const blocks = [
-    ...document.querySelectorAll("main > :is(h1, h1 ~ *):not(.progress, .progress ~ *)"),
-  ];
+  const blocks = [...document.querySelectorAll("main > :is(h1, h1 ~ *):not(.progress)")];
   const deck = new Deck(
     paginate(blocks).flatMap((each) => (Array.isArray(each) ? [{ parts: each }] : slidesOf(each))),
   );

@@ -5,6 +5,7 @@ import pytest
 from boundarylab.lessons import elements
 from boundarylab.lessons.reading import read_lesson
 from boundarylab.toolchain.tools import BuildError
+from support.authoring import code_cell, markdown_cell, notebook_of
 from support.lessons import steps_in
 
 TAG = '<boundary-lab widget="soft-margin"></boundary-lab>'
@@ -52,3 +53,24 @@ def test_a_skipped_step_still_sets_the_figure_for_later_ones(tmp_path):
 def test_a_mark_inside_a_block_is_a_mistake(tmp_path):
     with pytest.raises(BuildError, match="@step skip"):
         built(tmp_path, f"::: figure A band.\n{TAG}\n\n@step\nOne.\n\n@skip\n@step\nTwo.\n:::")
+
+
+def test_a_notebooks_slide_types_are_marks(tmp_path):
+    def typed(cell, kind):
+        return cell | {"metadata": {"slideshow": {"slide_type": kind}}}
+
+    cells = [
+        markdown_cell("# Title\nLede."),
+        typed(markdown_cell("Aside.\n\n- More"), "notes"),
+        typed(code_cell("import os"), "skip"),
+        typed(markdown_cell("Shown."), "subslide"),
+        typed(code_cell("1 + 1"), "fragment"),
+    ]
+    (tmp_path / "a.ipynb").write_text(notebook_of(*cells))
+    parts = elements.parse(read_lesson(tmp_path / "a.ipynb").body)
+    assert [each.name for each in parts if "data-skip" in each.attributes] == [
+        "p",
+        "ul",
+        "boundary-cell",
+    ]
+    assert [each.text for each in parts if "data-slide" in each.attributes] == ["Shown."]
