@@ -117,10 +117,15 @@ def plot_axes(
     xlabel: str = "x₁",
     ylabel: str = "x₂",
     aspect: float | None = None,
+    xticks: Mapping[float, object] | None = None,
+    yticks: Mapping[float, object] | None = None,
 ) -> Sketch:
-    """An empty plot to draw on. `aspect` is its width over its height."""
+    """An empty plot to draw on. `aspect` is its width over its height.
+
+    `xticks` and `yticks` name places on an axis, as in `{0: "low", 1: "high"}`.
+    """
     box = limited(Box.centred(1), xlim, ylim, aspect)
-    scene = Scene(box, Axis(str(xlabel)), Axis(str(ylabel)), str(title))
+    scene = Scene(box, _axis(xlabel, xticks), _axis(ylabel, yticks), str(title))
     return show(scene, [], f"A plot of {ylabel} against {xlabel}.")
 
 
@@ -152,6 +157,14 @@ def plot_bars(
         scene.text((at, max(top, 0)), text, offset=(0, -11 if is_high else 11))
     scene.line([(box.left, 0), (box.right, 0)], look.MUTED, width=1)
     return show(scene, [], f"Bars of {ylabel or title or 'values'}: {said}.")
+
+
+def _axis(title: str, ticks: Mapping[float, object] | None) -> Axis:
+    if ticks is None:
+        return Axis(str(title))
+    if not isinstance(ticks, Mapping):
+        raise TypeError('Give each tick its place and its text, as in {0: "low", 1: "high"}.')
+    return Axis(str(title), {float(at): str(text) for at, text in ticks.items()})
 
 
 def _classes(model: Any, labels: np.ndarray) -> list[Any]:

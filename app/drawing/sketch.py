@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from boundarylab.core.arrays import Floats
 from boundarylab.core.numerics.grid import grid_points
+from boundarylab.core.validation import check_choice
 from boundarylab.drawing import regions
 from boundarylab.plots import html, legend, look
 from boundarylab.plots.legend import Key
@@ -19,6 +20,13 @@ Color = int | str  # a class's place in the legend, from 0, or one of `look.THEM
 Function = Callable[[Floats], ArrayLike]
 
 CURVE_POINTS = 200
+_SIDES = {
+    "above": ("center", (0, 12)),
+    "below": ("center", (0, -12)),
+    "left": ("right", (-7, 0)),
+    "right": ("left", (7, 0)),
+    "on": ("center", (0, 0)),
+}
 
 
 class Sketch(Picture):
@@ -83,9 +91,11 @@ class Sketch(Picture):
         regions.shade_logits(self.scene, values)
         return self._drawn(legend.BOUNDARY)
 
-    def fill(self, polygon: ArrayLike, color: Color = "ink", *, label: str = "") -> Self:
-        """Tint the inside of the points [(x, y), …]."""
-        self.scene.fill(self._places(polygon), color_index(color), 0.18)
+    def fill(
+        self, polygon: ArrayLike, color: Color = "ink", *, label: str = "", opacity: float = 0.18
+    ) -> Self:
+        """Tint the inside of the points [(x, y), …]. An `opacity` of 1 is solid."""
+        self.scene.fill(self._places(polygon), color_index(color), min(1, max(0, float(opacity))))
         return self._drawn(Key(str(label), "fill", color_index(color)))
 
     def arrow(
@@ -104,12 +114,16 @@ class Sketch(Picture):
         self.scene.markers(self._places(points), index, shape=shape, size=size, hollow=ring)
         return self._drawn(Key(str(label), "hollow" if ring else "marker", index, shape))
 
-    def text(self, at: ArrayLike, text: object, color: Color = "ink") -> Self:
-        """Words just above a place. Near an edge, they keep inside the plot."""
+    def text(
+        self, at: ArrayLike, text: object, color: Color = "ink", *, side: str | None = None
+    ) -> Self:
+        """Words on one `side` of a place. By default they go above it, but keep inside the plot."""
         place = self._places(at)
         across, up = self.scene.box.to_unit(place)[0]
         align: Any = "left" if across < 0.15 else "right" if across > 0.85 else "center"
         offset = (0, 16 if up < 0.9 else -16)
+        if side is not None:
+            align, offset = _SIDES[check_choice("side", side, _SIDES)]
         self.scene.text(place, str(text), color_index(color), align=align, offset=offset)
         return self._drawn(Key("", "line"), f" Marked: {text}.")
 

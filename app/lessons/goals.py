@@ -55,12 +55,10 @@ def parse_goal(text: str) -> list[Condition]:
 def is_met(goal: list[Condition], figure: Figure) -> bool:
     """Raises ValueError for a condition that no state of the figure could change."""
     known, shown = _known(type(figure), to_json(figure.settings()))
+    actual = {name: shown.get(name, _looked_up(name, known)) for name, *_ in goal}
     for condition in goal:
-        _check_value(condition, _looked_up(condition.name, known), figure)
-    return all(
-        _holds(shown.get(name, _looked_up(name, known)), relation, value)
-        for name, relation, value in goal
-    )
+        _check_value(condition, actual[condition.name], figure)
+    return all(_holds(actual[name], relation, value) for name, relation, value in goal)
 
 
 def _check_value(condition: Condition, actual: Any, figure: Figure) -> None:

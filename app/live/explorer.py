@@ -67,6 +67,7 @@ class Explorer:
                     started = perf_counter()
                     sketch = sketch_of(title, model)
                     drawing += perf_counter() - started
+                    sketch.show()  # before any plots that `annotate` makes
                     found[title] = self._results(sketch, model, table, sample.y)
             except Exception as error:  # The other models are still worth seeing.
                 errors.append(error)

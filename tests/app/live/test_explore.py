@@ -113,6 +113,15 @@ def test_models_share_the_points_and_each_takes_the_controls_that_it_has():
     assert results["train_error"].keys() == models.keys()
 
 
+def test_a_plot_that_annotate_makes_follows_the_one_with_the_points():
+    def squared(picture, model, X, y):
+        plot(None, X**2, y, title="squared")
+
+    data = make_dataset("ring", 20)
+    figure = explore(SVC(), data.X, data.y, title="given", annotate=squared)
+    assert [scene.title for scene in figure.draw().plots] == ["given", "squared"]
+
+
 def test_one_feature_keeps_each_class_in_its_row():
     player = played(explore(Centroids(), [0, 1, 4, 5], ["a", "a", "b", "b"]))
     assert point(player, "drop", (4.5, 0.8), 0)["settings"]["points"][0] == [4.5, 0, 0]

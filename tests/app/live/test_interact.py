@@ -170,6 +170,18 @@ def test_a_slip_in_drawing_is_named(draw, words):
     assert words in interact(lambda: draw(plot_axes((0, 1), (0, 1)))).draw().fault.text
 
 
+def test_a_table_of_cells_has_named_ticks_its_own_tints_and_words_in_the_middle():
+    picture = plot_axes((0, 2), (0, 1), xticks={0.5: 0.1, 1.5: "ten"}, yticks={})
+    picture.fill([(0, 0), (1, 0), (1, 1)], opacity=0.6).text((0.1, 0.95), 7, side="on")
+    scene = picture.scene
+    assert (scene.x.ticks, scene.y.ticks) == ({0.5: "0.1", 1.5: "ten"}, {})
+    assert (scene.fills[0].alpha, *scene.labels[0][4:]) == (0.6, "center", (0, 0))
+    with pytest.raises(ValueError, match="side"):
+        picture.text((0, 0), "a", side="up")
+    with pytest.raises(TypeError, match="its place and its text"):
+        plot_axes((0, 2), (0, 1), xticks=[0, 1])
+
+
 def test_what_is_drawn_lies_where_it_was_asked_for():
     picture = plot_curves([1, 10, 100], {"a": [0, 1, 2]}, log_x=True, ylim=(0, 4))
     scene = picture.points([(10, 2)]).curve(np.log10).scene
