@@ -147,8 +147,9 @@ def plot_bars(
     around = Box.around([(0, 0), *((0, value) for value in values)], equal=False, pad=0.12)
     box = limited(Box(-0.6, len(values) - 0.4, around.bottom, around.top), None, ylim, aspect)
     names = {float(at): str(name) for at, name in enumerate(heights)}
-    scene = Scene(box, Axis("", names), Axis(str(ylabel)), str(title))
-    texts = [f"{value:z.2f}".replace("-", "−") for value in values]
+    scene = Scene(box, Axis("", names), Axis(str(ylabel)) if ylabel else None, str(title))
+    decimals = 0 if np.array([*heights.values()]).dtype.kind in "iu" else 2
+    texts = [f"{value:z.{decimals}f}".replace("-", "−") for value in values]
     said = ", ".join(map(" ".join, zip(names.values(), texts, strict=True)))
     for at, (top, text) in enumerate(zip(values.clip(box.bottom, box.top), texts, strict=True)):
         corners = [(at - 0.3, 0), (at - 0.3, top), (at + 0.3, top), (at + 0.3, 0)]

@@ -59,9 +59,14 @@ class Sketch(Picture):
         self.scene.line(self._places(points), color_index(color), width=width, dash=dash)
         return self._drawn(Key(str(label), "line", color_index(color), dash=dash))
 
-    def level(self, w: ArrayLike, b: float, level: float = 0, **style: Any) -> Self:
-        """The straight line w·x + b = level, styled as by `line`."""
+    def level(
+        self, w: ArrayLike, b: float, level: float = 0, *, fill: bool = False, **style: Any
+    ) -> Self:
+        """The straight line w·x + b = level, styled as by `line`. `fill` tints its higher side."""
         (normal,) = _pairs(w)
+        if fill:
+            side = self.scene.band(normal, float(b), level, np.inf)
+            self.scene.fill(side, color_index(style.get("color", "ink")), 0.18)
         return self.line(self.scene.level_line(normal, float(b), level), **style)
 
     def curve(self, f: Function, color: Color = "ink", *, fill: bool = False, **style: Any) -> Self:
@@ -113,6 +118,11 @@ class Sketch(Picture):
         size = 19 if ring else 9
         self.scene.markers(self._places(points), index, shape=shape, size=size, hollow=ring)
         return self._drawn(Key(str(label), "hollow" if ring else "marker", index, shape))
+
+    def mistakes(self, points: ArrayLike, wrong: ArrayLike) -> Self:
+        """Strike out those of the points that are `wrong`, which has True or False for each."""
+        regions.mark_mistakes(self.scene, self._places(points), np.asarray(wrong, dtype=bool))
+        return self._drawn(regions.MISTAKE)
 
     def text(
         self, at: ArrayLike, text: object, color: Color = "ink", *, side: str | None = None

@@ -104,6 +104,22 @@ def test_it_shows_what_is_printed_plotted_and_returned():
     assert pn.Column(show)[0] is show.__panel__()
 
 
+def test_bars_of_counts_have_no_decimals():
+    assert [label.text for label in plot_bars({"A": 2, "B": 0}).scene.labels] == ["2", "0"]
+
+
+def test_a_side_is_tinted_and_mistakes_are_struck_out():
+    picture = plot_axes((-4, 4), (-3, 3)).level((2, 0), -1, 1, fill=True, color=2)
+    picture.mistakes([(0, 0), (1, 2)], [False, True])
+    scene = picture.scene
+    (side,), (slashes,) = scene.fills, scene.marks
+    across = scene.box.from_unit(side.xy)[:, 0]
+    assert (side.color, across.min()) == (2, pytest.approx(1))
+    assert across.max() >= 4
+    np.testing.assert_allclose(scene.box.from_unit(slashes.xy), [(1, 2)])
+    assert [key.label for key in picture.keys] == ["misclassified"]
+
+
 def test_a_handle_is_dragged_and_survives_an_error():
     @interact(w=Handle(1, 1), p=Handle(9, 0))
     def show(w, p):
