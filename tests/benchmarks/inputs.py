@@ -76,12 +76,12 @@ def run(browser, host):
                 seen.add(f"`{name}`", _slide(page, name))
             for name, settings in MODELS.items():
                 figure = mount(page, "playground", n=200, **settings)
-                seen.add(f"Draft, {name}", _drag(figure, INPUTS))
+                seen.add(f"Draft, {name}", drag(figure, INPUTS))
                 figure.get()
                 drops = figure.plot().evaluate(TIME_DROPS, [_middle_point(figure), DROPS])
                 seen.add(f"Settled, {name}", drops)
                 figure = mount(page, "playground", n=2000, **settings)
-                seen.add((name, 2000), _drag(figure, INPUTS))
+                seen.add((name, 2000), drag(figure, INPUTS))
     return [
         *seen.floor_rows(),
         *(seen.against_floor(f"`{name}`", 1.25) for name in SLIDERS),
@@ -130,7 +130,7 @@ def run_memory(browser, host):
             figure = mount(page, "playground", n=200, **MODELS["RBF SVM"])
             tools = page.context.new_cdp_session(page)
             for total, more in ((100, 100), (2000, 1900)):
-                seen["Time for an input", total].append(_median(_drag(figure, more, 0)[-60:]))
+                seen["Time for an input", total].append(_median(drag(figure, more, 0)[-60:]))
                 figure.get()
                 tools.send("HeapProfiler.collectGarbage")
                 heap, held = tools.send("Runtime.getHeapUsage"), census(page)
@@ -156,7 +156,7 @@ def _slide(page, name):
     return figure.control(SLIDERS[name]).locator("input").evaluate("timeSlider", INPUTS)
 
 
-def _drag(figure: Figure, count, rest_ms=40):
+def drag(figure: Figure, count, rest_ms=40):
     return figure.plot().evaluate(TIME_DRAG, [_middle_point(figure), count, rest_ms])
 
 

@@ -4,7 +4,7 @@ import sys
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks import cell, collect, inputs, patches, solvers, start, tables, wide_tables
+from benchmarks import cell, collect, inputs, live, patches, solvers, start, tables, wide_tables
 from boundarylab.site.builder import built_site
 from support.browsers import launch
 from support.hosting import hosted
@@ -14,6 +14,7 @@ BENCHMARKS = {
     "inputs": inputs.run,
     "threshold": inputs.run_threshold,
     "memory": inputs.run_memory,
+    "live": live.run,
     "tables": tables.run,
     "wide": wide_tables.run,
     "collect": collect.run,

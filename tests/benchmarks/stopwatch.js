@@ -24,6 +24,14 @@ CanvasRenderingContext2D.prototype.putImageData = function (data, ...place) {
   return putImageData.call(this, data, ...place);
 };
 
+/** A figure in SVG is painted with the frame after its change, so only `framed` times it. */
+window.watchSvg = (plot) =>
+  new MutationObserver(() => {
+    const resume = onPaint;
+    onPaint = null;
+    if (resume) requestAnimationFrame(() => setTimeout(resume));
+  }).observe(plot, { subtree: true, attributes: true, childList: true });
+
 const rest = (ms) => new Promise((resume) => setTimeout(resume, ms));
 /** A rest of varying length keeps the inputs out of step with the screen's frames. */
 const restBefore = (index, ms = 40) => rest(ms + ((index * 7) % 17));
@@ -37,7 +45,7 @@ async function timeInput(give) {
     [image, onPaint] = [null, resume];
     give();
   });
-  return { ms: paintEnded - start, image };
+  return { ms: paintEnded - start, framed: performance.now() - start, image };
 }
 
 /** For each of `count` inputs, its milliseconds and the size of its image. `give` takes a swing. */

@@ -32,6 +32,21 @@ PLAYGROUND_CODE = """import boundarylab, panel
 panel.extension()
 boundarylab.widget("playground", dataset="moons").servable()
 """
+LIVE_CODE = """import matplotlib.pyplot as plt, panel
+from sklearn.svm import SVC
+from boundarylab import Log, explore, interact, make_dataset
+
+@interact(k=(1, 9))
+def show(k=2):
+    print("squared", k * k)
+    plt.plot([0, k])
+    plt.show()
+
+if panel.state.served:
+    show.servable()
+data = make_dataset("blobs", 40)
+panel.Row(explore(SVC(), data.X, data.y, C=Log(0.01, 100))).servable()
+"""
 
 
 def test_a_lesson_becomes_a_page_of_the_site(browser, tmp_path):
@@ -167,10 +182,28 @@ def use_playground(page):
     eventually(lambda: figure.pixels(0, settle=False) != figure.pixels(1, settle=False))
 
 
+def use_live_figures(page):
+    """Each is shown once, though one is no cell's last expression and the other is in a layout."""
+    figures = page.locator(".root.live")
+    expect(figures).to_have_count(2)
+    first, second = figures.filter(has_text="Drag a point"), figures.filter(has_text="squared")
+    first.locator("[data-plot]").press("n")
+    page.keyboard.press("Delete")
+    expect(first.locator(".readouts dd").first).to_have_text("39")
+    second.get_by_role("slider").press("End")
+    expect(second.locator(".printed")).to_have_text("squared 81")
+    expect(second.locator(".bitmap img")).to_be_visible()
+    expect(figures).to_have_count(2)
+
+
 each_app = pytest.mark.parametrize(
     ("code", "use"),
-    [(NOTEBOOK_CODE, use_panel_app), (PLAYGROUND_CODE, use_playground)],
-    ids=["example", "playground"],
+    [
+        (NOTEBOOK_CODE, use_panel_app),
+        (PLAYGROUND_CODE, use_playground),
+        (LIVE_CODE, use_live_figures),
+    ],
+    ids=["example", "playground", "live"],
 )
 
 
