@@ -104,6 +104,4 @@ def _show_warnings() -> None:
     warnings.simplefilter("always", append=True)
     # Python hides these unless the learner made the call, which integers.py does for them.
     warnings.filterwarnings("always", category=DeprecationWarning, module=r"boundarylab\.cell")
-    # After `figure.show()` or `matplotlib.use("Agg")`, the figure is shown all the same.
-    warnings.filterwarnings("ignore", r"FigureCanvas\w+ is non-interactive")
-    warnings.filterwarnings("ignore", module="threadpoolctl")  # It uses an old name in Pyodide.
+    libraries.hide_false_warnings()

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -25,6 +26,13 @@ def take_back_matplotlib(style: dict[str, Any]) -> None:
         style.update({name: settings[name] for name in settings if name != "backend"})
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")  # what an error left half drawn
+
+
+def hide_false_warnings() -> None:
+    # After `figure.show()` or `matplotlib.use("Agg")`, the figure is shown all the same.
+    warnings.filterwarnings("ignore", r"FigureCanvas\w+ is non-interactive")
+    warnings.filterwarnings("ignore", "Invalid cache, redownloading")  # from `fetch_openml`
+    warnings.filterwarnings("ignore", "JsProxy", module="threadpoolctl")
 
 
 class NoNetworkError(OSError):

@@ -53,9 +53,8 @@ def figure_picture(figure: Any) -> Picture:
     density = min(density, (_MOST_PIXELS / (width * height)) ** 0.5)
     file, kind = io.BytesIO(), "png"
     try:
-        figure.savefig(
-            file, format=kind, dpi=figure.dpi * density, bbox_inches="tight", facecolor="auto"
-        )
+        crop = {"bbox_inches": "tight", "bbox_extra_artists": _within_crop(figure)}
+        figure.savefig(file, format=kind, dpi=figure.dpi * density, facecolor="auto", **crop)
     except Exception as error:
         error.add_note("Matplotlib met this when it came to draw the figure.")
         raise
@@ -75,9 +74,18 @@ def figure_picture(figure: Any) -> Picture:
     return Picture(html, description)
 
 
+def _within_crop(figure: Any) -> list[Any]:
+    """By itself, Matplotlib cuts off an axis's label that is longer than the axis."""
+    shown = [axes for axes in figure.axes if axes.axison and axes.get_visible()]
+    sides = [getattr(axes, f"{name}axis", None) for axes in shown for name in "xyz"]
+    labels = [side.label for side in sides if side and side.get_visible()]
+    return [*figure.get_default_bbox_extra_artists(), *(at for at in labels if at.get_text())]
+
+
 def _describe(figure: Any) -> str:
     plots = [at for at in figure.axes if at.get_visible() and at.get_label() != "<colorbar>"]
-    opening = f"A figure of {len(plots)} plots" if len(plots) > 1 else "A figure"
+    count = len({axes.get_position().bounds for axes in plots})  # Twins share a place.
+    opening = f"A figure of {count} plots" if count > 1 else "A figure"
     sentences = [_joined(": ", [opening, figure.get_suptitle()])]
     sentences += dict.fromkeys(map(_describe_axes, plots[:_MOST_DESCRIBED]))
     legends = filter(None, [*figure.legends, *(axes.get_legend() for axes in plots)])
@@ -88,11 +96,13 @@ def _describe(figure: Any) -> str:
 
 
 def _describe_axes(axes: Any) -> str:
-    artists = [*axes.collections, *axes.lines, *axes.patches, *axes.images]
+    lines = [line for line in axes.lines if len(line.get_xydata())]  # not those for a legend
+    artists = [*axes.collections, *lines, *axes.patches, *axes.images]
     classes = {kind.__name__ for artist in artists for kind in type(artist).__mro__}
     marks = " and ".join(words for name, words in _MARKS.items() if name in classes)
+    marks = marks.capitalize() or _joined("; ", [t.get_text() for t in axes.texts[:_MOST_DESCRIBED]])
     labels = _joined(" against ", [axes.get_ylabel(), axes.get_xlabel()])
-    return _joined(": ", [axes.get_title(), _joined(" of ", [marks.capitalize(), labels])])
+    return _joined(": ", [axes.get_title(), _joined(" of ", [marks, labels])])
 
 
 def _joined(between: str, parts: Iterable[str]) -> str:

@@ -28,6 +28,8 @@ def in_an_empty_folder(monkeypatch, tmp_path):
         ("open('heart.csv')", "has no files. Press Attach"),
         ("open('Heart.csv', 'w').close()\nopen('data/heart.csv')", "are: `Heart.csv`"),
         ("open('https://example.org/a.csv')", "cannot reach the internet"),
+        ("from boundarylab import *\nread_table('https://example.org/a.csv')", "the internet"),
+        ("from sklearn.svm import SVC\nSVC().fit([[float('nan')], [1]], [0, 1])", "^$"),
         ("x = 3\nx^2 + 1", r"^Line 2: In Python `\^` is not a power[^\n]*$"),
         ("x = 3.0\nx^2", r"^Line 2: In Python `\^` is not a power[^\n]*$"),
         ("import numpy as np\nx = np.ones(2)\nnp.e^x", "not a power"),

@@ -59,6 +59,12 @@ def test_a_figure_has_pixels_for_a_dense_screen(inches, density):
     assert image.width / int(tag["width"]) == pytest.approx(density, rel=0.01)
 
 
+def test_a_long_label_is_not_cut_off():
+    plt.figure(figsize=(2, 2))
+    plt.xlabel("a long label " * 8)
+    assert int(page_of(plt.gcf()).img["width"]) > 600
+
+
 def test_a_detailed_figure_is_compressed():
     plt.scatter(*np.random.default_rng(0).random((2, 500)), c=range(500), edgecolors="k")
     file = io.BytesIO()
