@@ -138,9 +138,7 @@ def _undefined(name: str) -> str:
 
 
 def _about_a_file(error: BaseException) -> str:
-    # scikit-learn's own errors give the addresses of its manual.
-    is_about_reading = isinstance(error, OSError | boundarylab.TableError)
-    if is_about_reading and re.search(r"(https?|ftp):/", _said(error)):
+    if isinstance(error, OSError) and re.search(r"(https?|ftp):/", _said(error)):
         return "A cell cannot reach the internet. Download the file, and press Attach."
     if not isinstance(error, FileNotFoundError):
         return ""

@@ -58,6 +58,7 @@ def figure_picture(figure: Any) -> Picture:
     except Exception as error:
         error.add_note("Matplotlib met this when it came to draw the figure.")
         raise
+    description = _describe(figure)
     figure.stale = False  # until something in it changes
     _pictured.add(figure)
 
@@ -68,7 +69,6 @@ def figure_picture(figure: Any) -> Picture:
         image = image if kind == "png" else image.reduce(2)
         file, kind = io.BytesIO(), "webp"
         image.save(file, kind, quality=90, method=1)
-    description = _describe(figure)
     source = f"data:image/{kind};base64,{b64encode(file.getvalue()).decode()}"
     html = f'<div class="bitmap"><img alt="{escape(description)}" {size} src="{source}"></div>'
     return Picture(html, description)
@@ -100,7 +100,9 @@ def _describe_axes(axes: Any) -> str:
     artists = [*axes.collections, *lines, *axes.patches, *axes.images]
     classes = {kind.__name__ for artist in artists for kind in type(artist).__mro__}
     marks = " and ".join(words for name, words in _MARKS.items() if name in classes)
-    marks = marks.capitalize() or _joined("; ", [t.get_text() for t in axes.texts[:_MOST_DESCRIBED]])
+    marks = marks.capitalize() or _joined(
+        "; ", [t.get_text() for t in axes.texts[:_MOST_DESCRIBED]]
+    )
     labels = _joined(" against ", [axes.get_ylabel(), axes.get_xlabel()])
     return _joined(": ", [axes.get_title(), _joined(" of ", [marks, labels])])
 
