@@ -203,6 +203,7 @@ def test_printed_and_forged_markup_is_never_live(linked, host):
         onclick="0">kept</div>
         <svg onload="reached = 1"><image href="{probe}"/><path fill="url({probe})"/>
         <foreignObject><iframe src="{probe}"></iframe></foreignObject></svg>"""
+    assert linked.run("1") == "1"  # Python's own files have come by now.
     host.served.clear()
     linked.run(f"{SEND}print({markup!r})\nsend('plot', {markup!r}, 0)")
     assert linked.log.locator(".printed").text_content() == markup + "\n"
