@@ -120,7 +120,7 @@ def _assets_and_licences() -> tuple[Assets, bytes]:
     )
     assets.add("cell-worker.js", cell_worker.encode())
     name, content = wheel()
-    assets.add(f"package-{name}", content)  # The prefix keeps it out of the offline copy.
+    assets.add(f"package-{name}.bin", content)  # The prefix keeps it out of the offline copy.
     assets.add("bokeh.js", private_bokeh())
     widgets = {
         name: {

@@ -12,7 +12,8 @@ import { markdownOf } from "./markdown.js";
  * @property {boolean} mayFail
  */
 
-const ON_DEMAND = "package-";
+/** app/site/wheel.py makes it. */
+const LIBRARY = "package-boundarylab-";
 const ASSIGNMENT = /^(?:(?:def|class) (\w+)| *for (.+?) in | *([\w ,]+?) [-+*/]?= )/gm;
 
 /** @param {Part[]} parts in the page's order @returns {Promise<File>} An .ipynb, or a .zip of it and its files. */
@@ -29,8 +30,10 @@ export async function notebookOf(parts) {
   }
   const cells = cellsOf(parts);
   if (parts.some(({ code }) => /^\s*(from|import) boundarylab\b/m.test(code))) {
-    const asset = /** @type {string} */ (Object.keys(ASSETS).find((each) => each.endsWith(".whl")));
-    const wheel = asset.slice(ON_DEMAND.length);
+    const asset = /** @type {string} */ (
+      Object.keys(ASSETS).find((each) => each.startsWith(LIBRARY))
+    );
+    const wheel = asset.replace(/^package-(.*)\.bin$/, "$1.whl");
     files[wheel] = new Uint8Array(await fetchAsset(asset));
     const first = cells.findIndex((cell) => cell.cell_type === "code");
     cells.splice(first, 0, codeCell(installing(wheel)));

@@ -24,7 +24,7 @@ EXERCISES = {
     "wrong": (f"x = 1\n{CHECK}# %% solution\n\nx = 3", (6, True, "Got:    3\nWanted: 2")),
     "raises": (f"x = 1\n{CHECK}# %% solution\nx = 2\nx / 0", (6, True, "ZeroDivisionError")),
     "exits": (f"x = 1\n{CHECK}# %% solution\nraise SystemExit", (5, True, "exits before")),
-    "sklearn": (f"x = 1\n{CHECK}# %% solution\nimport sklearn\nx = 2", (5, True, "'sklearn'")),
+    "absent": (f"x = 1\n{CHECK}# %% solution\nimport torch\nx = 2", (5, True, "'torch'")),
     "memory": (f"x = 1\n{CHECK}# %% solution\nx = bytes(6 * 10**8)", (5, True, "MemoryError")),
     "done": (f"x = 2\n{CHECK}", (0, False, "passes its check already")),
     "syntax": ("x = 1\n# %% check\ny = 1\nexpect('x', x", (4, True, "SyntaxError")),
@@ -104,7 +104,7 @@ def test_an_endless_run_is_ended_and_only_what_changed_is_run_again(tmp_path, mo
     assert first[reads].text.endswith("ValueError: before")
 
     asked = []
-    monkeypatch.setattr(trials, "_run", lambda some, _: asked.extend(some) or ['{"verdict": ""}'])
+    monkeypatch.setattr(trials, "_run", lambda some: asked.extend(some) or ['{"verdict": ""}'])
     assert trials.results([endless, reads]) == first
     data.write_text("after")
     trials.results([endless, reads])

@@ -13,7 +13,7 @@ LIST = "*-key.md\nclé #2.md\n"
 
 def mistakes(folder, files, **options):
     series = Series.read(write(folder / "mine", {"one.md": "# One"} | files), **options)
-    remarks = [remark for remark in series.remarks({}) if remark.is_mistake]
+    remarks = [remark for remark in series.remarks({}, {}) if remark.is_mistake]
     return series, [(remark.path.name, remark.line) for remark in remarks]
 
 
