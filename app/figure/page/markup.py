@@ -55,7 +55,7 @@ def _tools(figure: Figure, view: View) -> str:
         part, editing = "tools editing", f"<p>{TOUCH_HINT}</p>{undo.html(figure)}"
     return (
         f'<div class="tools" part="{part}">{editing}{Button(figure.reset, "Reset").html(figure)}'
-        '<button type="button" data-control="present">Present</button></div>'
+        '<button type="button" data-control="present" part="present">Present</button></div>'
     )
 
 
