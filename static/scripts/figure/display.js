@@ -52,6 +52,7 @@ export class Display extends EventTarget {
     this.body = /** @type {HTMLElement} */ (root.querySelector(".body"));
     const banners = Object.assign(document.createElement("div"), { className: "banners" });
     this.#hidden = root.querySelector("style#hidden") ?? document.createElement("style");
+    this.#hidden.id = "hidden"; // where fit.js looks for it
     root.prepend(this.#hidden, banners);
     this.activity = new Banner(banners);
     this.notices = new Banner(banners);
