@@ -19,11 +19,10 @@ from boundarylab.plots import legend
 from boundarylab.plots.box import ASPECT, Box
 from boundarylab.plots.legend import Key
 from boundarylab.plots.names import clipped
-from boundarylab.plots.scene import Axis, Scene
+from boundarylab.plots.scene import Axis, Scene, rows_to_draw
 
 Limits = Sequence[float] | None
 
-MAX_POINTS = 2000
 DRAFT_COLUMNS = 32
 # Features whose ranges differ by more than this each get their own scale.
 _MOST_STRETCH = 5
@@ -127,18 +126,11 @@ def model_sketch(
 
 def draw_points(scene: Scene, places: Floats, colors: Indices) -> Indices:
     """Return the rows that were drawn. If they are only a sample, the title says so."""
-    drawn = _sample(len(places))
+    drawn = rows_to_draw(len(places))
     scene.points(places[drawn], colors[drawn])
     if len(drawn) < len(places):
         scene.title = f"{scene.title} ({len(drawn):,} of {len(places):,} points)".strip()
     return drawn
-
-
-def _sample(count: int) -> Indices:
-    """The rows to draw. Steps of the golden ratio fall in with no pattern in the rows' order."""
-    if count <= MAX_POINTS:
-        return np.arange(count)
-    return np.sort(np.argsort(np.arange(count) * 0.6180339887498949 % 1)[:MAX_POINTS])
 
 
 def _is_ours(model: Any) -> bool:

@@ -1,7 +1,7 @@
 """A figure as plain Python: its settings, and the methods that each figure fills in."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import param
 
@@ -10,6 +10,9 @@ from boundarylab.figure.events import Pointer, Shared
 from boundarylab.figure.history import History
 from boundarylab.figure.settings import VERSION, Rejected, checked, name_of
 from boundarylab.figure.view import Drawing, View
+
+if TYPE_CHECKING:
+    from boundarylab.figure.sample import OwnTable
 
 Method = TypeVar("Method", bound=Callable[..., object])
 Item = TypeVar("Item")
@@ -103,6 +106,11 @@ class Figure(param.Parameterized):
     def shared(self) -> Shared:
         """The settings, less whatever is private to this reader."""
         return Shared(self.settings())
+
+    @classmethod
+    def settings_for(cls, table: "OwnTable") -> dict[str, Any]:
+        """The settings that show a teacher's table. They hold no more of it than is in use."""
+        raise Rejected(f"The figure “{cls.title}” cannot take data from a file.")
 
     @action
     def reset(self) -> None:

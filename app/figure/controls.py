@@ -56,6 +56,7 @@ class Slider(Setting):
     log: bool = False
     unit: str = ""
     span: tuple[float, float] | None = None  # for a range that depends on the data
+    step: float = 0  # and its step
     decades: float = 0.05  # in one step of a logarithmic slider
 
     def inside(self, parameter: Any, value: Any, label: str) -> str:
@@ -65,7 +66,7 @@ class Slider(Setting):
         if self.log:
             low, high, value, step = *map(math.log10, (low, high, value)), self.decades
         else:
-            step = parameter.step or (1 if whole else (high - low) / 100)
+            step = self.step or parameter.step or (1 if whole else (high - low) / 100)
         flags = attributes(("data-log", self.log), ("data-whole", whole))
         return (
             f'<label for="{self.name}">{label}</label><span class="value">{text}</span>'

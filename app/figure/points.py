@@ -1,6 +1,7 @@
 """The bases of figures whose points can be dragged, added and removed."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -12,14 +13,32 @@ from boundarylab.figure import editor
 from boundarylab.figure.controls import Button, Control, Segments, Select
 from boundarylab.figure.editor import POINT, Point, PointEditor
 from boundarylab.figure.memo import Memo
-from boundarylab.figure.sample import Sample, cached_dataset, checked_points
-from boundarylab.figure.settings import Rejected, labels_setting
+from boundarylab.figure.sample import (
+    OwnTable,
+    Sample,
+    cached_dataset,
+    check_names,
+    checked_points,
+    names_settings,
+)
+from boundarylab.figure.settings import labels_setting
 from boundarylab.figure.widget import SeededWidget, Widget
 from boundarylab.plots import look
 from boundarylab.plots.box import ASPECT, Box
 from boundarylab.plots.labels import name_classes
 from boundarylab.plots.legend import Key
 from boundarylab.plots.scene import Scene
+
+LARGEST_AS_IT_IS, LEAST_RANGE = 10, 1  # of a teacher's column that needs no standardising
+
+
+def to_scale(sample: Sample) -> Sample:
+    """These figures draw both axes to one scale, and their sliders suit values near 0."""
+    X = sample.X
+    if abs(X).max() <= LARGEST_AS_IT_IS and np.ptp(X, axis=0).min() >= LEAST_RANGE:
+        return sample
+    names = [f"{name}, standardised" for name in sample.feature_names]
+    return replace(sample, X=((X - X.mean(axis=0)) / X.std(axis=0)).round(6), feature_names=names)
 
 
 def dataset_choice(*names: str) -> Any:
@@ -35,8 +54,7 @@ class WithPoints(Widget):
         None, doc="Your own points, as [x, y, class] with classes from 0. Replaces the data set."
     )
     limits = editor.limits_setting()
-    class_names = param.List(None, doc="Names for the classes, in order.")
-    feature_names = param.List(None, doc="Titles for the two axes.")
+    class_names, feature_names = names_settings()
     labels = labels_setting()
     tool: Any = param.Selector(
         objects={"Move": "move", "Add": "add", "Remove": "remove"},
@@ -51,6 +69,10 @@ class WithPoints(Widget):
     data_settings: ClassVar[frozenset[str]] = frozenset()
     max_points: ClassVar[int] = 2000
     aspect: ClassVar[float] = ASPECT
+
+    @classmethod
+    def settings_for(cls, table: OwnTable) -> dict[str, Any]:
+        return to_scale(table.sample(2, cls.max_points)).as_settings()
 
     def prepare(self) -> None:
         self.editor = PointEditor(self, store=self)
@@ -68,9 +90,8 @@ class WithPoints(Widget):
             key = points, classes, self.max_points
             rows = self._rows.get(key, lambda: checked_points(*key))
             X, y = rows[:, :2], rows[:, 2].astype(np.intp)
-        given = (self.class_names or [])[:classes]
-        names = [*given, *source.class_names[len(given) :]]
-        return Sample(X, y, names, self.feature_names or source.feature_names)
+        sample = Sample(X, y, source.class_names, source.feature_names)
+        return sample.named(self.class_names, self.feature_names)
 
     def fit_box(self, X: Floats) -> Box:
         return Box.around(X, aspect=self.aspect)
@@ -118,12 +139,7 @@ class WithPoints(Widget):
             self.clear("points", "limits", unless=given)
         elif "points" in names:
             self.clear("limits", unless=given)
-        if not all(
-            isinstance(n, str) for n in (self.class_names or []) + (self.feature_names or [])
-        ):
-            raise Rejected("class_names and feature_names must be lists of text.")
-        if self.feature_names is not None and len(self.feature_names) != 2:
-            raise Rejected("feature_names must have two names, one for each axis.")
+        check_names(self.class_names, self.feature_names)
         classes = len(self.sample().class_names)  # which also checks the points
         if self.new_class >= classes:
             self.set(new_class=classes - 1)

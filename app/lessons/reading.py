@@ -16,6 +16,7 @@ from boundarylab.lessons import (
     notebooks,
     questions,
     slides,
+    tables,
     tags,
     typesetting,
 )
@@ -43,6 +44,7 @@ class Lesson:
     key: questions.Key = field(default_factory=dict)  # which the page may lack
     cover: Cover = field(default_factory=Cover)
     figures: list[FigureCode] = field(default_factory=list)  # those that its own code makes
+    taken: list[tables.Taken] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,7 @@ def _read(tokens: list[Token], folder: Folder, report: Report, solutions: bool) 
         line = line_of(tokens[0]) if tokens else 0
         report.mistake(line, "A lesson must begin with its title, as in “# Margins”.")
         tokens = dialect.parse("# Untitled", report) + tokens
+    taken = tables.with_tables(tokens, folder, report)
     tags.check(tokens, report)
     addresses = Addresses(folder, report)
     addresses.follow(tokens)
@@ -109,8 +112,9 @@ def _read(tokens: list[Token], folder: Folder, report: Report, solutions: bool) 
     cover = cover_of(body)
     body = slides.with_attributes(tags.with_posters(body))
     lesson = Lesson(
-        report.path.stem, title, heading, lede, summary, sections, body, files, key, cover, coded
-    )
+        report.path.stem, title, heading, lede, summary, sections, body, files, key, cover, coded,
+        taken,
+    )  # fmt: skip
     return ParsedLesson(lesson, report, addresses.links, cells)
 
 

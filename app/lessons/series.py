@@ -73,7 +73,9 @@ class Series:
             note += "  (in place of the site's own)" * (Path(name).stem.lower() in COURSE)
             lines.append(f"  lessons/{stem_of(name)}.html{note}")
         lines += [f"  lessons/{name}" for name in sorted(self.files)]
-        left = self._left_out()
+        taken = dict.fromkeys(each for lesson in self.lessons for each in lesson.taken)
+        lines += [f"  of {file}, within a page: {', '.join(columns)}" for file, columns in taken]
+        left = [name for name in self._left_out() if name not in dict(list(taken))]
         listed = [name for name in left if self.folder.is_private(name)]
         drafts = [name for name in left if name in self.folder.drafts and name not in listed]
         unused = [name for name in left if name not in (*listed, *drafts)]

@@ -14,7 +14,12 @@ from boundarylab.lessons.elements import Element
 from boundarylab.lessons.report import Report, line_of
 
 FIGURE, CELL = "boundary-lab", "boundary-cell"
-_OWN = {FIGURE: ("widget", "settings", "hide", "theme"), CELL: (*cells.ATTRIBUTES, "theme")}
+REPORTED = "?"  # the widget of a tag that has had its mistake, so that its steps add no more
+OF_A_TABLE = ("files", "label", "columns", "classes", "reading")  # tables.py takes these away
+_OWN = {
+    FIGURE: ("widget", "settings", "hide", "theme", *OF_A_TABLE),
+    CELL: (*cells.ATTRIBUTES, "theme"),
+}
 _ON_ANY_TAG = re.compile(
     r"id|class|style|title|lang|dir|role|tabindex|slot|name|inert|address|status|staged|present"
     r"|aria-.*|data-.*|on\w+"
@@ -59,7 +64,9 @@ def _check_element(element: Element, report: Report) -> None:
         is_misquoted = any(value == "{" or value.startswith(tuple("“”‘’")) for value in values)
         if is_misquoted or not element.end or element.text.strip():
             report.mistake(line, _MALFORMED["lab"])
-        elif _has_known_attributes(element, report) or "widget" in element.attributes:
+        elif (
+            _has_known_attributes(element, report) or "widget" in element.attributes
+        ) and element.attributes.get("widget") != REPORTED:
             with report.at(line):
                 posters.element(**element.attributes)
         return

@@ -15,6 +15,7 @@ from boundarylab.drawing.any_model import Palette
 from boundarylab.drawing.model_plot import Limits
 from boundarylab.live.ranges import UNKNOWN, Control, read_control
 from boundarylab.plots.pyplot import show_open_figures
+from boundarylab.plots.scene import MAX_POINTS
 
 if TYPE_CHECKING:
     from boundarylab.live.explorer import Annotate
@@ -146,7 +147,7 @@ def _check_points(X: Any, models: int) -> tuple[np.ndarray, list[str]]:
             "such as X[:, :2]."
         )
     table, names = model_plot.check_table(X, None)
-    if len(table) > (most := 2 * model_plot.MAX_POINTS // max(models, 2)):
+    if len(table) > (most := 2 * MAX_POINTS // max(models, 2)):
         under = f" under {models} models" * (models > 2)
         raise ValueError(
             f"explore takes up to {most:,} points{under}, and X has {len(table):,}. Give it fewer."

@@ -8,6 +8,7 @@ from boundarylab.core.table import Reading, TableError
 from boundarylab.figure import editor
 from boundarylab.figure.controls import Control
 from boundarylab.figure.events import Effect, Pointer, Shared, Upload
+from boundarylab.figure.sample import OwnTable
 from boundarylab.figure.settings import Rejected, checked
 from boundarylab.figure.view import Drawing
 from boundarylab.figure.widget import action
@@ -30,6 +31,7 @@ from boundarylab.playground.view.renderer import Renderer
 
 FILE_NAME = "boundary-lab"
 THRESHOLD_DECIMALS = 3
+MOST_ROWS_IN_A_PAGE = 10_000
 
 
 class Playground(Settings):
@@ -46,6 +48,23 @@ class Playground(Settings):
     @classmethod
     def migrated(cls, settings: dict[str, Any], version: int) -> dict[str, Any]:
         return migrations.migrated(settings, version)
+
+    @classmethod
+    def settings_for(cls, table: OwnTable) -> dict[str, Any]:
+        text, types = table.as_csv(MOST_ROWS_IN_A_PAGE)
+        x, *others = table.columns
+        reading = Reading(header=1, footer=0, separator=",", decimal=".", missing=[], types=types)
+        in_order = sorted(table.classes, key=float if types[table.label] == "number" else str)
+        return vars(reading) | {
+            "dataset": "file",
+            "table": text,
+            "table_name": table.name,
+            "label": table.label,
+            "x": x,
+            "y": "".join(others[:1]),
+            "inputs": [x, *others] if others[1:] else None,
+            "positive": in_order.index(table.classes[1]),
+        }
 
     def prepare(self) -> None:
         self._file = OwnFile(self)

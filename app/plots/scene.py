@@ -13,10 +13,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from boundarylab.core.arrays import Floats
+from boundarylab.core.arrays import Floats, Indices
 from boundarylab.plots import look
 from boundarylab.plots.box import Box
 
+MAX_POINTS = 2000
 _MOST_TICKS = 7
 LONGEST_TICK = 5
 _UNITS = {1: "", 1e3: " in thousands", 1e6: " in millions"}
@@ -114,6 +115,13 @@ class Handles(NamedTuple):
 def point_size(count: int) -> float:
     """A marker size at which this many points neither vanish nor hide the shading."""
     return float(np.interp(count, (20, 200, 2000), (11, 8, 4.5)))
+
+
+def rows_to_draw(count: int) -> Indices:
+    """All, or a sample. Steps of the golden ratio fall in with no pattern in the rows' order."""
+    if count <= MAX_POINTS:
+        return np.arange(count)
+    return np.sort(np.argsort(np.arange(count) * 0.6180339887498949 % 1)[:MAX_POINTS])
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """Four kinds of model on the same points: the shapes they draw, and how they do on new points."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import param
@@ -18,8 +19,8 @@ from boundarylab.drawing import regions
 from boundarylab.figure.controls import Button, Control, Select, Slider, Toggle
 from boundarylab.figure.editor import POINT
 from boundarylab.figure.events import Pointer
-from boundarylab.figure.points import EditablePoints, dataset_choice
-from boundarylab.figure.sample import cached_dataset
+from boundarylab.figure.points import EditablePoints, dataset_choice, to_scale
+from boundarylab.figure.sample import OwnTable, Sample, cached_dataset, checked_points
 from boundarylab.figure.settings import omissions
 from boundarylab.figure.text import maths, percent
 from boundarylab.figure.view import Drawing, Readout, View
@@ -46,6 +47,7 @@ class Compare(EditablePoints):
     plot_count = len(TITLES)
     aspect = 1.6
     data_settings = EditablePoints.data_settings | {"noise"}
+    reset_by = (("test_points", *data_settings),)
     max_points = 500
 
     dataset = dataset_choice("moons", "overlap", "ring", "xor", "spirals")
@@ -71,7 +73,16 @@ class Compare(EditablePoints):
         label="Show the test points",
         doc="Draw the test points instead of the training ones.",
     )
+    test_points = param.List(None, doc="Your own test points, written as points is.")
     omit = omissions("errors")
+
+    @classmethod
+    def settings_for(cls, table: OwnTable) -> dict[str, Any]:
+        """Every fourth row, class by class, is held out."""
+        settings = to_scale(table.sample(2, cls.max_points)).as_settings()
+        points = sorted(settings["points"], key=lambda point: point[2])
+        kept = [point for row, point in enumerate(points) if row % 4 != 1]
+        return settings | {"points": kept, "test_points": points[1::4]}
 
     def prepare(self) -> None:
         super().prepare()
@@ -90,6 +101,10 @@ class Compare(EditablePoints):
             Button(self.resample, "New sample"),
         ]
 
+    def changed(self, names: frozenset[str], given: frozenset[str]) -> None:
+        super().changed(names, given)
+        self._test_set()  # which checks the points
+
     def pointer(self, event: Pointer) -> None:
         if not self.show_test:  # or it would edit points that are out of sight
             super().pointer(event)
@@ -99,7 +114,7 @@ class Compare(EditablePoints):
         if advice := sample.advice():
             scenes = [self._with_points(self._blank(name)) for name in TITLES]
             return View(scenes, advice, {"n": len(sample.y)}, sample.keys(), message=advice)
-        data = sample.X.tobytes(), sample.y.tobytes(), self.box(), self.source()
+        data = sample.X.tobytes(), sample.y.tobytes(), self.box(), self.source(), self.test_points
         for index, (name, model) in enumerate(self._models().items()):
             inputs, last = (*data, repr(model)), self._fits.get(name)
             if last and last.inputs == inputs and (self.draft or last.test_error is not None):
@@ -128,7 +143,10 @@ class Compare(EditablePoints):
             ),
         }
 
-    def _test_set(self) -> Dataset:
+    def _test_set(self) -> Dataset | Sample:
+        if self.test_points:
+            rows = checked_points(self.test_points, 2, 2000)
+            return replace(self.sample(), X=rows[:, :2], y=rows[:, 2].astype(np.intp))
         seed = self.seed + 10**9 + 1  # one that no training sample has
         return cached_dataset(self.dataset, TEST_POINTS, noise=self.noise, seed=seed)
 
@@ -169,6 +187,7 @@ class Compare(EditablePoints):
             sentences.append(f"{fit.backdrop.title}: training error {train}, test error {test}.")
         train_errors = {name: fit.train_error for name, fit in fits.items()}
         test_errors = {name: fit.test_error for name, fit in fits.items()}
+        size = len(self._test_set().y)
         known = [error for error in test_errors.values() if error is not None]
         lowest = min(known) if len(known) == len(fits) else None
         return View(
@@ -190,8 +209,8 @@ class Compare(EditablePoints):
             formulas=[
                 maths(
                     "lowest test error = {} wrong ÷ {} = {}",
-                    "…" if lowest is None else str(round(lowest * TEST_POINTS)),
-                    str(TEST_POINTS),
+                    "…" if lowest is None else str(round(lowest * size)),
+                    str(size),
                     _percent(lowest),
                 )
             ],
@@ -201,6 +220,8 @@ class Compare(EditablePoints):
     def _message(self) -> str:
         if self._fits["mlp"].train_error is None:
             return "The network is catching up: it has to train again from the start."
+        if self.test_points:
+            return f"The test errors are on {len(self.test_points):,} points that no model saw."
         if self.points is not None:
             return (
                 f"Edits change the training points only. The test points still come from "

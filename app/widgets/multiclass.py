@@ -1,6 +1,7 @@
 """Softmax regression: one weight vector for each class, and a straight tie line for each pair."""
 
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import param
@@ -15,8 +16,8 @@ from boundarylab.drawing import regions
 from boundarylab.figure.controls import Button, Control, Segments, Select, Toggle
 from boundarylab.figure.memo import Memo
 from boundarylab.figure.new_point import NEW_KEY, NewPoint, new_point_settings
-from boundarylab.figure.points import EditablePoints, dataset_choice
-from boundarylab.figure.sample import cached_dataset
+from boundarylab.figure.points import EditablePoints, dataset_choice, to_scale
+from boundarylab.figure.sample import OwnTable, cached_dataset
 from boundarylab.figure.settings import Rejected, omissions
 from boundarylab.figure.text import count, fixed, linear, maths
 from boundarylab.figure.view import Drawing, Readout, View
@@ -48,6 +49,11 @@ class Multiclass(EditablePoints):
     pair = param.List(None, label="Pick a pair", doc="Two classes to pick out, such as [0, 2].")
     new_x, new_y = new_point_settings()
     omit = omissions("new")
+
+    @classmethod
+    def settings_for(cls, table: OwnTable) -> dict[str, Any]:
+        sample = to_scale(table.sample(2, cls.max_points, cls.parameter("classes").bounds))
+        return sample.as_settings() | {"classes": len(sample.class_names)}
 
     def prepare(self) -> None:
         super().prepare()

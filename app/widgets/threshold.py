@@ -1,6 +1,7 @@
 """The margin on one axis: the best threshold is halfway, and one outlier moves it."""
 
 import math
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from boundarylab.drawing import margins, regions
 from boundarylab.figure.controls import Control, Segments, Slider, Toggle
 from boundarylab.figure.editor import POINT
 from boundarylab.figure.events import Pointer
-from boundarylab.figure.sample import Sample
+from boundarylab.figure.sample import OwnTable, Sample, check_names, names_settings
 from boundarylab.figure.settings import Rejected, cost_setting, is_number, labels_setting, omissions
 from boundarylab.figure.text import count, fixed, maths, number, short
 from boundarylab.figure.view import Drawing, Readout, View, in_words
@@ -47,6 +48,7 @@ class Threshold(Widget):
         [[x, 0] for x in (0.6, 1.2, 1.9, 2.4, 3.0)] + [[x, 1] for x in (7.0, 7.6, 8.2, 8.8, 9.5)],
         doc=f"The points, as [x, class], with x from 0 to {END} and a class of 0 or 1.",
     )
+    class_names, feature_names = names_settings()
     margin: Any = param.Selector(
         objects={"Hard": "hard", "Soft": "soft"}, label="Margin", doc="Whether slack is allowed."
     )
@@ -61,6 +63,14 @@ class Threshold(Widget):
     labels = labels_setting()
     omit = omissions("yours", "best", "support")
 
+    @classmethod
+    def settings_for(cls, table: OwnTable) -> dict[str, Any]:
+        sample = table.sample(1, MOST_POINTS)
+        if sample.X.min() < 0 or sample.X.max() > END or np.ptp(sample.X) < END / 5:
+            X = (END * (sample.X - sample.X.min()) / np.ptp(sample.X)).round(6)
+            sample = replace(sample, X=X, feature_names=[f"{table.columns[0]}, scaled to 0–{END}"])
+        return sample.as_settings()
+
     def controls(self) -> list[Control]:
         return [
             Segments("margin"),
@@ -70,6 +80,7 @@ class Threshold(Widget):
         ]
 
     def changed(self, names: frozenset[str], given: frozenset[str]) -> None:
+        check_names(self.class_names, self.feature_names, 1)
         if len(self.points) > MOST_POINTS:
             raise Rejected(f"This figure takes at most {MOST_POINTS} points.")
         for position, point in enumerate(self.points, start=1):
@@ -93,7 +104,8 @@ class Threshold(Widget):
     def draw(self) -> Drawing:
         rows = np.reshape(self.points + [[self.outlier_at, 0]] * self.outlier, (-1, 2))
         sample = Sample(rows * (1.0, 0.0), rows[:, 1].astype(np.intp), "AB", ("x", ""))
-        scene = Scene(BOX, Axis("x"), None)
+        sample = sample.named(self.class_names, self.feature_names)
+        scene = Scene(BOX, Axis(sample.feature_names[0]), None)
         scene.line([(BOX.left, 0), (BOX.right, 0)], look.MUTED, width=1)
         machine, caption = None, Caption(sample.advice(), maths("*M* = none"), [])
         if not sample.advice():
@@ -106,7 +118,9 @@ class Threshold(Widget):
                 caption = self._draw_fit(scene, sample, machine)
         scene.points(sample.X, sample.y, size=12)
         for k in set(sample.y.tolist()) if self.labels else ():
-            scene.text((np.median(sample.X[sample.y == k, 0]), 0), "AB"[k], k, offset=(0, 22))
+            scene.text(
+                (np.median(sample.X[sample.y == k, 0]), 0), sample.class_names[k], k, offset=(0, 22)
+            )
         scene.handle(POINT, sample.X[: len(self.points)], "Point")
         if self.outlier:
             scene.handle("outlier", sample.X[-1], "Outlier")

@@ -7,7 +7,7 @@ from itertools import islice
 
 import numpy as np
 
-from boundarylab.core.arrays import Floats
+from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.table.cells import to_numbers
 from boundarylab.core.table.column import Column
 from boundarylab.core.table.errors import TableError
@@ -19,6 +19,7 @@ ID_NAME = re.compile(
 SERIAL_NAME = re.compile(r".*(number|code|key|serial|idx|index)|level_0", re.IGNORECASE)
 ROWS_THAT_SHOW_A_COUNT = 20  # fewer may count up by chance
 LEAST_LONG_CODE = 100_000
+RARE = 0.25  # a share of the rows
 SPLIT_NAMES = {"train", "test", "training", "testing", "val", "valid", "validation"}
 
 
@@ -70,6 +71,12 @@ def first_features(columns: Sequence[Column]) -> list[Column]:
     """The first two, passing over any that may number the rows or have hardly any values."""
     chosen = sorted(columns, key=lambda c: (_may_be_id(c), -min(len(set(c.sample)), 3)))[:2]
     return [column for column in columns if column in chosen]
+
+
+def likely_positive(classes: Sequence[str], y: Indices) -> int:
+    """The second class, unless the first of two is a rare word, such as "disease"."""
+    is_rare = len(classes) == 2 and y.mean() > 1 - RARE
+    return 0 if is_rare and not classes[0].lstrip("-").isdecimal() else 1
 
 
 def giveaway(column: Column, label: Column) -> str:

@@ -15,6 +15,7 @@ from typing import Any
 
 from boundarylab.core.datasets import RECIPES
 from boundarylab.core.table import Table, TableError
+from boundarylab.core.table.guessing import likely_positive
 from boundarylab.figure import text
 from boundarylab.figure.sample import LARGEST_COORDINATE, checked_points
 from boundarylab.figure.settings import Rejected, checked, is_number
@@ -27,7 +28,6 @@ from boundarylab.plots.look import MAX_CLASSES
 from boundarylab.plots.names import clipped
 
 MAX_INPUTS = 100
-RARE = 0.25  # a share of the rows
 SET_UP = (*COLUMNS, "inputs", "edits", "added", "test_rows", "positive", "threshold", "held")
 # What else a set-up was made under, without which its rows and its threshold mean nothing.
 _CONTEXT = (*RECIPE_SETTINGS, "model", "test_fraction", "split_seed")
@@ -276,10 +276,7 @@ class Change:
             raise Rejected(f"positive must be a class from 0 to {classes - 1}.")
 
     def _usual_positive(self, source: Source) -> int:
-        """The second class, unless a file's first of two is a rare word, such as "disease"."""
-        names, y = source.class_names, source.y
-        is_rare = self.after.dataset == "file" and len(names) == 2 and y.mean() > 1 - RARE
-        return 0 if is_rare and not names[0].isdecimal() else 1
+        return likely_positive(source.class_names, source.y) if self.after.dataset == "file" else 1
 
     def _follow_threshold(self) -> None:
         after, old = self.after, self._old

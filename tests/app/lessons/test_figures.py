@@ -11,7 +11,7 @@ from sklearn.model_selection import train_test_split
 from boundarylab import load_table, make_dataset
 from boundarylab.core.solvers import smo
 from boundarylab.widgets import losses
-from boundarylab.widgets.decision import cases
+from boundarylab.widgets.decision import tumours
 from boundarylab.widgets.sigmoid import birds
 from support.drive import Driver
 
@@ -20,7 +20,7 @@ UNPENALISED = {"C": 1e12, "tol": 1e-12, "solver": "newton-cholesky"}
 
 class TestSigmoid:
     def test_the_fit_is_scikit_learns(self):
-        figure, x, y = Driver("sigmoid"), birds().lengths[:, None], birds().is_male
+        figure, x, y = Driver("sigmoid"), birds().X, birds().y
         figure.press("fit")
         peer, results = LogisticRegression(**UNPENALISED).fit(x, y), figure.results
         assert (results["w"], results["b"]) == pytest.approx((*peer.coef_[0], *peer.intercept_))
@@ -133,12 +133,12 @@ class TestDecision:
     def test_its_rows_are_those_that_the_lessons_code_trains_on(self):
         X, labels = load_table("breast_cancer").xy(["mean radius", "mean texture"], "diagnosis")
         train, _ = train_test_split(np.arange(569), stratify=labels == "malignant", random_state=0)
-        assert np.array_equal(cases().X, X[np.sort(train)])
+        assert np.array_equal(tumours().X, X[np.sort(train)])
 
     @pytest.mark.parametrize("prevalence", [None, 0.02])
     @pytest.mark.parametrize("threshold", [0.03, 0.5, 0.9])
     def test_every_number_is_scikit_learns(self, threshold, prevalence):
-        X, y = cases().X, cases().y
+        X, y = tumours().X, tumours().y
         share = prevalence or y.mean()
         weight = {"sample_weight": np.where(y, share / y.mean(), (1 - share) / (1 - y.mean()))}
         p = LogisticRegression(**UNPENALISED).fit(X, y).predict_proba(X)[:, 1]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from boundarylab.core.solvers import smo
-from boundarylab.widgets.decision import cases
+from boundarylab.widgets.decision import tumours
 from boundarylab.widgets.softmax import bar_chart
 from support.drive import Driver
 
@@ -30,7 +30,7 @@ def test_the_decision_figure_has_every_tumour_once_and_none_over_its_knob():
     scene = Driver("decision").view.plots[0]
     behind, in_front = scene.marks[0], scene.front.marks[0]
     drawn = np.vstack([np.column_stack([part.xy, part.fill]) for part in (behind, in_front)])
-    wanted = np.column_stack([scene.box.to_unit(cases().X), cases().y])
+    wanted = np.column_stack([scene.box.to_unit(tumours().X), tumours().y])
     assert sorted(drawn.tolist()) == sorted(wanted.tolist())
     assert in_front.xy[:, 1].min() > scene.handles[0].xy[0, 1] + 0.05
 
