@@ -4,7 +4,18 @@ import sys
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks import cell, collect, inputs, live, patches, solvers, start, tables, wide_tables
+from benchmarks import (
+    cell,
+    collect,
+    inputs,
+    live,
+    packages,
+    patches,
+    solvers,
+    start,
+    tables,
+    wide_tables,
+)
 from boundarylab.site.builder import built_site
 from support.browsers import launch
 from support.hosting import hosted
@@ -17,6 +28,7 @@ BENCHMARKS = {
     "live": live.run,
     "tables": tables.run,
     "wide": wide_tables.run,
+    "packages": packages.run,
     "collect": collect.run,
     "solvers": lambda browser, host: solvers.run(),
     "cell": lambda browser, host: cell.run(),

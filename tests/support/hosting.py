@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 
 SUB_PATH = "/courses/lab/"
 # As a careless host would send it.
-TYPES = {".js": "text/javascript", ".wasm": "application/octet-stream"}
+TYPES = {".js": "text/javascript", ".mjs": "text/javascript", ".wasm": "application/octet-stream"}
 
 
 class Host(ThreadingHTTPServer):
@@ -23,6 +23,7 @@ class Host(ThreadingHTTPServer):
         self.origin = f"http://127.0.0.1:{self.server_port}"
         self.url = self.origin + SUB_PATH
         self.pages = {}  # extra HTML by path, such as a course page
+        self.types = TYPES
         self.headers = {}  # sent with every answer
         self.missing = set()  # a path that contains one of these gets a 404
         self.damaged = set()  # and one with one of these gets the right number of wrong bytes
@@ -75,7 +76,9 @@ class _Handler(BaseHTTPRequestHandler):
         body = None if name.startswith("/") else host.content(name)
         self.send_response(404 if body is None else 200)
         suffix = "." + name.rpartition(".")[2]
-        self.send_header("Content-Type", TYPES.get(suffix) or mimetypes.guess_type(name)[0] or "")
+        self.send_header(
+            "Content-Type", host.types.get(suffix) or mimetypes.guess_type(name)[0] or ""
+        )
         if body and host.compress:
             body = gzipped(body)
             self.send_header("Content-Encoding", "gzip")
