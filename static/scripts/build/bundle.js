@@ -1,9 +1,11 @@
 // Bundles scripts and styles with esbuild. The job comes as JSON on standard input, and the
 // name of each entry's file goes out as JSON.
 
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, join, resolve } from "node:path";
 import { json } from "node:stream/consumers";
+import { withQuickLinker } from "./linker.js";
 import { OLDEST_BROWSERS } from "./targets.js";
 
 const job =
@@ -22,6 +24,14 @@ const sheets = {
       loader: "text",
     })),
 };
+/** @type {import("esbuild").Plugin} */
+const linker = {
+  name: "linker",
+  setup: (build) =>
+    build.onLoad({ filter: /pyodide\.asm\.mjs$/ }, ({ path }) => ({
+      contents: withQuickLinker(readFileSync(path, "utf8")),
+    })),
+};
 const { metafile } = await esbuild
   .build({
     entryPoints: job.entries,
@@ -34,7 +44,7 @@ const { metafile } = await esbuild
     minify: true,
     metafile: true,
     nodePaths: [job.modules],
-    plugins: [sheets],
+    plugins: [sheets, linker],
     target: job.anyBrowser ? "es2015" : OLDEST_BROWSERS,
     supported: { "dynamic-import": true },
     external: ["node:*", "ws"], // Pyodide asks for these only under Node

@@ -1,12 +1,13 @@
 // The Python that a cell has, under Node. `cell_python` in app/site/python/under_node.py gives the
 // part of a job that this reads.
 
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { ENVIRONMENT, Library } from "../worker/library.js";
 import { archiveOf, needs } from "../worker/needs.js";
+import { withQuickLinker } from "./linker.js";
 
 const MAX_MEMORY = 512 * 2 ** 20; // as in cell/worker.js
 /** They take seconds, which no one piece of code should be charged with. */
@@ -18,6 +19,9 @@ export async function startCellPython({ modules, archives }) {
   const { unzipSync } = createRequire(join(modules, "index.js"))("fflate");
   /** @type {typeof import("pyodide")} */
   const { loadPyodide } = await import(pathToFileURL(join(modules, "pyodide", "pyodide.mjs")).href);
+  const patched = join(dirname(archives["empty.zip"]), "pyodide.asm.mjs");
+  const published = readFileSync(join(modules, "pyodide", "pyodide.asm.mjs"), "utf8");
+  writeFileSync(patched, withQuickLinker(published));
   const read = (/** @type {string} */ name) => new Uint8Array(readFileSync(archives[name])).buffer;
 
   const { grow } = WebAssembly.Memory.prototype;
@@ -29,6 +33,7 @@ export async function startCellPython({ modules, archives }) {
   const library = new Library(unzipSync, { hasPackages: archiveOf("support") in archives });
   const python = await loadPyodide({
     stdLibURL: archives["empty.zip"],
+    createPyodideModule: (await import(pathToFileURL(patched).href)).default,
     env: ENVIRONMENT,
     jsglobals: {},
     stdout() {},

@@ -68,9 +68,6 @@ export class Library {
 
   /** Once Python has booted. @param {Python} python */
   serve(python) {
-    const settleSymbols = symbolSettler(python);
-    /** @param {string} path */
-    const read = (path) => this.#unpacked.get(path) ?? settleSymbols(); // a .so may be next
     /** @param {string} archive @param {string} path */
     const unpackSpare = (archive, path) => {
       const bytes = this.#spares.get(archive) ?? this.#options.fetchSpare?.(archive);
@@ -80,7 +77,7 @@ export class Library {
       return true;
     };
     const finders = python.pyimport("boundarylab.runtime.imports");
-    finders.UnpackedModules(FOLDER, read).install();
+    finders.UnpackedModules(FOLDER, (/** @type {string} */ at) => this.#unpacked.get(at)).install();
     finders.SpareModules(`${FOLDER}/spare-modules.json`, unpackSpare).install();
     finders.AbsentPackages((/** @type {string} */ name) => this.#whyAbsent(name)).install();
     this.#started(python);
@@ -95,23 +92,4 @@ export class Library {
       ? `${title} is fetched only for code that imports it. Add the line: import ${module}`
       : `This site was built without ${title}, so code here cannot import it.`;
   }
-}
-
-/**
- * After loading each compiled module, Emscripten lists every symbol so far to find the unresolved
- * ones, which is a third of scikit-learn's import. On its table's prototype, resolved symbols are
- * still found, but not listed.
- * @param {Python} python @returns {() => undefined} moves them there
- */
-function symbolSettler(python) {
-  const table = /** @type {any} */ (python)._module.GOT;
-  const settled = Object.create(null);
-  Object.setPrototypeOf(table, settled);
-  return () => {
-    for (const name of Object.keys(table)) {
-      if (table[name].value === -1) continue;
-      settled[name] = table[name];
-      delete table[name];
-    }
-  };
 }
