@@ -67,11 +67,11 @@ def _build(folder: Path | None, out: Path, solutions: bool, chosen_key: Path | N
     if folder is not None:
         require_lessons(folder, out)
     key = None if solutions else key_path(out, chosen_key)
-    base = Base.kept(solutions=solutions)
     if folder is None:
         publish(files_in(built_site(solutions=solutions)), out)
-        lessons = base.course
+        lessons = Base.kept(solutions=solutions).course if key else []
     else:
+        base = Base.kept(solutions=solutions)
         built = edition(base, folder, solutions=solutions)
         publish(base.whole_site(built.named), out)
         lessons = built.lessons

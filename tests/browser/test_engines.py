@@ -6,6 +6,7 @@ import pytest
 from selenium.webdriver import Keys
 
 from support import engines
+from support.cells import WALLED_IN, WALLS_HOLD
 from support.hosting import SUB_PATH, hosted
 from support.shows import MEASURE
 
@@ -94,6 +95,8 @@ def test_a_cell_is_isolated_stops_and_is_shared(engine, site_folder):
     with hosted(site_folder) as host:
         visit(engine, f"{host.url}embed/cell.html", "boundary-cell")
         assert run(engine, USES_WASM_GC) == str(isinstance(engine, engines.Firefox))
+        assert run(engine, WALLED_IN.replace("ADDRESS", f"{host.url}leak")).startswith(WALLS_HOLD)
+        assert engine.inside(CELL, "[role=log] img")
         request = f"import js\nx = js.XMLHttpRequest.new()\nx.open('GET', '{host.url}leak', False)"
         assert "NetworkError" in run(engine, f"{request}\nx.send()")
         assert "leak" not in dict(host.served)

@@ -13,27 +13,10 @@ from support.browsers import eventually, watched_page
 from support.courses import run_cell, use_soft_margin
 from support.figures import Figure, pick
 from support.hosting import hosted
+from support.offline import IN_CHARGE, KEPT, UPDATE
 from support.playground import blobs_csv, upload
 from support.releases import FIRST_RELEASE, next_release
 
-KEPT = """async () => {
-    const kept = {};
-    for (const name of await caches.keys()) {
-        kept[name] = (await (await caches.open(name)).keys()).map((request) => request.url);
-    }
-    return kept;
-}"""
-UPDATE = """async () => {
-    const registration = await navigator.serviceWorker.getRegistration();
-    let worker; // one that fails to install may be gone by the time that `update` resolves
-    registration.onupdatefound = () => (worker = registration.installing);
-    await registration.update();
-    worker ??= registration.installing ?? registration.waiting ?? registration.active;
-    while (!["activated", "redundant"].includes(worker.state)) {
-        await new Promise((resume) => (worker.onstatechange = resume));
-    }
-    return worker.state;
-}"""
 INSTALL = """async () => {
     const registration = await navigator.serviceWorker.register("service-worker.js");
     const worker = registration.installing ?? registration.waiting ?? registration.active;
@@ -56,7 +39,6 @@ KEPT_BYTES = """async (address) => {
     return kept ? new Uint8Array(await kept.arrayBuffer()).toBase64() : "";
 }"""
 
-IN_CHARGE = "navigator.serviceWorker.controller?.state === 'activated'"
 STUB = b"""<link rel=icon href=data:,><title>Ours</title><!-- %s -->
 <script>navigator.serviceWorker.register("service-worker.js")</script>"""
 

@@ -7,6 +7,20 @@ from boundarylab.lessons.cells import is_cell, parse_attributes, parse_cell
 from boundarylab.toolchain.tools import STATIC
 
 SCRIPT = '<script src="embed.js"></script>'
+# With the packages loaded, it tries the sandbox's walls. ADDRESS stands for one on the test's host.
+WALLED_IN = """import js, pandas as pd, matplotlib.pyplot as plt
+from sklearn.svm import SVC
+print(SVC().fit(pd.DataFrame([[0], [1]]), [3, 7]).predict([[0.9]]), js.origin)
+plt.plot([1, 2])
+request = js.XMLHttpRequest.new()
+request.open("GET", "ADDRESS", False)
+for attempt in (request.send, lambda: pd.read_csv("ADDRESS"), lambda: js.indexedDB.open("a")):
+    try:
+        attempt()
+    except Exception:
+        print("refused")
+print([name for name in ("document", "localStorage", "postMessage") if hasattr(js, name)])"""
+WALLS_HOLD = "[7] null\nrefused\nrefused\nrefused\n[]"
 
 
 def run(code, check="", hide_wanted=False):

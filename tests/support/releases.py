@@ -30,10 +30,14 @@ def first_release_site():
 
 
 def next_release(old, new, mark):
-    """A copy of a site in which every script and archive has a new name, as if all had changed."""
+    """A copy of a site in which every script and archive has a new name, as if all had changed.
+
+    The scientific packages stay as they are.
+    """
     changed = [
         file.name for file in (old / "assets").iterdir() if file.suffix in (".js", ".zip", ".bin")
     ]
+    changed = [name for name in changed if not name.startswith("package-")]
     names = re.compile("|".join(map(re.escape, changed)))
 
     @cache

@@ -16,7 +16,7 @@ import zlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from boundarylab.site.python import bundle, patches
+from boundarylab.site.python import bundle, late_scipy, patches
 from boundarylab.toolchain import downloads
 from boundarylab.toolchain.packages import wheels
 from boundarylab.toolchain.tools import (
@@ -49,7 +49,10 @@ CONTENTS = {
 # Among the figures' wheels: what a cell has anyway, and what it has only with these packages.
 _IN_EVERY_CELL = ("numpy", "contourpy")
 _BORROWED = ("packaging", "jinja2", "markupsafe")
-_UNUSED = re.compile(r"/tests/|\.data/|/RECORD$|\.(pyi|pyx|pxd|pxi|tp|h|hpp|c|cpp|a|build)$")
+_UNUSED = re.compile(
+    r"/(tests|__pycache__)/|\.data/|/RECORD$|\.(pyi|pyx|pxd|pxi|tp|h|hpp|c|cpp|a|build)$"
+)
+_IN_SKLEARN = re.compile(r"sklearn/.*\.py$")
 _TRACE = Path(__file__).with_name("trace_packages.py")
 
 
@@ -89,24 +92,24 @@ def _files(source: Path) -> Files:
         with zipfile.ZipFile(wheel) as archive:
             files |= {name: archive.read(name) for name in archive.namelist() if name[-1] != "/"}
     return {
-        name: files[name]
-        for name in files
-        if not _UNUSED.search(name) and "__pycache__" not in name
+        name: late_scipy.with_late_scipy(content) if _IN_SKLEARN.match(name) else content
+        for name, content in files.items()
+        if not _UNUSED.search(name)
     }
 
 
 def _bytecode(source: Path) -> Path:
-    """The slow step. Nothing of ours goes into it, so no edit but one to its script repeats it."""
-    library = bundle.standard_library()
-    patched = patches.with_patches(library)
+    """The slow step. None of the site's own Python goes into it, so an edit seldom repeats it."""
 
     def make(folder: Path) -> None:
+        library = bundle.standard_library()
+        library |= patches.with_patches(library)
         with tempfile.TemporaryDirectory() as scratch:
             installed, stdlib = Path(scratch, "installed"), Path(scratch, "library.zip")
             write_files(installed, _files(source))
             for package in _IN_EVERY_CELL:
                 shutil.copytree(downloads.wasm_packages() / package, installed / package)
-            stdlib.write_bytes(bundle.zipped(library | patched, zipfile.ZIP_STORED))
+            stdlib.write_bytes(bundle.zipped(library, zipfile.ZIP_STORED))
             job = {
                 "pyodide": str(pyodide),
                 "options": {"stdLibURL": str(stdlib)},
@@ -121,5 +124,6 @@ def _bytecode(source: Path) -> Path:
     pyodide = downloads.node_modules() / "pyodide"
     pins = downloads.pins_in(downloads.WHEEL_PINS)
     ours = [pin for pin in pins if pin.startswith(_IN_EVERY_CELL + _BORROWED)]
-    key = digest(source.name, pyodide / "package.json", _TRACE, *ours, *patched.values())
+    steps = (_TRACE, Path(late_scipy.__file__), repr(patches.PATCHES["asyncio"]))
+    key = digest(source.name, pyodide / "package.json", *steps, *ours)
     return cached("package-bytecode", key, "Compiling the scientific packages", make)

@@ -14,8 +14,9 @@ from typing import Any
 
 ROOTS = ("/lib/python3.14/site-packages/", "/lib/python314.zip/")
 USE = """
-import io, sklearn, seaborn, scipy.stats, matplotlib.pyplot as plt, pandas as pd
+import io, sklearn, seaborn, scipy.io, scipy.stats, matplotlib.pyplot as plt, pandas as pd
 from sklearn import *
+sklearn.utils.all_estimators()
 frame = pd.read_csv(io.StringIO(datasets.load_iris(as_frame=True).frame.to_csv()))
 repr(frame.groupby("target").describe()), frame.to_html(), repr(svm.SVC())
 frame.plot(title="$x^2$")

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from boundarylab.lessons.report import Report
 from boundarylab.site.python import bundle, packages
 from boundarylab.toolchain.assets import SCRIPTS, node_job
-from boundarylab.toolchain.packages import VARIABLE
+from boundarylab.toolchain.packages import VARIABLE, wheels
 from boundarylab.toolchain.tools import digest, write_files
 
-_SOURCES = ("build/cell-python.js", "worker/library.js", "worker/needs.js")
+_SOURCES = ("build/cell-python.js", "build/linker.js", "worker/library.js", "worker/needs.js")
 
 
 class Program(NamedTuple):
@@ -42,7 +42,7 @@ def cell_python() -> Iterator[dict[str, Path]]:
 
 def require_packages(programs: Sequence[Program]) -> bool:
     """Report each that needs a package which this site lacks, and say whether all can run."""
-    if not programs or packages.archives():
+    if not programs or wheels():
         return True
     given = [(program.codes, program.files) for program in programs]
     lists = json.loads(node_job("list-needs.js", "The code could not be read.", programs=given))

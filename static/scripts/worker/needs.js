@@ -71,10 +71,13 @@ export async function needs(codes, files = []) {
   }
 
   codes.forEach(read);
+  const unread = new Set(files.filter(({ name }) => name.endsWith(".py")));
   // A loop over a set also meets what is added to it meanwhile.
   for (const name of used) {
-    const module = files.find((file) => file.name === `${name}.py`);
-    if (module) read(await module.text());
+    for (const file of [...unread].filter((each) => each.name.split(/[/.]/).includes(name))) {
+      unread.delete(file);
+      read(await file.text());
+    }
   }
   for (const file of files.filter(({ name }) => PICKLE.test(name))) {
     for (const [name] of (await file.text()).matchAll(/sklearn|pandas|scipy/g)) used.add(name);

@@ -61,12 +61,10 @@ export class Supplier {
       }
     }
     if (names.length) count(0);
-    const outcomes = await Promise.allSettled(
-      names.map(async (name) => {
-        await this.#take(name, await fetchAsset(name, count, signal));
-        this.#given.add(name);
-      }),
-    );
-    for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+    // One at a time, since a request that waits long for a connection would count as stalled.
+    for (const name of names) {
+      await this.#take(name, await fetchAsset(name, count, signal));
+      this.#given.add(name);
+    }
   }
 }
