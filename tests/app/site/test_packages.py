@@ -1,6 +1,7 @@
 """Where the build gets the scientific wheels, and what they do in the build's Python."""
 
 import hashlib
+import re
 
 import pytest
 
@@ -122,9 +123,8 @@ def test_the_site_has_their_licences_and_no_file_that_a_host_would_refuse():
     notices = (built_site() / "licences.txt").read_text(encoding="utf-8")
     for wheel in packages.wheels().glob("*.whl"):
         name, version, *_ = wheel.name.split("-")
-        assert (
-            len(notices.split(f"\n{name.replace('_', '-')} {version}\n")[1].split("\n==")[0]) > 500
-        )
+        heading = f"{name.replace('_', '-')} {version}"
+        assert re.search(rf"\n{heading}\n=+\n\n\S*(LICEN|COPYING)\S*:\n", notices), heading
     assert "DejaVu" in notices
     assert max(file.stat().st_size for file in built_site().rglob("*")) < 25e6
 
