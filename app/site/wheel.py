@@ -25,5 +25,5 @@ def wheel() -> tuple[str, bytes]:
     }
     files |= {f"{stem}.dist-info/{name}": text.encode() for name, text in about.items()}
     record = f"{stem}.dist-info/RECORD"
-    files[record] = "".join(f"{name},,\n" for name in [*files, record]).encode()
+    files[record] = "".join(f"{name},,\n" for name in sorted([*files, record])).encode()
     return f"{stem}-py3-none-any", zipped(files)

@@ -477,7 +477,8 @@ def test_a_students_text_stays_text_on_the_page_and_in_the_csv(collecting):
     guarded = {texts[0], "'=1+1", "'@A1", "' +cmd", texts[4], "-0.5"}
     assert {row[column] for row in rows} == guarded
     assert {row["Student"] for row in rows} == guarded - {"' +cmd"} | {"'+cmd"}
-    assert {row["From scores to decisions, 11: right"] for row in rows} == {"1"}
+    (miss,) = (name.partition(":")[0] for name in rows[0] if "A miss costs four" in name)
+    assert {row[f"{miss}: right"] for row in rows} == {"1"}
 
 
 @contextmanager
