@@ -129,14 +129,14 @@ class Descent(SeededWidget):
         w, gradient, losses = path[-1], valley.gradient(path[-1]), valley.loss(path)
         lowest = float(valley.loss(chart.bottom))
         rises = int((np.diff(losses) > 1e-9).sum())
-        excess = round(float(losses[-1]), 3) - round(lowest, 3)  # so that the three add up
+        excess = round(round(float(losses[-1]), 3) - round(lowest, 3), 3)  # so that they add up
         readouts = [
             Readout("Loss", fixed(losses[-1], 3), "loss"),
             Readout("Lowest", fixed(lowest, 3), "lowest_loss"),
             Readout("Above it", fixed(excess, 3), "excess_loss"),
         ]
         readouts += [Readout("Steps", str(self.steps))] * self.draws("gradient")
-        message = self._message(float(losses[-1]) - lowest, rises)
+        message = self._message(excess, rises)
         return View(
             [self._points_scene(valley, w), self._map_scene(chart, path, gradient)],
             f"The weights are {fixed(w[0])} and {fixed(w[1])}. {in_words(readouts)}{message}",
@@ -184,7 +184,7 @@ class Descent(SeededWidget):
 
     def _message(self, excess: float, rises: int) -> str:
         if excess < ARRIVED:
-            return f"The loss is within {ARRIVED} of the lowest. The points' pulls nearly cancel."
+            return f"The loss is less than {ARRIVED} above the lowest. The pulls nearly cancel."
         if rises:
             return f"{count(rises, 'step')} went past the valley's floor and raised the loss."
         if not self.steps:

@@ -157,7 +157,7 @@ class Sigmoid(WithRows):
 
     @action
     def fit(self) -> None:
-        """Take the curve of highest likelihood."""
+        """Take the curve of lowest loss."""
         self.set(midpoint=self.rows().best_midpoint, weight=self.rows().best_weight)
 
     def pointer(self, event: Pointer) -> None:
@@ -186,10 +186,7 @@ class Sigmoid(WithRows):
             xs = np.linspace(rows.left, rows.right, 151)
             scene.line(np.column_stack([xs, self._heights(xs)]), look.ACCENT, width=2.5)
         self._draw_points(scene)
-        readouts = self.drawn(
-            misses=[Readout("Likelihood", number(likelihood, 2) if likelihood else "nearly 0")],
-            loss=[Readout("Loss", fixed(loss, 3), "loss")],
-        )
+        readouts = self.drawn(loss=[Readout("Loss", fixed(loss, 3), "loss")])
         if self.draws("new"):
             readouts += self._draw_new_point(scene, score)
         if self.draws("handles"):

@@ -15,6 +15,20 @@ FIFTHS = "[(np.flatnonzero(np.arange(80) % 5 != k), np.arange(k, 80, 5)) for k i
 SCALED = "(test - mean) / spread"
 # For each exercise: a part of its solution, what is typed in its place, and what is then said.
 ANSWERS = {
+    "training-loop": {
+        "w = w - rate * (p - y) @ X / len(y)": {
+            "w -= rate * X.T @ (p - y) / len(X)": PASSES,
+            "w = w + rate * np.mean([(k - q) * x for x, k, q in zip(X, y, p)], axis=0)": PASSES,
+            "w = w": "w does not change yet",
+            "w = w + rate * (p - y) @ X / len(y)": "w steps uphill",
+            "w = w - rate * (p - y) @ X": "w steps by the sum",
+            "w = w - (p - y) @ X / len(y)": "Multiply it by the rate",
+            "w = w - rate * (p - y).mean()": "in one step on five points",
+        },
+        "b = b - rate * (p - y).mean()": {"b = b": "b does not change yet"},
+        "np.array([-1.0, 1.0]), 0.0": {"np.zeros(2), 0": PASSES},
+        "range(steps)": {"range(min(steps, 1))": "after ten steps"},
+    },
     "own-feature": {
         "return x1**2 + (4 * x2) ** 2": {
             "return (x1**2 + 16 * x2**2) ** 0.5": PASSES,
