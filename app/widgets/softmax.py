@@ -106,8 +106,6 @@ class Softmax(Widget):
             self.set(logits=logits, limits=self.limits)
             if self._logit_scale() != (middle, reach):
                 self.set(limits=[middle - reach, middle + reach])
-        elif event.phase == "tap" and self.draws("loss"):
-            self.set(true_class=row_at(event.y, len(self.logits)))
 
     def draw(self) -> View:
         names, truth = NAMES[: len(self.logits)], self.true_class
@@ -143,7 +141,7 @@ class Softmax(Widget):
             legend=[*self.drawn(loss=[TRUE_CLASS]), legend.Key("a logit's handle", "marker")],
             readouts=self.drawn(
                 exponentials=[Readout("Sum of exponentials", number(total))],
-                probabilities=[Readout("Sum of probabilities", said(fixed(p.sum(), 3)))],
+                probabilities=[Readout("Sum of p, before rounding", said(fixed(p.sum(), 3)))],
                 loss=[Readout(f"Loss, −log p({names[truth]})", said(number(loss)), "loss")],
             ),
             formulas=[
@@ -223,7 +221,7 @@ class Softmax(Widget):
             return "Every exponential is multiplied by one factor, which then cancels."
         if len(self.logits) == 2:
             return "With two classes only the gap matters, and softmax is its sigmoid."
-        return "Drag the end of a logit's bar. Tap a row to make it the true class."
+        return "Drag the end of a logit's bar, and watch every probability change."
 
 
 def _logit(value: float) -> str:
@@ -270,7 +268,3 @@ def bar_chart(
     scene.points(places, np.arange(rows), size=9)
     scene.line([(base, 0.45), (base, 0.55 - rows)], look.MUTED, width=1)
     return scene
-
-
-def row_at(height: float, rows: int) -> int:
-    return min(rows - 1, max(0, round(-height)))

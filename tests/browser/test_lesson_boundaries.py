@@ -80,7 +80,7 @@ def test_adding_1000_to_the_logits_leaves_the_probabilities_alone(figure):
     softmax.toggle("subtract_max")
     assert not softmax.results["overflow"]
     assert softmax.results["probabilities"] == pytest.approx(before)
-    softmax.tap((0.5, -2), plot=2)
+    softmax.choose("true_class", "fox")
     assert softmax.results["gradient"] == pytest.approx(np.subtract(before, [0, 0, 1, 0]))
 
 

@@ -277,13 +277,18 @@ class TestSoftmax:
 
     @pytest.mark.parametrize("temperature", [0.5, 1, 4])
     def test_the_gradient_is_the_slope_of_the_loss(self, temperature):
-        figure = Driver("softmax", temperature=temperature)
-        figure.pointer("tap", (0.5, -2), plot=2)
+        figure = Driver("softmax", temperature=temperature, true_class=2)
         start, z = figure.results, np.array(figure.widget.logits)
         assert start["loss"] == pytest.approx(-math.log(start["probabilities"][2]))
         losses = [figure.set(logits=(z + step).tolist())["loss"] for step in 1e-6 * np.eye(4)]
         slopes = (np.array(losses) - start["loss"]) / 1e-6
         assert slopes == pytest.approx(start["gradient"], abs=1e-4)
+
+    def test_a_tap_leaves_the_true_class_alone(self):
+        figure = saying("Be the training").figure()
+        for plot in range(len(figure.view.plots)):
+            figure.pointer("tap", (0.5, 0), plot=plot)
+        assert figure.widget.true_class == 2
 
     def test_the_lessons_target_loss_is_within_a_drag(self):
         figure = saying("Be the training").figure()

@@ -42,6 +42,19 @@ class TestBoundaries:
         odds = [step.figure().set(**step.phrase(x))["odds"] for x in ("40", "41", "42 mm")]
         assert np.divide(odds[1:], odds[:-1]) == pytest.approx(2, abs=0.05)
 
+    def test_no_step_shows_a_beginner_the_likelihood_of_all_the_birds(self):
+        view = saying("The average charge is the loss").figure().view
+        assert [readout.label for readout in view.readouts] == ["Loss"]
+
+    def test_far_males_move_the_straight_line_and_not_the_sigmoid(self):
+        step = saying("That gets every bird right")
+        assert (step.figure().results["mistakes"], step.answered().results["mistakes"]) == (0, 3)
+        step = saying("the sigmoid stays where the sexes meet")
+        figure = step.figure()
+        near, far = (figure.set(**step.phrase(words)) for words in ("back", "out again"))
+        assert near == far
+        assert far["mistakes"] == 0
+
     def test_the_standardised_points_are_the_penguins(self):
         table = load_table("penguins")
         sex, X = np.asarray(table["sex"]), [table["bill_length_mm"], table["body_mass_g"]]
@@ -91,8 +104,30 @@ class TestBoundaries:
         start, first, *_ = figure.set(learning_rate=100)["losses"]
         assert first > start
 
+    def test_the_pulls_fade_with_good_weights(self):
+        step = saying("Here most pull hard")
+        figure = step.figure()
+
+        def share_that_pulls_hard():
+            scene = figure.view.plots[0]
+            (points,), w = scene.marks, figure.results["w"]
+            return np.mean((scene.box.from_unit(points.xy) @ w > 0) != points.fill)
+
+        assert share_that_pulls_hard() > 0.75
+        figure.set(**step.phrase("With good weights"))
+        assert share_that_pulls_hard() < 0.25
+
+    def test_the_goal_the_readout_and_the_message_agree_on_less_than_a_hundredth(self):
+        figure, seen = saying("less than 0.01 above the lowest loss").figure(), set()
+        for rate in np.linspace(1.5, 2.1, 61).tolist():
+            figure.set(learning_rate=rate)
+            seen.add(above := float(figure.view.readouts[2].value))
+            assert ("less than 0.01" in figure.view.message) == (above < 0.01)
+        assert {0.009, 0.01} <= seen
+
     def test_a_feature_out_of_scale(self):
-        step = saying("The old rate bounces from wall to wall")
+        step = saying("A rate of 1 bounces from wall to wall")
+        assert step.settings["learning_rate"] == 1
         figure = step.figure()
         assert figure.results["rises"] > 10
         crawling = figure.set(**step.phrase("safe rate"))
@@ -100,9 +135,78 @@ class TestBoundaries:
         assert crawling["excess_loss"] > 0.05
         assert figure.set(**step.phrase("Standardise again"))["excess_loss"] < 0.01
 
+
+class TestBending:
+    def test_a_line_on_the_ring(self):
+        results = saying("gets 39 of these 80 points wrong").figure().results
+        assert (results["errors"], results["n"]) == (39, 80)
+
+    def test_three_units_are_the_fewest_that_fence_in_the_centre(self):
+        figure = saying("Three lines can fence in the centre").figure()
+        clean = [units for units in (1, 2, 3, 8) if not figure.set(units=units)["mistakes"]]
+        assert clean == [3, 8]
+        (scene,) = figure.view.plots
+        radii = np.hypot(*scene.box.from_unit(scene.lines[-1].xy).T)
+        assert np.nanmax(radii) < 1.2 * np.nanmin(radii)
+
     def test_the_line_has_the_lowest_test_error_once_the_others_learn_the_noise(self):
-        errors = saying("The straight line. The other two").answered().results["test_errors"]
+        errors = (
+            saying("Logistic regression, with its straight line").answered().results["test_errors"]
+        )
         assert min(errors, key=errors.get) == "logistic"
+
+
+class TestSoftmax:
+    @staticmethod
+    def bars(figure):
+        return [float(label.text.replace("−", "-")) for label in figure.view.plots[-1].labels]
+
+    def test_the_probabilities_add_up_as_they_are_shown(self):
+        labels = saying("Then divide each by their total").figure().view.plots[2].labels
+        assert sum(float(label.text) for label in labels[1::2]) == pytest.approx(1)
+
+    def test_the_bars_tie_on_the_borders(self):
+        step = saying("the shadow lies 1.2 along it")
+        assert self.bars(step.figure())[0] == 2.4
+        step = saying("Colour every place by its highest bar")
+        figure = step.figure()
+        figure.set(**step.phrase("a border"))
+        cat, dog, fox = self.bars(figure)
+        assert cat == fox > dog
+        figure.set(**step.phrase("the borders meet"))
+        assert len(set(self.bars(figure))) == 1
+
+    def test_only_the_differences_between_the_arrows_count(self):
+        step = saying("no border stirs")
+        figure = step.figure()
+        results, bars, regions = figure.results, self.bars(figure), figure.view.plots[0].image
+        assert figure.set(**step.phrase("Move all three tips alike")) == results
+        shifts = np.subtract(self.bars(figure), bars)
+        assert shifts == pytest.approx([-2.46] * 3)
+        assert np.mean(figure.view.plots[0].image != regions) < 0.01
+        figure.set(**step.phrase("back"))
+        assert figure.widget.settings() == step.settings
+
+    def test_a_low_intercept_gives_the_point_to_the_fox(self):
+        step = saying("and the fox takes the point")
+        figure = step.figure()
+        assert figure.results["answer"] == "cat"
+        assert figure.set(**step.phrase("Lower it"))["answer"] == "fox"
+
+    def test_two_models_can_claim_a_point(self):
+        step = saying("The models never consult each other")
+        assert step.figure().set(**step.phrase("two models claim"))["claims"] == 2
+
+    def test_a_class_in_the_middle_claims_nothing_and_wins_its_contests(self):
+        rest, one = (saying(words).figure() for words in ("about a third", "wins both its"))
+        scene = rest.view.plots[0]
+        points = scene.marks[0]
+        middle = scene.box.from_unit(points.xy[points.fill == 0])
+        for x in [[-3, -3], [3, 3], [-3, 3], [3, -3]]:
+            rest.set(x=x)
+            assert self.bars(rest)[0] == pytest.approx(1 / 3, abs=0.06)
+        for x in middle[middle[:, 0].argsort()[[0, -1]]].tolist():
+            assert one.set(x=x)["answer"] == "A"
 
     def test_the_fox_and_the_owl_fall(self):
         step = saying("Both fall, since the total has grown")
