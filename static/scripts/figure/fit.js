@@ -47,21 +47,18 @@ export class Fitter {
     this.#folds.textContent = "";
     const { all, extras } = this.#parts();
     // Whoever wrote steps, or hid some parts, has already chosen what the point needs.
-    const hasSteps = root.matches(":host([staged]) *");
+    const hasSteps = this.#hasSteps;
     const isChosen = hasSteps || !!root.querySelector("style#hidden:not(:empty)");
     this.#onRequest = whole ? [] : [".tools", ...(isChosen ? [] : extras)];
     const foldable = all.filter(
       (part) => !this.#onRequest.includes(part) && this.#shown(part).length,
     );
-    const layouts = whole ? [] : this.#bestFirst(["beside", "below"], foldable);
-    // Words beside the plots leave them still from step to step. A title goes there only for room.
-    if (!whole && this.#captionHeight && (hasSteps || !layouts[0] || shortfall(layouts[0]) > 0)) {
-      layouts.unshift(...this.#bestFirst(["beside with-caption"], foldable));
-      layouts.sort((a, b) => shortfall(a) - shortfall(b));
-    }
+    // A step's words may name any of its controls, so its plots give way before anything is folded.
+    const unfolded = hasSteps && !whole ? this.#best([]) : undefined;
+    const best = whole ? undefined : (unfolded ?? this.#best(foldable));
     const isWide = root.offsetWidth > root.offsetHeight;
     const [rest, share] = isWide ? ["beside scrolling", 0.62] : ["below scrolling", 0.45];
-    this.#apply(layouts[0] ?? { rest, share, folded: [] });
+    this.#apply(best ?? { rest, share, folded: [] });
     this.#growPlots();
     this.#fitted = subject();
   }
@@ -70,10 +67,20 @@ export class Fitter {
     return this.#shown(".caption")[0]?.offsetHeight ?? 0;
   }
 
-  /** @param {string[]} places for the rest @param {string[]} foldable */
-  #bestFirst(places, foldable) {
-    const layouts = places.flatMap((rest) => this.#layOut(rest, foldable) ?? []);
-    return layouts.sort((a, b) => shortfall(a) - shortfall(b) || b.area - a.area);
+  get #hasSteps() {
+    return this.#root.matches(":host([staged]) *");
+  }
+
+  /** @param {string[]} foldable @returns {Layout | undefined} */
+  #best(foldable) {
+    const layouts = ["beside", "below"].flatMap((rest) => this.#layOut(rest, foldable) ?? []);
+    layouts.sort((a, b) => shortfall(a) - shortfall(b) || b.area - a.area);
+    // Words beside the plots leave them still from step to step. A title goes there only for room.
+    if (this.#captionHeight && (this.#hasSteps || !layouts[0] || shortfall(layouts[0]) > 0)) {
+      const beside = this.#layOut("beside with-caption", foldable);
+      if (beside && (!layouts[0] || shortfall(beside) <= shortfall(layouts[0]))) return beside;
+    }
+    return layouts[0];
   }
 
   /** Selectors of all the parts, with the least missed first, and of those that are extras. */
@@ -102,7 +109,8 @@ export class Fitter {
     /** @param {number} share */
     const areaAt = (share) => (this.#apply({ rest, share, folded: [] }), this.#growPlots());
     const wanted = Math.min(LEAST_SHARE, areaAt(most) * 0.98);
-    const least = lastThat((share) => areaAt(share) >= wanted, most, fewest);
+    const isRoomy = (/** @type {number} */ share) => areaAt(share) >= wanted;
+    const least = foldable.length ? lastThat(isRoomy, most, fewest) : fewest;
     /** @param {number} share @param {string[]} folded */
     const fits = (share, folded) => (
       this.#apply({ rest, share, folded }),
