@@ -1,13 +1,16 @@
-"""An exercise's hidden check, and the two helpers that it is written with."""
+"""An exercise's hidden check, and the helpers that it is written with."""
 
 import ast
-from contextlib import suppress
+import io
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from traceback import walk_tb
 from typing import Any
 
 import numpy as np
 
 from boundarylab.cell.errors import explain
+from boundarylab.plots.picture import Picture
+from boundarylab.plots.pyplot import show_open_figures
 
 FILENAME = "<check>"
 _NEARLY = "They differ in what is not shown"
@@ -45,6 +48,18 @@ def require(condition: object, message: str) -> None:
     """Fail with this message unless the condition holds."""
     if not condition:
         raise CheckFailed(message)
+
+
+def rerun(code: str, filename: str, variables: dict[str, Any]) -> dict[str, Any]:
+    """Run the learner's code again unseen, for a check that watches it. Gives its variables."""
+    viewer, Picture.viewer = Picture.viewer, lambda _: None
+    try:
+        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+            exec(compile(code, filename, "exec", optimize=0), variables)
+    finally:
+        show_open_figures()
+        Picture.viewer = viewer
+    return variables
 
 
 def failure_report(

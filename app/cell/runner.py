@@ -143,6 +143,9 @@ class Runner:
 
         learners = dict(self._variables)
         self._variables.update(expect=checks.expect, require=checks.require)
+        self._variables.setdefault(
+            "rerun", lambda: checks.rerun(self._code, self._filename, dict(learners))
+        )
         try:
             self._lend(execute)
         except BaseException as error:

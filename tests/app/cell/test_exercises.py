@@ -30,6 +30,18 @@ def test_a_shipped_starter_runs_and_fails_and_its_solution_passes(name):
         assert run(cell.solution, cell.check)[-1][0] == "passed"
 
 
+def test_a_check_can_run_the_code_again_unseen():
+    code = "import math, boundarylab\nn = math.isqrt(9)\nprint(n)\nboundarylab.plot_bars({'A': n})"
+    check = """real, seen = math.isqrt, []
+math.isqrt = lambda n: seen.append(n) or 1
+try:
+    again = rerun()
+finally:
+    math.isqrt = real
+expect("the calls, and each n", [*seen, n, again["n"]], [9, 3, 1])"""
+    assert run(code, check) == [*run(code), ("passed", "Your code passes the check.", 0)]
+
+
 @pytest.mark.parametrize(
     ("got", "wanted"),
     [
