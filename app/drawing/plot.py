@@ -119,13 +119,17 @@ def plot_axes(
     aspect: float | None = None,
     xticks: Mapping[float, object] | None = None,
     yticks: Mapping[float, object] | None = None,
+    axes: bool = True,
 ) -> Sketch:
     """An empty plot to draw on. `aspect` is its width over its height.
 
-    `xticks` and `yticks` name places on an axis, as in `{0: "low", 1: "high"}`.
+    `xticks` and `yticks` name places on an axis, as in `{0: "low", 1: "high"}`. With
+    `axes=False` the picture has their room too.
     """
     box = limited(Box.centred(1), xlim, ylim, aspect)
     scene = Scene(box, _axis(xlabel, xticks), _axis(ylabel, yticks), str(title))
+    if not axes:
+        scene.x = scene.y = None
     return show(scene, [], f"A plot of {ylabel} against {xlabel}.")
 
 

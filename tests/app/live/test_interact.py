@@ -192,6 +192,8 @@ def test_a_table_of_cells_has_named_ticks_its_own_tints_and_words_in_the_middle(
     scene = picture.scene
     assert (scene.x.ticks, scene.y.ticks) == ({0.5: "0.1", 1.5: "ten"}, {})
     assert (scene.fills[0].alpha, *scene.labels[0][4:]) == (0.6, "center", (0, 0))
+    bare = plot_axes((0, 2), (0, 1), axes=False).scene
+    assert bare.x is bare.y is None
     with pytest.raises(ValueError, match="side"):
         picture.text((0, 0), "a", side="up")
     with pytest.raises(TypeError, match="its place and its text"):
