@@ -24,8 +24,8 @@ from boundarylab.plots import legend
 from boundarylab.plots.legend import Key
 from boundarylab.plots.scene import Scene
 
-TEST_POINTS, MOST_VOTES = 500, 8
-VOTES = Key("strongest votes", "line", 0)
+TEST_POINTS, MOST_VOTES = 500, 40
+VOTES = Key("a vote, α × K: thicker is larger", "line", 0)
 SCORE = "*f*(*x*) = Σ *α*_[*i*] *y*_[*i*] *K*(*x*, *x*_[*i*]) + *b* = {} = {}: {}"
 EDITED = (
     "Edited points have no source to draw test points from, so there is no test error. "
@@ -123,10 +123,10 @@ class Kernel(EditablePoints):
             self._draw_votes(scene, machine, votes)
         self.draw_points(scene)
         margins.support_rings(scene, machine.support_vectors, len(sample.y))
-        nearest = machine.support_vectors[np.hypot(*(machine.support_vectors - point).T).argmin()]
+        loudest = machine.support_vectors[abs(votes).argmax()]
         if self.classify:
             self.new_point.draw(scene, int(score > 0))
-            for name, place in (("x", point), ("x′", nearest)):
+            for name, place in (("x", point), ("x′", loudest)):
                 scene.text(place, name, offset=(15, 13))
 
         training, tested = float(np.mean(machine.cases == "misclassified")), self._test_error(model)
@@ -163,7 +163,7 @@ class Kernel(EditablePoints):
             ],
             readouts=readouts,
             formulas=[
-                *self._kernel_formulas(machine, point, nearest, features),
+                *self._kernel_formulas(machine, point, loudest, features),
                 maths(SCORE, linear(sides, ("", ""), machine.b), number(score), verdict),
             ] * self.classify,
             message=message,
@@ -175,7 +175,7 @@ class Kernel(EditablePoints):
             ends = [self.new_point.place, machine.support_vectors[index]]
             share = float(strength[index])
             side = int(votes[index] > 0)
-            scene.line(ends, side, width=0.6 + 2.6 * share, alpha=share**0.5)
+            scene.line(ends, side, width=0.6 + 3.4 * share, alpha=share**0.4)
 
     def _test_error(self, model: SVC) -> float | None:
         """On fresh points from the data set's source, which edited points no longer have."""
@@ -187,7 +187,7 @@ class Kernel(EditablePoints):
     def _kernel_formulas(
         self, machine: BinarySVM, x: Floats, other: Floats, features: int | None
     ) -> list[str]:
-        """K for the new point and its nearest support vector, the short way and the long."""
+        """K for the new point and the support vector with the largest vote, in two ways."""
         squared, kernel = float(np.square(x - other).sum()), machine.kernel
         value, gamma = number(kernel(x[None], other[None])[0, 0]), short(self.gamma)
         if not isinstance(kernel, Polynomial):

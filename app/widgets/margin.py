@@ -168,6 +168,8 @@ class Margin(EditablePoints):
             )
         except NotSeparableError as overlap:
             margins.overlapping_hulls(scene, sample.X, sample.y, overlap.pair, overlap.point)
+            if self.labels and overlap.point is not None:
+                scene.text(overlap.point, "in both hulls", align="right", offset=(-16, 16))
             return self._view(scene, None, None, list(margins.HULL_KEYS), NO_MARGIN)
         best = model.machines_[0, 1]
         if self.reveal and self.stretch is not None:
@@ -249,9 +251,10 @@ class Margin(EditablePoints):
         predicted = None if score is None else int(score > 0)
         verdict = "–" if predicted is None else sample.class_names[predicted]
         share = 2 * rule.margin / best.margin_width if rule and best else None
+        half = float(f"{rule.margin:.3g}") if rule else 0  # so that the two agree as shown
         readouts = [
-            Readout("Margin M", number(rule.margin) if rule else "none", "margin"),
-            Readout("Band width 2M", number(2 * rule.margin) if rule else "none", "margin_width"),
+            Readout("Margin M", number(half) if rule else "none", "margin"),
+            Readout("Band width 2M", number(2 * half) if rule else "none", "margin_width"),
             Readout(
                 "Of the widest", "–" if share is None else percent(share, 0), "share_of_widest"
             ),

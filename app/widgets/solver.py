@@ -14,7 +14,7 @@ from boundarylab.figure.memo import Memo
 from boundarylab.figure.points import EditablePoints, dataset_choice
 from boundarylab.figure.sample import Sample
 from boundarylab.figure.settings import Rejected, cost_setting, omissions
-from boundarylab.figure.text import count, fixed, linear, maths, number, short
+from boundarylab.figure.text import count, fixed, linear, maths, short
 from boundarylab.figure.view import Readout, View, in_words
 from boundarylab.figure.widget import action
 from boundarylab.plots import legend, look
@@ -148,12 +148,12 @@ class Solver(EditablePoints):
         self._draw_guess(scene, sample, now)
         readouts = [
             Readout("Steps", str(taken)),
-            Readout("Objective", number(objective), "objective"),
+            Readout("Objective", fixed(objective, 3), "objective"),
         ]
         if self.draws("gap"):
             readouts += [
-                Readout("Lower bound", number(bound), "dual_objective"),
-                Readout("Gap", fixed(gap, 3), "gap"),
+                Readout("Lower bound", fixed(bound, 3), "dual_objective"),
+                Readout("Gap", fixed(max(0, round(objective, 3) - round(bound, 3)), 3), "gap"),
             ]
         keys += [legend.BOUNDARY, legend.MARGIN, legend.SUPPORT_VECTOR._replace(label="α > 0")]
         message, terms = _message(now, taken), [maths("*x*₁"), maths("*x*₂")]

@@ -313,17 +313,26 @@ class TestMargins:
     def test_the_two_curves(self):
         results = saying("The cross-validation error falls, and then rises again").figure().results
         training, held_out = results["train_curve"], results["cv_curve"]
-        assert training[-1] == min(training)
+        assert training[-1] == 0
         assert min(held_out[0], held_out[-1]) > min(held_out) + 0.03
 
-    def test_the_rule_does_about_as_well_as_the_lowest_point(self):
-        step = saying("Here the lowest point is at 100, and the rule takes 30")
+    def test_the_lowest_point_flatters_and_the_rule_does_about_as_well(self):
+        step = saying("the lowest point is at 10, and the rule takes 3")
         figure = step.figure()
-        assert (figure.results["best_C"], figure.results["rule_C"]) == (100, 30)
+        assert (figure.results["best_C"], figure.results["rule_C"]) == (10, 3)
         figure.press("open_test_set")
-        rule, best, largest = (figure.set(C=C)["test_error"] for C in (30, 100, 1e5))
+        rule, largest, best = (figure.set(C=C)["test_error"] for C in (3, 1e5, 10))
         assert max(rule, best) < largest
         assert rule < best + 0.02
+        shown = {each.label: each.value for each in figure.view.readouts}
+        said = f"promised {shown['Cross-validation']}, and the test set says {shown['Test error']}"
+        assert said in step.words
+        flattery = []
+        for seed in range(10):
+            at = figure.set(seed=seed)["best_C"]
+            results = figure.set(C=at, opened_at=at)
+            flattery.append(results["test_error"] - results["cv_error"])
+        assert np.mean(flattery) > 0
 
     def test_a_straight_band_on_the_ring(self):
         results = saying("nearly every point is a support vector").figure().results

@@ -12,6 +12,10 @@ PASSES = None
 FOLDS = "cross_val_score(model, X, y, cv=5).mean()"
 SHUFFLED = "__import__('boundarylab').KFold(5, shuffle=True, random_state={})"
 FIFTHS = "[(np.flatnonzero(np.arange(80) % 5 != k), np.arange(k, 80, 5)) for k in range(5)]"
+ONE_SPLIT = (
+    "(lambda a, b, c, d: model.fit(a, c).score(b, d))"
+    "(*__import__('boundarylab').train_test_split(X, y, test_size={}, random_state=0))"
+)
 SCALED = "(test - mean) / spread"
 # For each exercise: a part of its solution, what is typed in its place, and what is then said.
 ANSWERS = {
@@ -83,12 +87,30 @@ ANSWERS = {
     "choose-c": {
         FOLDS: {
             **{FOLDS.replace("5", SHUFFLED.format(seed)): PASSES for seed in range(8)},
+            FOLDS.replace("5", SHUFFLED.format(None)): PASSES,
             FOLDS.replace("5", FIFTHS): PASSES,
             f"1 - {FOLDS}": "look like accuracies",
-            FOLDS.replace(".mean()", "[0]"): "a single fold",
+            FOLDS.replace("5", "__import__('boundarylab').KFold(5)"): PASSES,
+            FOLDS.replace(".mean()", "[0]"): "not the mean",
+            FOLDS.replace(".mean()", ".max()"): "not the mean",
+            FOLDS.replace("5", "2"): "fitted 2 times, to 40 of the 80",
+            FOLDS.replace("5", SHUFFLED.format(0).replace("5", "2")): "fitted 2 times",
+            FOLDS.replace("5", "10"): "fitted 10 times, to 72 of the 80",
+            **{ONE_SPLIT.format(size): "fitted once" for size in (0.2, 0.25, 0.5)},
+            f"np.mean([{ONE_SPLIT.format(0.2)} for _ in range(5)])": "held out exactly once",
             FOLDS.replace(".mean()", ""): r"put `\.mean\(\)` after it",
         },
         "np.argmin(errors)": {"np.argmax(errors)": "does not have the lowest"},
+    },
+    "pointed-kernel": {
+        "np.exp(-distances)": {
+            "np.e ** -np.linalg.norm(gaps, axis=-1)": PASSES,
+            "1 / np.exp(np.hypot(gaps[..., 0], gaps[..., 1]))": PASSES,
+            "np.exp(-distances**2)": "That is the RBF kernel",
+            "np.exp(distances)": "should fade",
+            "np.exp(-abs(gaps).sum(axis=2))": "Wanted",
+            "np.exp(-np.linalg.norm(gaps))": "one value for each",
+        }
     },
     "baseline": {
         "max(share, 1 - share)": {
