@@ -107,6 +107,8 @@ def _missing(module: str) -> str:
     package, _, part = module.partition(".")
     if package == "boundarylab":
         return _lacking(part)
+    if package == "ipywidgets":
+        return "For sliders in a cell, write `from boundarylab import interact`."
     if package in sys.stdlib_module_names:
         return "Python in a browser lacks the modules that need an operating system."
     if package not in LIBRARIES:

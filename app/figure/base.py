@@ -65,7 +65,7 @@ class Figure(param.Parameterized):
         self.notice = ""  # what the reader should hear of the last change; the page says it once
         self.hidden = self.checked_hide(hide)
         self.parts: list[Part] = []
-        self.on_set: Callable[[], None] = lambda: None  # how its page hears of a change
+        self.on_set: Callable[[], object] = lambda: None  # how its page hears of a change
         self._in_set = False
         self.prepare()
         self.start(**settings)

@@ -72,7 +72,7 @@ class Recording(io.TextIOBase):
         ]
         if plt := sys.modules.get("matplotlib.pyplot"):  # whatever its backend
             lent.append((plt, "show", lambda *_, **__: pyplot.show_open_figures()))
-        with redirect_stdout(self), redirect_stderr(self), ExitStack() as after:  # type: ignore[type-var]
+        with redirect_stdout(self), redirect_stderr(self), ExitStack() as after:
             for owner, name, value in lent:
                 after.callback(setattr, owner, name, getattr(owner, name))
                 setattr(owner, name, value)

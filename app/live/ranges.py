@@ -84,7 +84,7 @@ def _slider(name: str, written: tuple[Any, ...], own: Any) -> Range:
         size = step[0] if step else 1 if kind is int else _step(low, high, low)
         start = float(f"{low + (high - low) / 2 // size * size:.12g}")
     size = step[0] if step else 1 if kind is int else _step(low, high, start)
-    return Range("log" if is_log else "slider", *map(kind, (start, low, high, size)))
+    return Range("log" if is_log else "slider", kind(start), kind(low), kind(high), kind(size))
 
 
 def _step(low: float, high: float, start: float) -> float:

@@ -166,5 +166,9 @@ def _control(name: str, own: Range) -> Control:
         decades = math.log10(own.high / own.low)
         # A hair less, or round-off could put the last stop beyond the end.
         return Slider(name, log=True, decades=decades / math.ceil(decades * 20 - 1e-6) - 1e-11)
-    kinds = {"toggle": Toggle, "menu": Select, "slider": Slider}
+    kinds: dict[str, Callable[[str], Control]] = {
+        "toggle": Toggle,
+        "menu": Select,
+        "slider": Slider,
+    }
     return kinds[own.kind](name)

@@ -38,7 +38,9 @@ export class LiveFigure {
    * @param {Cell} cell
    */
   constructor(python, key, first, cell) {
-    [this.#python, this.#key, this.#cell] = [python, key, cell];
+    this.#python = python;
+    this.#key = key;
+    this.#cell = cell;
     const state = this.#trusted(first, []);
     const drawn = parse(state.markup).querySelectorAll(".plot, .legend, .wide");
     /** As it began, for the reader's file. */

@@ -51,6 +51,7 @@ def in_an_empty_folder(monkeypatch, tmp_path):
         ("a = [[1]]\na[:, 0]", "np.array"),
         ("from boundarylab import SVC\nSVC.fit([[1]], [1])", "its own brackets"),
         ("model.predict", "starts with no variables"),
+        ("from ipywidgets import interact", "from boundarylab import interact"),
     ],
 )
 def test_a_slip_gets_a_sentence(code, words):

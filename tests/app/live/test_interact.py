@@ -1,5 +1,6 @@
 """`interact`, its controls, and what it can draw with."""
 
+import json
 import random
 import re
 
@@ -9,6 +10,8 @@ import panel as pn
 import pytest
 
 from boundarylab import Handle, Log, interact, plot_axes, plot_bars, plot_curves
+from boundarylab.cell.runner import Runner
+from boundarylab.cell.workspace import Workspace
 from boundarylab.figure.page.player import Player, to_json
 from boundarylab.figure.settings import Rejected
 
@@ -208,3 +211,28 @@ def test_what_is_drawn_lies_where_it_was_asked_for():
     scene = plot_axes((-2, 2), (-2, 2)).contour(lambda X: (X**2).sum(axis=1), 1).scene
     ring = scene.box.from_unit(scene.lines[-1].xy)
     np.testing.assert_allclose(np.hypot(*ring[np.isfinite(ring[:, 0])].T), 1, atol=1e-3)
+
+
+def test_a_cells_figure_keeps_the_names_and_the_module_that_its_run_left(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend("")  # as in Pyodide
+    sent = []
+    runner = Runner(lambda *piece: sent.append(piece))
+    for name in "ab":
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "mine.py").write_text(f"WORD = '{name}'")
+        workspace = Workspace(str(tmp_path / name))
+        code = f"""from boundarylab import interact
+own = "{name}"
+@interact(k=(0, 3))
+def show(k):
+    import mine
+    return {{"said": own + mine.WORD * k}}
+"""
+        runner.run(code, workspace=workspace)
+        workspace.close()
+    keys = [key for kind, _, key in sent if kind == "figure"]
+    inputs = json.dumps({"batch": 1, "inputs": [{"kind": "set", "settings": {"k": 2}}]})
+    said = [json.loads(runner.play(key, inputs))["results"]["said"] for key in keys]
+    assert said == ["aaa", "bbb"]
+    runner.drop(keys[0])
+    assert [runner.is_using(str(tmp_path / name)) for name in "ab"] == [False, True]
