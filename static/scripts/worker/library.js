@@ -34,7 +34,8 @@ export class Library {
 
   /** @param {typeof import("fflate").unzipSync} unzip @param {Options} [options] */
   constructor(unzip, options = {}) {
-    [this.#unzip, this.#options] = [unzip, options];
+    this.#unzip = unzip;
+    this.#options = options;
   }
 
   /** Add an archive to a Python that is running, or soon will. @param {string} name @param {Bytes} bytes */

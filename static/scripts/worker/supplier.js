@@ -23,7 +23,8 @@ export class Supplier {
    * @param {string[]} given those that it gets anyway
    */
   constructor(take, given) {
-    [this.#take, this.#given] = [take, new Set(given)];
+    this.#take = take;
+    this.#given = new Set(given);
   }
 
   /**
