@@ -7,7 +7,7 @@ const LEAST_SHARE = 0.34;
  * The plots' part of the width if the rest is beside them, or of the height if it is below.
  * @type {Record<string, number[]>}
  */
-const SHARES = { beside: [0.48, 0.7], below: [0.45, 0.86], "beside with-caption": [0.5, 0.66] };
+const SHARES = { beside: [0.48, 0.74], below: [0.45, 0.86], "beside with-caption": [0.5, 0.66] };
 /** A figure's first controls are those that it is about, unless they only change its data. */
 const MAIN_CONTROLS = 3;
 const INCIDENTAL = `.note, .file, .group, [data-control=open_code],
