@@ -51,6 +51,7 @@ COSTS = (0.01, 1000)
 REACHES = (3.5, 11.0)  # the least and the most of the scores' axis, on either side of 0
 ASPECT = 1.6
 KNOB_HEIGHT, KNOB_REACH = 0.1, 0.06  # of the boundary's knob, as fractions of the plot
+STEEP = 3  # the slope of a boundary, on the plot, whose knob can slide along the foot
 CELLS = {  # each one's column, row and name
     "found": (1, 1, "found"),
     "misses": (0, 1, "missed"),
@@ -111,7 +112,7 @@ class Cases:
 
     @property
     def names(self) -> list[str]:
-        return told_apart(self.sample.class_names, 12)
+        return told_apart(self.sample.class_names, 14)
 
     @property
     def reach(self) -> float:
@@ -293,7 +294,7 @@ class Decision(WithRows):
             ],
             auc=[Readout("AUC", fixed(auc), "auc")],
             cost=[
-                Readout(f"Cost, {working}", f"{total:,.2f}".rstrip("0").rstrip(".")),
+                Readout(f"Cost: {working} =", f"{total:,.2f}".rstrip("0").rstrip(".")),
                 Readout(
                     f"Per {PATIENTS:,} cases", f"{PATIENTS * total / sum(counts):,.0f}", "cost"
                 ),
@@ -315,8 +316,8 @@ class Decision(WithRows):
 def _message(counts: Counts, data: Cases) -> str:
     if counts.recall < 0.5 < counts.accuracy:
         return (
-            f"It is right {percent(counts.accuracy, 0)} of the time, yet misses most cases that "
-            f"are {data.sample.class_names[1]}."
+            f"It is right {percent(counts.accuracy, 0)} of the time, yet misses most cases of "
+            f"“{data.sample.class_names[1]}”."
         )
     if counts.accuracy < counts.baseline:
         return (
@@ -329,12 +330,11 @@ def _message(counts: Counts, data: Cases) -> str:
 
 def _points_scene(data: Cases, title: str, cut: float | None) -> Scene:
     """With the boundary at which the fit's own score is `cut`, if there is one."""
-    remembered, along = _points(data, title)
+    remembered, ends = _points(data, title)
     scene, (w, b, _) = remembered.copy(), data.fit
     if cut is not None and w.any():
         scene.line(scene.level_line(w, b, cut))
         regions.tint_sides(scene, w, b - cut)
-        ends = scene.box.from_unit(np.roll([(0, KNOB_HEIGHT), (1, KNOB_HEIGHT)], along, axis=1))
         first, last = ends @ w + b
         share = min(1, max(0, (cut - first) / (last - first)))
         scene.knobs("boundary", ends[0] + share * (ends[1] - ends[0]), "Boundary")
@@ -342,23 +342,25 @@ def _points_scene(data: Cases, title: str, cut: float | None) -> Scene:
 
 
 @lru_cache(maxsize=4)
-def _points(data: Cases, title: str) -> tuple[Scene, int]:
-    """And the axis along which the boundary's knob slides: that which changes the score most."""
+def _points(data: Cases, title: str) -> tuple[Scene, Floats]:
+    """And the ends of the knob's track: the plot's foot, or a diagonal that the boundary cuts."""
     sample, drawn = data.sample, rows_to_draw(len(data.scores))
     box = Box.around(sample.X, equal=False, pad=0.05, aspect=ASPECT)
     title += f" ({len(drawn):,} of {len(sample.y):,})" * (len(drawn) < len(sample.y))
-    scene, pull = sample.scene(box, title), data.fit.w * (box.width, box.height)
-    X, y, along = sample.X[drawn], sample.y[drawn], int(abs(pull).argmax())
+    scene, (across, up) = sample.scene(box, title), data.fit.w * (box.width, box.height)
+    is_steep = abs(across) > STEEP * abs(up)
+    left, right = (KNOB_HEIGHT,) * 2 if is_steep else (0, 1) if across * up > 0 else (1, 0)
+    X, y = sample.X[drawn], sample.y[drawn]
     # In front, the points need no repainting when the tints move. The knob must cover its few.
-    by_knob = box.to_unit(X)[:, 1 - along] < KNOB_HEIGHT + KNOB_REACH
+    u, v = box.to_unit(X).T
+    by_knob = abs(v - left - u * (right - left)) < KNOB_REACH * (1 if is_steep else 2)
     for layer, rows in ((scene, by_knob), (scene.in_front(), ~by_knob)):
         layer.points(X[rows], y[rows], size=min(6.5, point_size(len(y))), alpha=0.8)
     for k, name in enumerate(data.names):  # each on its own side
-        is_right = bool(k) == (pull[0] >= 0)
-        is_high = along == 0 or bool(k) == (pull[1] > 0)
+        is_right, is_high = bool(k) == (across >= 0), is_steep or bool(k) == (up > 0)
         at = box.from_unit((0.98 if is_right else 0.02, 0.93 if is_high else 0.07))
         scene.text(at, name, k, align="right" if is_right else "left")
-    return scene, along
+    return scene, box.from_unit([(0, left), (1, right)])
 
 
 def _histograms_scene(data: Cases, shift: float, cut: float) -> Scene:
@@ -375,25 +377,26 @@ def _histograms(data: Cases, shift: float) -> Scene:
     scene = roc_curves.histograms(above, below, span, title="Their probabilities", aspect=ASPECT)
     marked = (0.001, 0.05, 0.5, 0.95, 0.999) if data.reach > 7 else (0.05, 0.2, 0.5, 0.8, 0.95)
     ticks = {log_odds(p): f"{p:g}" for p in marked}
-    scene.x, scene.y = Axis(f"probability of {names[1]}", ticks), Axis("", {})
+    scene.x, scene.y = Axis(f"probability of {data.sample.class_names[1]}", ticks), Axis("", {})
     scene.text(scene.box.from_unit((1, 0)), names[0], 0, align="right", offset=(-6, 12))
     scene.text(scene.box.from_unit((0, 1)), names[1], 1, align="left", offset=(6, -11))
     return scene
 
 
 def _matrix_scene(counts: Counts, names: list[str]) -> Scene:
-    """The rows are named inside it, where a phone too has room."""
-    box, size = Box(-1.4, 1.5, -0.5, 1.5, aspect=1.3), sum(counts)
-    scene = Scene(box, Axis("called", dict(enumerate(names))), None, f"Of {size:,} cases")
+    """The rows and columns are named inside it, where a phone too has room."""
+    box, size = Box(-1.5, 1.5, -0.5, 2.25, aspect=1.3), sum(counts)
+    scene = Scene(box, None, None, f"Of {size:,} cases")
     square = 0.485 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
     for cell, (called, truly, name) in CELLS.items():
         amount, middle = getattr(counts, cell), np.array([called, 1 - truly])
         scene.fill(middle + square, truly, 0.05 + 0.45 * (amount / size) ** 0.5)
         scene.text(middle, f"{amount:,}", offset=(0, 8))
         scene.text(middle, name, offset=(0, -8))
-    for truly, name in enumerate(names):
-        scene.text((-0.95, 1 - truly), "truly", look.MUTED, offset=(0, 8))
-        scene.text((-0.95, 1 - truly), name, truly, offset=(0, -8))
+    for k, name in enumerate(names):
+        for place, word in (((-1, 1 - k), "truly"), ((k, 1.87), "called")):
+            scene.text(place, word, look.MUTED, offset=(0, 8))
+            scene.text(place, name, k, offset=(0, -8))
     return scene
 
 

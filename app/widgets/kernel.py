@@ -139,7 +139,7 @@ class Kernel(EditablePoints):
         ]
         message = margins.NO_BOUNDARY if machine.flat else STORIES[self.kernel]
         if tested is None and not machine.flat:
-            message = EDITED
+            message = EDITED if self.feature_names is None else "These points have no test set."
         sides = votes[machine.coefficients > 0].sum(), votes[machine.coefficients < 0].sum()
         verdict = sample.class_names[score > 0]
         return View(

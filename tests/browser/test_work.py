@@ -45,7 +45,7 @@ def test_an_answer_comes_before_the_fold_and_is_there_after_a_reload(page, site)
         question(page, "rare-disease").locator(".fold"),
         page.locator("summary .progress"),
     )
-    expect(progress).to_have_text("0 of 11 done")
+    expect(progress).to_have_text("0 of 14 done")
     question(page, "rare-disease").get_by_role("button", name="Check").click()
     expect(question(page, "rare-disease")).to_contain_text("Choose an answer first")
     expect(fold).to_be_hidden()
@@ -65,25 +65,25 @@ def test_an_answer_comes_before_the_fold_and_is_there_after_a_reload(page, site)
     expect(question(other, "costly-miss").get_by_role("textbox")).to_have_value("0.25")
     expect(question(other, "lower-threshold").get_by_role("textbox")).to_have_value("Half a sent")
     expect(question(other, "lower-threshold").locator(".fold")).to_be_hidden()
-    expect(progress).to_have_text("3 of 11 done")
+    expect(progress).to_have_text("3 of 14 done")
     summary = page.context.new_page()
     summary.goto(site + "work.html")
     expect(summary.locator("#held li", has_text="Half a sent")).to_contain_text("A draft")
     answer(other, "lower-threshold", "Recall rises.")
-    expect(progress).to_have_text("4 of 11 done")
+    expect(progress).to_have_text("4 of 14 done")
 
 
 def test_a_lesson_is_started_by_a_draft_and_not_by_a_visit(page, site):
     page.add_init_script("StorageManager.prototype.persist = async () => (window.asked = true)")
     page.goto(site + LESSON)
-    expect(page.locator("summary .progress")).to_have_text("0 of 11 done")
+    expect(page.locator("summary .progress")).to_have_text("0 of 14 done")
     summary = page.context.new_page()
     summary.goto(site + "work.html")
     row = summary.locator('#lessons > [data-page*="decisions"]')
     expect(row).to_contain_text("Not started")
     assert page.evaluate("window.asked") is None
     question(page, "lower-threshold").get_by_role("textbox").fill("Half a sent")
-    expect(row).to_contain_text("0 of 11 done")
+    expect(row).to_contain_text("0 of 14 done")
     assert page.evaluate("window.asked")
 
 
@@ -284,7 +284,7 @@ def test_what_the_second_release_stored_is_all_there(page, host, site):
     old = sample("be7f8a1/browser.json")
     leave_behind(page, host, old["localStorage"], old["databases"])
     page.goto(site + LESSON)
-    expect(page.locator("summary .progress")).to_have_text("4 of 11 done")
+    expect(page.locator("summary .progress")).to_have_text("4 of 14 done")
     expect(question(page, "rare-disease").get_by_label("Yes")).to_be_checked()
     expect(question(page, "costly-miss")).to_contain_text("Correct")
     expect(question(page, "lower-threshold").get_by_role("textbox")).to_have_value("Half a sent")

@@ -18,7 +18,7 @@ LONGEST_TERM = 28
 _ROUNDING_ERROR = 1e-12
 _LARGEST_EXPONENT = 700  # e to a higher power overflows
 BAR_NOTE = "A bar is the coefficient times its term's standard deviation, so bars compare."
-ODDS_NOTE = "An odds ratio multiplies the odds when its term rises by 1."
+ODDS_NOTE = "An odds ratio multiplies the odds when its term rises by {}."
 NO_ERRORS_NOTE = (
     "Standard errors need the penalty off, no class weights, classes that overlap, "
     "and no term that is a sum of others."
@@ -81,8 +81,11 @@ def tables(fit: Fit, pair: list[int], positive: int, tag: str) -> list[str]:
         columns["std. error"] = [text.number(size) for size in sizes]
         columns["z"] = [text.fixed(value / size) for value, size in zip(values, sizes, strict=True)]
     if fit.model.gives_probabilities and len(scores) == 1:
-        columns["odds ratio"] = [*map(_odds_ratio, values[:-1]), ""]
-        notes += [ODDS_NOTE] + [NO_ERRORS_NOTE] * (not errors and "penalty" in fit.spec)
+        per_spread = fit.spec["standardize"]  # Then 1 may be far more than a term ever varies.
+        rises = weights * fit.term_spreads if per_spread else weights
+        columns["odds ratio" + " per s.d." * per_spread] = [*map(_odds_ratio, rises.tolist()), ""]
+        notes.append(ODDS_NOTE.format("one standard deviation (s.d.)" if per_spread else 1))
+        notes += [NO_ERRORS_NOTE] * (not errors and "penalty" in fit.spec)
     elif len(scores) > 1:
         notes.append("For another class's logit, choose it as the positive class, under Results.")
     is_open = fit.data.source.n_inputs > 2 or len(equation.terms) > MOST_TERMS_IN_A_FORMULA

@@ -7,6 +7,7 @@ import pytest
 
 from boundarylab import load_table
 from boundarylab.figure.page.player import final_view
+from support.drive import Driver
 from support.lessons import LESSONS, body, saying, steps_in
 
 SEEDS = range(20)
@@ -353,6 +354,67 @@ class TestMargins:
         assert len(orders) > 1
 
 
+def share(text):
+    return float(text.removesuffix("%")) / 100
+
+
+class TestClouds:
+    def test_the_males_share_of_the_two_heights(self):
+        step = saying("there are 8.94 males to every 2.02 females")
+        figure = step.figure()
+        figure.set(**step.phrase("41 mm"))
+        assert [value for _, value, _ in figure.view.readouts[1:4]] == ["2.02", "8.94", "0.82"]
+        assert f"= {8.94 / (2.02 + 8.94):.2f}" in step.words
+
+    def test_the_bells_give_logistic_regressions_sigmoid(self):
+        step = saying("Its midpoint is 38.8 mm and its weight 0.68, just as you found")
+        figure, fitted = step.figure(), Driver("sigmoid")
+        fitted.press("fit")
+        assert round(figure.results["boundary"], 1) == round(fitted.widget.midpoint, 1) == 38.8
+        for prior in (0.5, 0.2):
+            heights = [figure.set(bird=[x, 0], prior=prior) for x in (33, 34, 44, 45)]
+            log_odds = np.log([each["males"] / each["females"] for each in heights])
+            assert np.diff(log_odds)[::2].round(2).tolist() == [0.68, 0.68]
+
+    def test_no_line_beats_the_crossing(self):
+        figure = saying("What remains is the overlap of the bells").figure()
+        least = share(figure.results["error"])
+        for cut in (34, 37.5, 40, 44):
+            *parts, error = map(share, figure.set(line=[cut, 0]).values())
+            assert least < error == pytest.approx(sum(parts))
+        figure = saying("a gap of about 7.2 mm").figure()
+        assert [share(figure.set(gap=gap)["error"]) < 0.05 for gap in (7.1, 7.2)] == [False, True]
+
+    def test_which_model_suits_which_clouds(self):
+        def errors(words, **settings):
+            figure, models = saying(words).figure(), ("LDA", "QDA", "naive Bayes")
+            return [share(figure.set(model=m, **settings)["test_error"]) for m in models]
+
+        lda, _, naive = errors("it makes far more mistakes than LDA")
+        assert naive > 3 * lda
+        lda, qda, naive = errors("Now the classes lean opposite ways")
+        assert qda < 0.15 < min(lda, naive)
+        lda, qda, _ = errors("there are only ten points")
+        assert qda > 2 * lda
+        lda, qda, _ = errors("With 200 points, it hardly matters", points=200)
+        assert qda == pytest.approx(lda, abs=0.01)
+
+    def test_a_far_point_moves_only_ldas_line(self):
+        step = saying("Only LDA’s. Every point shapes its cloud")
+        before, after = step.figure(), step.answered()
+        assert before.results["degrees_apart"] <= 5
+        dashed = [next(k.xy for k in f.view.plots[0].lines if k.dash) for f in (before, after)]
+        assert dashed[0] == pytest.approx(dashed[1], abs=0.01)
+
+
+def cells(figure):
+    """The decision figure's matrix, as it is written."""
+    texts = [label.text for label in figure.view.plots[figure.view.roles.index("matrix")].labels]
+    return {
+        name: int(n.replace(",", "")) for n, name in zip(texts[:8:2], texts[1:8:2], strict=True)
+    }
+
+
 class TestDecisions:
     def test_accuracy_and_baseline(self):
         step = saying("is 88%. Always saying “benign” would get 63%")
@@ -369,13 +431,49 @@ class TestDecisions:
     def test_the_auc(self):
         assert round(saying("this model gets 0.95").figure().results["auc"], 2) == 0.95
 
-    def test_a_rare_class(self):
-        step = saying("The accuracy rises to 99%, while half of the cancers are missed")
-        figure = step.figure()
-        assert f"{figure.results['accuracy']:.0%}" == "99%"
-        assert figure.results["recall"] == pytest.approx(0.5, abs=0.03)
+    def test_the_counts_behind_recall_and_precision(self):
+        figure = saying(
+            "126 ÷ 159. Precision is found ÷ (found + false alarms), or 126 ÷ 143"
+        ).figure()
+        assert cells(figure) == {"found": 126, "missed": 33, "false alarm": 17, "cleared": 250}
+
+    def test_the_same_rule_loses_precision_as_the_class_grows_rare(self):
+        step = saying(
+            "Recall stays at 79%. But false alarms multiply, and precision sinks from 88% to 20%"
+        )
+        figure, seen = step.figure(), []
+        for phrase in ("37%", "2%"):
+            results = figure.set(**step.phrase(phrase))
+            seen += [f"{results['recall']:.0%}", f"{results['precision']:.0%}"]
+            seen += [cells(figure)["found"], cells(figure)["false alarm"]]
+        assert seen == ["79%", "88%", 126, 17, "79%", "20%", 126, 496]
+        assert "about 29 times, so 17 false alarms become 496" in step.words
         own = final_view(type(figure.widget)()).results["prevalence"]
         assert step.phrase("37%")["prevalence"] == round(own, 3)
+
+    def test_accuracy_misleads(self):
+        step = saying("is 93% accurate. Calling everything benign finds none, and is 98% accurate")
+        both = [
+            step.figure().set(**step.phrase(p)) for p in ("Our rule", "Calling everything benign")
+        ]
+        assert [f"{results['accuracy']:.0%}" for results in both] == ["93%", "98%"]
+        assert both[1]["recall"] == 0
+
+    @pytest.mark.parametrize("prevalence", [None, 0.005, 0.02, 0.7])
+    def test_the_readouts_follow_from_the_counts_beside_them(self, prevalence):
+        figure = Driver("decision", prevalence=prevalence, miss_cost=9)
+        for threshold in (0.02, 0.1, 0.5, 0.9):
+            results = figure.set(threshold=threshold)
+            found, missed, alarms, cleared = cells(figure).values()
+            cost, size = 9 * missed + alarms, found + missed + alarms + cleared
+            assert {
+                "Accuracy": f"{(found + cleared) / size:.1%}",
+                "Recall": f"{found / (found + missed):.1%}",
+                "Precision": f"{found / (found + alarms):.1%}",
+                f"Cost: {missed:,} × 9 + {alarms:,} × 1 =": f"{cost:,}",
+                "Per 1,000 cases": f"{1000 * cost / size:,.0f}",
+            }.items() <= {label: value for label, value, _ in figure.view.readouts}.items()
+            assert results["precision"] == pytest.approx(found / (found + alarms), abs=0.005)
 
     def test_fewer_than_one_alarm_in_ten_is_real(self):
         assert saying("Fewer than one in ten").answered().results["precision"] < 0.1
@@ -397,3 +495,18 @@ class TestDecisions:
         assert 9 * before["confusion"][1][0] > 0.9 * before["cost"]
         assert after["cost"] == pytest.approx(before["cost"] / 2, rel=0.1)
         assert after["implied_threshold"] == 0.1
+        start = saying("the 33 misses and 17 false alarms cost 314. That is 737 per 1,000").figure()
+        shown = [each[:2] for each in start.view.readouts]
+        assert shown == [("Cost: 33 × 9 + 17 × 1 =", "314"), ("Per 1,000 cases", "737")]
+
+    def test_a_model_that_is_too_sure_has_the_same_auc_and_a_higher_cost(self):
+        step = saying("Where it says 15%, about 40% are positive")
+        figure = step.figure()
+        (scene,), sure = figure.view.plots, figure.results
+        assert scene.box.from_unit(scene.marks[0].xy)[1] == pytest.approx((0.15, 0.4), abs=0.02)
+        honest = figure.set(**step.phrase("before"))
+        mended = saying("A quarter undoes the fourfold counting").answered().results
+        assert sure["AUC"] == honest["AUC"] == mended["AUC"]
+        assert share(honest["gap"]) < 0.02 < 0.1 < share(sure["gap"])
+        cost = "cost per 1,000"
+        assert sure[cost] / 1.5 > honest[cost] == pytest.approx(mended[cost], rel=0.03)

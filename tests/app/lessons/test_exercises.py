@@ -52,6 +52,14 @@ ANSWERS = {
             "np.exp(z / z.max())": "Wanted",
         }
     },
+    "write-naive-bayes": {
+        "prior * first * second": {
+            "np.exp(np.log(first) + np.log(second)) * prior": PASSES,
+            "prior * first": "Use X",
+            "first * second": "with a prior of 0.25",
+            "prior * (first + second)": "Wanted",
+        }
+    },
     "measured-slope": {
         "(f(z + nudge) - f(z - nudge)) / (2 * h)": {
             "(f(z + nudge) - f(z)) / h": PASSES,

@@ -221,6 +221,10 @@ def test_the_table_is_of_the_positive_class_with_errors_from_the_information():
     weight = -LogisticRegression(C=np.inf, solver="newton-cholesky").fit(X[:, 3:5], SEX).coef_[0, 0]
     row = shown_table(driver.state["markup"], "log-odds of female")["bill_depth_mm"]
     assert row["coefficient"] == f"−{-weight:.2f}"
+    per_spread = np.exp(weight * DEPTH.std())
+    assert float(row["odds ratio per s.d."]) == pytest.approx(per_spread, rel=1e-3)
+    driver.set(standardize=False)
+    row = shown_table(driver.state["markup"], "log-odds of female")["bill_depth_mm"]
     assert float(row["odds ratio"]) == pytest.approx(np.exp(weight), rel=1e-3)
 
 
