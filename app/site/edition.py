@@ -1,5 +1,6 @@
 """The site with a teacher's lessons in it."""
 
+import json
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -12,7 +13,8 @@ from boundarylab.lessons.report import Remark, in_order, stop_at_mistakes
 from boundarylab.lessons.series import Series
 from boundarylab.site.builder import Base
 from boundarylab.site.exercises.checking import check_exercises
-from boundarylab.site.python.under_node import Program, require_packages
+from boundarylab.toolchain.assets import node_job
+from boundarylab.toolchain.packages import VARIABLE, wheels
 from boundarylab.toolchain.tools import BuildError, Files
 
 
@@ -37,7 +39,7 @@ def require_lessons(folder: Path, out: Path | None = None) -> None:
 def edition(base: Base, folder: Path, *, solutions: bool = True, drafts: bool = False) -> Edition:
     """Raises BuildError with every mistake in every lesson."""
     series = Series.read(folder, solutions=solutions, drafts=drafts)
-    if require_packages(list(_programs(series))):
+    if _has_packages(series):
         check_exercises(series)
     named, course = base.named_files(series), Course.of(base.course, series)
     remarks = series.remarks(base.assets.files | named, course.moved)
@@ -57,10 +59,20 @@ def _figures_of_one_name(lessons: list[Lesson]) -> Iterator[Remark]:
                 yield figure.if_taken
 
 
-def _programs(series: Series) -> Iterator[Program]:
-    for reading in series.readings:
-        for placed in reading.cells:
-            cell, names = placed.cell, filter(None, map(series.folder.find, placed.files))
-            files = {PurePosixPath(name).name: series.folder.path / name for name in names}
-            codes = (cell.starter, cell.check, cell.solution)
-            yield Program(reading.report, placed.lines["cell"], codes, files)
+def _has_packages(series: Series) -> bool:
+    """Report each cell that needs a package which this site lacks, and say whether all can run."""
+    cells = [(reading.report, placed) for reading in series.readings for placed in reading.cells]
+    if not cells or wheels():
+        return True
+    programs = []
+    for _, placed in cells:
+        cell, names = placed.cell, filter(None, map(series.folder.find, placed.files))
+        files = {PurePosixPath(name).name: series.folder.path / name for name in names}
+        programs.append(((cell.starter, cell.check, cell.solution), files))
+    lists = json.loads(node_job("list-needs.js", "The code could not be read.", programs=programs))
+    for (report, placed), titles in zip(cells, lists, strict=True):
+        if titles:
+            text = f"This code needs {', '.join(titles)}, which this build lacks."
+            advice = f"Connect to the network, or name a source in {VARIABLE}."
+            report.mistake(placed.lines["cell"], f"{text} {advice}")
+    return not any(lists)
