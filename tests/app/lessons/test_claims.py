@@ -174,6 +174,7 @@ class TestSoftmax:
         figure.set(**step.phrase("a border"))
         cat, dog, fox = self.bars(figure)
         assert cat == fox > dog
+        assert figure.results["answer"] == "cat or fox"
         figure.set(**step.phrase("the borders meet"))
         assert len(set(self.bars(figure))) == 1
 

@@ -181,6 +181,14 @@ def test_an_answer(name, part, typed, words):
     assert re.search(words or "", said), said
 
 
+def test_too_high_a_rate_never_settles_the_readers_line():
+    code = CELLS["training-loop"].solution.partition("explore(Mine")[0]
+    exec(code, own := {})
+    for rate, settles in ((5, True), (100, False)):
+        a, b = (own["train"](own["data"].X, own["data"].y, n, rate)[0] for n in (99, 100))
+        assert (abs(a - b).max() < 0.01) == settles
+
+
 def test_the_third_lessons_prose_quotes_its_cells():
     printed = text_of(run(CELLS["coefficients"].starter), "stdout")
     assert round(float(re.search(r"Accuracy: (.*)%", printed)[1])) == 98
