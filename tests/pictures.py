@@ -68,9 +68,8 @@ def _lesson(page, site):
     lift = page.locator('boundary-lab[widget="lift"]').first
     lift.scroll_into_view_if_needed()
     Figure(lift).wait().press("Present")
-    for _ in range(2):
+    while not Figure(lift).settings["lift"]:
         page.keyboard.press("PageDown")
-    Figure(lift).get()
     yield _picture(page)
 
 
