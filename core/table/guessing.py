@@ -76,7 +76,7 @@ def first_features(columns: Sequence[Column]) -> list[Column]:
 def likely_positive(classes: Sequence[str], y: Indices) -> int:
     """The second class, unless the first of two is a rare word, such as "disease"."""
     is_rare = len(classes) == 2 and y.mean() > 1 - RARE
-    return 0 if is_rare and not classes[0].lstrip("-").isdecimal() else 1
+    return 0 if is_rare and not classes[0].isdecimal() else 1
 
 
 def giveaway(column: Column, label: Column) -> str:

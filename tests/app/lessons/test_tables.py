@@ -205,3 +205,12 @@ def test_a_number_in_doubt_is_settled_by_reading(tmp_path):
     assert "goes in reading=" in text
     sigmoid = figure(tmp_path, "sigmoid", """reading='{"decimal": ","}'""", table)
     assert sigmoid.widget.points[0] == [1250, 0]
+
+
+@pytest.mark.parametrize("widget", ["sigmoid", "decision"])
+def test_a_long_table_is_fitted_whole_and_says_how_much_is_drawn(tmp_path, widget):
+    table = LOANS + LOANS.partition("\n")[2] * 51
+    long, short = (figure(tmp_path, widget, table=each) for each in (table, LOANS))
+    assert "2,000 of 2,080" in long.view.plots[0].title
+    name = "lowest_loss" if widget == "sigmoid" else "auc"
+    assert long.results[name] == pytest.approx(short.results[name])
