@@ -2,6 +2,9 @@
 
 import numpy as np
 import pytest
+from playwright.sync_api import expect
+
+from support.figures import Figure
 
 
 def test_an_outlier_moves_a_hard_threshold_more_than_a_soft_one(figure):
@@ -122,3 +125,30 @@ def test_the_quiz_gives_it_to_the_simplest_good_fit(figure):
         fig.press("Next question")
     assert verdicts == ["kernel", "maximal", "maximal", "soft"]
     assert fig.results["score"] == {"right": 1, "wrong": 3}
+
+
+def test_a_task_that_cannot_be_met_says_why(page, site):
+    def last_task(lesson, name):
+        page.goto(f"{site}lessons/{lesson}.html")
+        block = page.locator(".staged", has=page.locator(f"#{name}"))
+        block.evaluate("block => block.scrollIntoView()")
+        fig, task = Figure(page.locator(f"#{name}")).wait(), block.locator(".task").last
+        while task.get_attribute("aria-current") is None:
+            block.get_by_role("button", name="Next").click()
+        fig.get()
+        return fig, task.locator("[data-if]:visible"), task.locator(".verdict")
+
+    fig, note, verdict = last_task("tuning", "folds")
+    fig.press("Open the test set")
+    expect(note).to_contain_text("over one standard error above the lowest")
+    fig.set(C=10)
+    expect(note).to_contain_text("after opening the test set")
+    fig.press("New sample")
+    expect(note).to_have_count(0)
+
+    fig, note, verdict = last_task("kernels", "three-kernels")
+    fig.drag("point", 0, to=(0, 0))
+    expect(note).to_contain_text("You moved a point")
+    fig.press("Reset")
+    fig.set(gamma=60)
+    expect(verdict).to_have_text("✓ Done")
