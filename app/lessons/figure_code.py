@@ -51,7 +51,7 @@ class _Fence:
         self._given = cells.parse_attributes(token.info, ATTRIBUTES)
         self._name = _checked_name(self._given.get("id", ""))
         names = fences.given_files(self._given, folder, report, self._line)
-        names = list(dict.fromkeys([*names, *_modules(code, folder)]))
+        names = list(dict.fromkeys([*names, *imported_modules(code, folder)]))
         self._files = {name: folder.path / folder.public_file(name) for name in names}
 
     def placed(self) -> list[FigureCode]:
@@ -104,9 +104,10 @@ class _Fence:
 
     def _refuse(self, words: str, line: int) -> list[FigureCode]:
         if words.startswith("Traceback") or line:
-            lacks_a_file = "FileNotFoundError" in words
-            advice = "\nName its files after the id, as in files=heart.csv." * lacks_a_file
-            words = f"This figure's code stops with an error.\n{words}{advice}"
+            if "FileNotFoundError" in words:  # A cell's advice is to press Attach.
+                missing = words[words.rindex("FileNotFoundError") :].partition("\n")[0]
+                words = f"{missing}\nName its files after the id, as in files=heart.csv."
+            words = f"This figure's code stops with an error.\n{words}"
         self._report.mistake(self._line + line, words)
         return []
 
@@ -136,7 +137,7 @@ def _checked_name(name: str) -> str:
     return name
 
 
-def _modules(code: str, folder: Folder) -> Iterator[str]:
+def imported_modules(code: str, folder: Folder) -> Iterator[str]:
     """Those of the folder that the code imports, and that they import in turn."""
     codes, seen = [code], set[str]()
     for text in codes:

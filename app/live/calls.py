@@ -67,9 +67,10 @@ def explore(
         owned = [value for value in found if value is not UNKNOWN]
         if not owned:
             known = [key for each in models.values() for key in getattr(each, "__dict__", ())]
+            advice = f" Set self.{name} in __init__, or give a kernel the argument {name}=1.0."
             raise TypeError(
                 f"No model here has a parameter or an attribute called {name}."
-                + (did_you_mean(name, known) or f" Set self.{name} in __init__.")
+                + (did_you_mean(name, known) or advice)
             )
         read[name] = read_control(name, written, owned[0])
     classes = np.array(
@@ -80,7 +81,7 @@ def explore(
         Explorer(models, classes, names if is_frame else None, annotate),
         read,
         str(title) or "Points and their model",
-        str(title) * several or "Drag a point, and the model is fitted again.",
+        str(title) * several,
         sample=sample,
         box=model_plot.limited(scene.box, xlim, ylim),
         in_rows=table.shape[1] == 1,
@@ -142,10 +143,9 @@ def _check_models(models: Mapping[str, Any]) -> None:
 
 def _check_points(X: Any, models: int) -> tuple[np.ndarray, list[str]]:
     if len(shape := np.shape(X)) == 2 and shape[1] > 2:
-        raise ValueError(
-            f"explore draws one or two features, but X has {shape[1]}. Give it two columns, "
-            "such as X[:, :2]."
-        )
+        advice = "Give it a row for each point, as in X.T." if shape[0] <= 2 else ""
+        advice = advice or "Give it two columns, such as X[:, :2]."
+        raise ValueError(f"explore draws one or two features, but X has {shape[1]}. {advice}")
     table, names = model_plot.check_table(X, None)
     if len(table) > (most := 2 * MAX_POINTS // max(models, 2)):
         under = f" under {models} models" * (models > 2)

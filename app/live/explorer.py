@@ -1,14 +1,17 @@
 """What `explore` does at each move: fit a copy of each model to the points, and draw it."""
 
+import inspect
 import sys
 from collections.abc import Callable, Mapping
 from copy import deepcopy
+from functools import partial
 from time import perf_counter
 from typing import Any
 
 import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices
+from boundarylab.core.convergence import report_failure
 from boundarylab.drawing import any_model
 from boundarylab.drawing.any_model import Palette, Wrapped
 from boundarylab.drawing.model_plot import model_sketch
@@ -90,12 +93,23 @@ class Explorer:
                 model.set_params(**dict.fromkeys(keys, value))
             elif hasattr(model, name):
                 setattr(model, name, value)
+        for name, value in values.items():
+            for holder, attribute, function in _functions_taking(model, name):
+                if inspect.isfunction(function) or isinstance(function, partial):
+                    setattr(holder, attribute, partial(function, **{name: value}))
+                else:
+                    setattr(function, name, value)
         model.fit(self._as_given(table), self._classes[y])
         return model
 
     def _results(self, sketch: Sketch, model: Any, table: Floats, y: Indices) -> dict[str, Any]:
         labels = self._classes[y]
-        wrong = np.ravel(model.predict(self._as_given(table))) != labels
+        answers = np.ravel(model.predict(self._as_given(table)))
+        wrong, known = answers != labels, self._classes.tolist()
+        # A 0 among labels of ±1 is only np.sign's answer on the border.
+        if odd := set(answers[wrong].tolist()) - {*known, *[0] * (known == [-1, 1])}:
+            names = ", ".join(map(repr, known))
+            report_failure(f"predict gives {min(odd, key=str)!r}, but the labels in y are {names}.")
         more = self._annotate and self._annotate(sketch, model, self._as_given(table), labels)
         return {"train_error": Share(wrong.mean()), **(more if isinstance(more, Mapping) else {})}
 
@@ -107,8 +121,26 @@ class Explorer:
 
 def own_value(model: Any, name: str) -> Any:
     """What the model has by this name, or UNKNOWN."""
+    for *_, function in _functions_taking(model, name):
+        return _defaults(function)[name]
     keys = _parameter_keys(model, name)
     return model.get_params()[keys[0]] if keys else getattr(model, name, UNKNOWN)
+
+
+def _functions_taking(model: Any, name: str) -> list[tuple[Any, str, Any]]:
+    """Those that the classifier holds, such as its kernel, each after its holder and attribute."""
+    holder = Wrapped(model).last
+    held = getattr(holder, "__dict__", {}).items()
+    return [(holder, attribute, each) for attribute, each in held if name in _defaults(each)]
+
+
+def _defaults(function: Any) -> dict[str, Any]:
+    """A function's optional arguments, or the attributes of an object that can be called."""
+    if inspect.isfunction(function) or isinstance(function, partial):
+        given = inspect.signature(function).parameters.values()
+        return {each.name: each.default for each in given if each.default is not each.empty}
+    is_object = callable(function) and not inspect.isclass(function)
+    return getattr(function, "__dict__", {}) if is_object else {}
 
 
 def _parameter_keys(model: Any, name: str) -> list[str]:

@@ -5,7 +5,7 @@ The build has only the plan, and draws by asking a cell's Python.
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import param
@@ -26,6 +26,11 @@ from boundarylab.plots.picture import Live, Picture, notebook
 
 Draw = Callable[[Any], View]  # from a figure of this plan
 
+_HINTS = {
+    "move": "Drag a point, and the model is fitted again.",
+    "add": "Tap the plot to add a point.",
+    "remove": "Tap a point to remove it.",
+}
 _TAKEN = ("hide", "version")  # by every figure's constructor
 _SET_WHEN_MADE = ("draft", "notice", "hidden", "parts", "on_set", "history", "editor", "summary")
 
@@ -105,6 +110,10 @@ class PointsFigure(LiveFigure, WithPoints):
 
     def controls(self) -> list[Control]:
         return [*super().controls(), *self.point_controls()]
+
+    def draw(self) -> View:
+        view = super().draw()
+        return replace(view, message=view.message or _HINTS[self.tool])
 
     def edited(self, replaced: Mapping[int, Point], added: list[Point]) -> dict[str, Any]:
         def in_row(point: Point) -> Point:

@@ -17,7 +17,7 @@ from support.hosting import hosted
 from support.touch import finger, phone
 
 MANUAL = (Path(__file__).resolve().parents[2] / "docs" / "live-figures.md").read_text("utf-8")
-PERCEPTRON, MARGINS = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)[:2]
+PERCEPTRON, KERNEL, MARGINS = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)
 BRITTLE = """from boundarylab import interact, plot_bars
 top = 6
 @interact(k=(0, 3))
@@ -79,6 +79,13 @@ def test_a_learners_model_follows_the_points_in_a_cell(page, site):
     assert "boundary of Perceptron" in cell.element.evaluate(
         "async (cell) => (await cell.get()).results.output"
     )
+
+    cell.run(PERCEPTRON.rpartition("explore(")[0] + KERNEL)
+    wide = boundary.get_attribute("d")
+    figure.get_by_role("button", name="Present").click()
+    figure.get_by_label("width").press("Home")
+    expect(figure.locator(".presented .still > svg > path").first).not_to_have_attribute("d", wide)
+    expect(figure.locator(".still")).to_be_visible()
 
 
 def test_a_finger_drags_a_handle_in_a_cell(browser, host):

@@ -6,6 +6,7 @@ from pathlib import Path, PurePosixPath
 
 from boundarylab.core.spelling import did_you_mean
 from boundarylab.lessons.fences import Placed
+from boundarylab.lessons.figure_code import imported_modules
 from boundarylab.lessons.folder import Folder
 from boundarylab.lessons.reading import ParsedLesson
 from boundarylab.lessons.report import Report
@@ -81,6 +82,10 @@ def _check_files(
     known = paths | {PurePosixPath(name).name for name in paths}
     for_cells = {name for other in reading.cells for name in other.files}
     lacking = False
+    for name in filter(lambda name: name not in paths, imported_modules(code, folder)):
+        text = f"This cell's code imports {name}, which it is not given. Add files={name}."
+        reading.report.warn(placed.lines["cell"], text)
+        lacking = True
     for typed in sorted(set(re.findall(r"""["']([^"'\n]+\.\w+)["']""", code)) - known):
         base = PurePosixPath(typed).name
         name = next((name for name in folder.names if PurePosixPath(name).name == base), "")

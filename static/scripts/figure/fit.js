@@ -44,6 +44,7 @@ export class Fitter {
     const fits = () => !this.#overflows(".plots") && (scrolls || !this.#overflows(".figure"));
     if (keep && subject() === this.#fitted && fits()) return;
 
+    root.classList.add("fitting");
     this.#folds.textContent = "";
     const { all, extras } = this.#parts();
     // Whoever wrote steps, or hid some parts, has already chosen what the point needs.
@@ -61,6 +62,7 @@ export class Fitter {
     this.#apply(best ?? { rest, share, folded: [] });
     this.#growPlots();
     this.#fitted = subject();
+    root.classList.remove("fitting");
   }
 
   get #captionHeight() {

@@ -59,7 +59,9 @@ def tried(tmp_path_factory):
     )
     lessons["session.md"] = "# A\n" + "".join(f"```cell session={cell}\n```\n" for cell in SESSIONS)
     lessons["ungiven.md"] = f"# A\n```cell\nx = 1\n{CHECK}# %% solution\nopen('two.txt')\n```"
-    folder = write(tmp_path_factory.mktemp("lessons"), lessons | {"data/two.txt": "2"})
+    lessons["unimported.md"] = "# A\n```cell\nfrom helpers import x\n```"
+    files = {"data/two.txt": "2", "helpers.py": "x = 2"}
+    folder = write(tmp_path_factory.mktemp("lessons"), lessons | files)
     check_exercises(series := Series.read(folder))
     return {r.lesson.name: in_order(r.report.remarks) for r in series.readings}
 
@@ -79,6 +81,7 @@ def test_a_cell_in_html_is_tried_and_a_file_that_was_not_given_is_named(tried):
     failure, advice = tried["ungiven"]
     assert "Add files=data/two.txt" in advice.text
     assert failure.is_mistake
+    assert "Add files=helpers.py" in tried["unimported"][0].text
 
 
 def test_a_session_is_tried_with_the_solutions_above_and_a_failure_is_said_once(tried):

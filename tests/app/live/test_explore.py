@@ -2,6 +2,7 @@
 
 import gc
 import weakref
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -122,6 +123,41 @@ def test_a_plot_that_annotate_makes_follows_the_one_with_the_points():
     assert [scene.title for scene in figure.draw().plots] == ["given", "squared"]
 
 
+class Bump:
+    def __init__(self):
+        self.gamma = 2.0
+
+    def __call__(self, A, B):
+        return bump(A, B, self.gamma)
+
+
+def bump(A, B, gamma=2.0):
+    return np.exp(-gamma * ((A[:, None] - B) ** 2).sum(axis=2))
+
+
+@pytest.mark.parametrize("kernel", [bump, Bump()])
+@pytest.mark.parametrize("kind", [SVC, lambda kernel: make_pipeline(svm.SVC(kernel=kernel))])
+def test_a_control_reaches_a_kernel_of_ones_own(kernel, kind):
+    def score(picture, model, X, y):
+        return {"score": model.decision_function(X[:1] + 0.2)[0]}
+
+    figure = explore(kind(kernel=kernel), X, y, gamma=Log(0.1, 10), annotate=score)
+    assert figure.gamma == 2
+    figure.set(gamma=10)
+    wanted = SVC(gamma=10).fit(X, y).decision_function(X[:1] + 0.2)[0]
+    assert played(figure).view.results["score"] == pytest.approx(wanted, abs=0.01)
+
+
+def test_answers_that_are_no_labels_are_pointed_out():
+    signs = SimpleNamespace(fit=lambda X, y: None, predict=lambda X: np.sign(X[:, 0]))
+    said = played(explore(signs, X, y)).view.message
+    assert said == "predict gives -1.0, but the labels in y are 0, 1."
+    player = played(explore(signs, [[-1, 0], [0, 0], [1, 1]], [-1, 1, 1]))
+    assert player.view.message.startswith("Drag a point")
+    player.respond([{"kind": "set", "settings": {"tool": "remove"}}])
+    assert player.view.message == "Tap a point to remove it."
+
+
 def test_one_feature_keeps_each_class_in_its_row():
     player = played(explore(Centroids(), [0, 1, 4, 5], ["a", "a", "b", "b"]))
     assert point(player, "drop", (4.5, 0.8), 0)["settings"]["points"][0] == [4.5, 0, 0]
@@ -158,6 +194,7 @@ def test_a_fit_that_does_not_converge_says_so_each_time():
         ((Centroids(), X, y), {"shfit": (0, 1)}, "Did you mean.*shift"),
         ((Centroids(), np.hstack([X, X]), y), {}, "X has 4"),
         ((Centroids(), np.zeros((2001, 2)), np.arange(2001) % 2), {}, "up to 2,000"),
+        ((Centroids(), X.T, y), {}, r"as in X\.T"),
         ((Centroids(), X, 0 * y), {}, "two classes"),
         ((Centroids(), X, y), {"xlim": (3, 1)}, r"xlim must be \(low, high\)"),
     ],
