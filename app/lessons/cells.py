@@ -92,6 +92,8 @@ def parse_attributes(info: str, takes: Sequence[str] = ATTRIBUTES) -> dict[str, 
             )
         if name in attributes:
             raise ValueError(f"A {kind} can have only one {name}=.")
+        if name == "errors" and value != "allowed":
+            raise ValueError(f"Write errors=allowed, and not {pair}.")
         attributes[name] = value
     return attributes
 

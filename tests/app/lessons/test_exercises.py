@@ -55,6 +55,7 @@ ANSWERS = {
     "write-naive-bayes": {
         "prior * first * second": {
             "np.exp(np.log(first) + np.log(second)) * prior": PASSES,
+            "np.prod([first, second], axis=0) * prior": PASSES,
             "prior * first": "Use X",
             "first * second": "with a prior of 0.25",
             "prior * (first + second)": "Wanted",

@@ -7,7 +7,7 @@ from boundarylab.lessons.series import Series
 from boundarylab.toolchain.tools import files_in
 from support.authoring import write
 
-KEYS = {"exam-key.md": "# SECRET", "old/Exam-key.md": "SECRET", "clé #2.md": "# SECRET"}
+KEYS = {"exam-key.md": "# HUSHHUSH", "old/Exam-key.md": "HUSHHUSH", "clé #2.md": "# HUSHHUSH"}
 LIST = "*-key.md\nclé #2.md\n"
 
 
@@ -103,33 +103,33 @@ def test_an_answer_that_cannot_be_left_out_is_a_mistake(tmp_path, text, place):
 
 def test_the_built_site_has_no_marked_text(tmp_path, capsys):
     lesson = """---
-author: SECRET
+author: HUSHHUSH
 ---
-# One <!-- SECRET -->
+# One <!-- HUSHHUSH -->
 
 ::: question Why?
-It is SECRET: [a](SECRET.pdf)
+It is HUSHHUSH: [a](HUSHHUSH.pdf)
 :::
 
 ::: question How many?
 @number 987654321
-$\\text{SECRET}$
+$\\text{HUSHHUSH}$
 :::
 
-Try <boundary-cell>1<template data-solution>SECRET</template></boundary-cell>
+Try <boundary-cell>1<template data-solution>HUSHHUSH</template></boundary-cell>
 
 <div><boundary-cell>1
 
 <TEMPLATE title="a > b" DATA-SOLUTION>
 
-SECRET
+HUSHHUSH
 
 </template></boundary-cell></div>
 
 ```cell
 1
 # %% solution
-"SECRET"
+"HUSHHUSH"
 ```
 
 ::: figure
@@ -139,24 +139,24 @@ SECRET
 Look.
 
 @answer C=9.87654321
-SECRET
+HUSHHUSH
 :::
 """
-    others = {"SECRET.pdf": "SECRET", "soon.md": "---\ndraft: true\n---\n# SECRET"}
+    others = {"HUSHHUSH.pdf": "HUSHHUSH", "soon.md": "---\ndraft: true\n---\n# HUSHHUSH"}
     folder = write(tmp_path / "mine", KEYS | others | {"one.md": lesson, "private.txt": "*-kye.md"})
     command = ["build", "--no-solutions", "--lessons", str(folder), "--out"]
     assert main([*command, str(tmp_path / "site")]) == 1
     assert "private.txt:1: No file matches *-kye.md" in capsys.readouterr().err
     assert not (tmp_path / "site").exists()
 
-    write(folder, {"private.txt": "*-key.md  # SECRET\r\nclé #2.md"})
+    write(folder, {"private.txt": "*-key.md  # HUSHHUSH\r\nclé #2.md"})
     assert main([*command, str(tmp_path)]) == 1
     assert "would be published with the site" in capsys.readouterr().err
     assert main([*command, str(tmp_path / "site")]) == 0
     site = files_in(tmp_path / "site")
     assert '"lessons/one"' in (tmp_path / "site-key.json").read_text()
     assert b"How many?" in site["lessons/one.html"]
-    marked = (b"SECRET", b"87654321", b"exam-key")
+    marked = (b"HUSHHUSH", b"87654321", b"exam-key")
     assert [
         name for name, file in site.items() if any(m in name.encode() + file for m in marked)
     ] == []
