@@ -22,12 +22,16 @@ def name_classes(scene: Scene, X: Floats, y: Indices, names: Sequence[str]) -> N
     points, classes = scene.box.to_unit(X[:_MOST_POINTS]), y[:_MOST_POINTS]
     if not len(points):
         return
-    clearance = abs((_PLACES[:, None] - points) / _ROOM).max(axis=2).min(axis=1)
+    gaps = abs((_PLACES[:, None] - points) / _ROOM).max(axis=2)
+    clearance, nearest = gaps.min(axis=1), classes[gaps.argmin(axis=1)]
     for k in sorted(set(classes.tolist())):
         middle = points[classes == k].mean(axis=0)
         wanted = middle + 0.5 * (middle - points.mean(axis=0))
         cost = np.hypot(*(_PLACES - wanted).T) + 2 * np.maximum(0, 1 - clearance)
-        scene.text(scene.box.from_unit(_PLACES[cost.argmin()]), names[k], k)
+        # A ring and its centre have one middle, and no name may sit among the other's points.
+        place = _PLACES[(cost + 2 * (nearest != k)).argmin()]
+        clearance = np.minimum(clearance, abs((_PLACES - place) / _ROOM).max(axis=1))
+        scene.text(scene.box.from_unit(place), names[k], k)
 
 
 def name_line(

@@ -158,7 +158,10 @@ class TestSolver:
             assert scene.box.from_unit(dot.xy)[0] == pytest.approx([*machine.w, machine.objective])
 
     def test_a_line_above_the_hinge_gives_no_bound(self):
-        assert saying("Close the gap again").figure().set(alpha=0.5)["lower_bound"] is None
+        assert (
+            saying("Raise the bound to the objective again").figure().set(alpha=0.5)["lower_bound"]
+            is None
+        )
 
     def test_the_gap_is_the_difference_as_shown(self):
         numbers = shown(saying("How does it know when to stop?").figure())
