@@ -167,11 +167,26 @@ def test_a_presented_figure_fits_and_can_be_dragged(engine, site):
     engine.evaluate(f"{FIGURE}.set({{points: [[-2, 0, 0], [0, 0, 0], [2, 0, 1]]}})")
     engine.evaluate(f"{FIGURE}.get()")
     look = engine.evaluate(f"({MEASURE})({FIGURE})")
-    assert (look["cut"], look["scrolling"], look["formula"]) == ([], [], 1)
+    assert (look["cut"], look["scrolling"], look["formula"]) == ([], [], 0)
     assert look["share"] >= 1 / 3
 
     engine.drag(engine.inside(FIGURE, "[data-plot]"), right=-60)
     assert engine.evaluate(f"{FIGURE}.get()")["settings"]["points"][1][0] < -0.1
+    press(engine, FIGURE, "More")
+    assert engine.evaluate(f"({MEASURE})({FIGURE})")["formula"] == 1
+
+
+def test_a_point_is_dragged_under_a_model_in_a_cell(engine, site):
+    visit(engine, f"{site}embed/cell.html", "boundary-cell")
+    code = "from boundarylab import *\nX = [[-2, 0], [0, 0], [2, 0]]\n"
+    code += "explore(SVC(kernel='linear', C=99), X, [0, 0, 1])"
+    assert "Support vectors: 2" in run(engine, code)
+    figure = f"{CELL}.shadowRoot.querySelector('.live > div')"
+    boundary = f"{figure}.shadowRoot.querySelector('.still > svg > path').getAttribute('d')"
+    before = engine.evaluate(boundary)
+    engine.evaluate(f"{figure}.scrollIntoView({{block: 'center', behavior: 'instant'}})")
+    engine.drag(engine.inside(figure, "[data-plot]"), right=-60)
+    engine.wait_for(f"{boundary} !== {json.dumps(before)}")
 
 
 def test_an_old_answer_is_migrated_and_an_edit_outlasts_leaving_at_once(engine, site_folder):
