@@ -146,14 +146,18 @@ class WithPoints(Widget):
         super().changed(names, given)
 
 
-class EditablePoints(WithPoints, SeededWidget):
+class _MadeUp(SeededWidget):
+    """A class apart, so that these settings are listed first."""
+
+    dataset = dataset_choice("blobs")
+    n = param.Integer(40, bounds=(12, 2000), label="Points", doc="How many points to make.")
+
+
+class EditablePoints(WithPoints, _MadeUp):
     """Its points start as a made-up data set.
 
     A subclass declares `dataset` (see `dataset_choice`), and redeclares `n` for another default.
     """
-
-    dataset = dataset_choice("blobs")
-    n = param.Integer(40, bounds=(12, 2000), label="Points", doc="How many points to make.")
 
     data_settings = frozenset({"dataset", "n", "seed"})
 
