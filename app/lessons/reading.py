@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from boundarylab.lessons import (
     dialect,
+    elements,
     fences,
     figure_code,
     figures,
@@ -107,6 +108,8 @@ def _read(tokens: list[Token], folder: Folder, report: Report, solutions: bool) 
     if not solutions:
         body = tags.without_solutions(body)
     # What only an answer refers to is left out with the answer.
+    kept = {each.attributes.get("id") for each in elements.parse(body) if each.name == tags.FIGURE}
+    coded = [figure for figure in coded if figure.name in kept]
     named = addresses.files | {name for cell in cells for name in cell.files if folder.find(name)}
     files = sorted(named & paths_in(heading + lede + body) | {n for f in coded for n in f.files})
     cover = cover_of(body)

@@ -10,7 +10,7 @@ from boundarylab.site.builder import Base
 from boundarylab.site.edition import edition
 from boundarylab.site.python import figure_server
 from boundarylab.toolchain.tools import BuildError
-from support.authoring import write
+from support.authoring import lesson_of, write
 
 RATIO = """from boundarylab import interact
 import numpy as np
@@ -73,6 +73,14 @@ def remarks(folder, body):
 def test_a_mistake_is_named_by_file_and_line(tmp_path, body, said):
     (remark,) = remarks(tmp_path, body)
     assert re.match(said, remark, re.DOTALL), remark
+
+
+def test_a_figure_in_an_answer_is_left_out_with_it(tmp_path):
+    write(tmp_path, FILES)
+    text = f"::: question How?\nSo:\n\n{fence(USES_FILES, 'id=a files=data/k.txt')}:::\n"
+    assert [figure.name for figure in lesson_of(tmp_path, text).figures] == ["a"]
+    without = lesson_of(tmp_path, text, solutions=False)
+    assert (without.figures, without.files) == ([], [])
 
 
 @pytest.mark.thorough
