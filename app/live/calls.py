@@ -13,7 +13,7 @@ from boundarylab.core.validation import check_labels, column_names, encode_label
 from boundarylab.drawing import model_plot
 from boundarylab.drawing.any_model import Palette
 from boundarylab.drawing.model_plot import Limits
-from boundarylab.live.ranges import UNKNOWN, Control, read_control
+from boundarylab.live.ranges import UNKNOWN, Control, optional_arguments, read_control
 from boundarylab.plots.pyplot import show_open_figures
 from boundarylab.plots.scene import MAX_POINTS
 
@@ -99,7 +99,7 @@ def interact(function: Callable[..., object] | None = None, /, **controls: Any) 
     if not callable(function):
         raise TypeError("Name each control, as in @interact(scale=(0.2, 5.0)).")
     signature, called = inspect.signature(function), getattr(function, "__name__", "figure")
-    defaults = {n: p.default for n, p in signature.parameters.items() if p.default is not p.empty}
+    defaults = optional_arguments(function)
     controls = controls or defaults
     try:
         signature.bind(**controls)

@@ -18,7 +18,7 @@ from boundarylab.drawing.model_plot import model_sketch
 from boundarylab.drawing.sketch import Sketch
 from boundarylab.figure.editor import POINT
 from boundarylab.figure.text import percent
-from boundarylab.live.ranges import UNKNOWN
+from boundarylab.live.ranges import UNKNOWN, optional_arguments
 from boundarylab.live.widgets import PointsFigure
 from boundarylab.plots.scene import Axis
 
@@ -137,8 +137,7 @@ def _functions_taking(model: Any, name: str) -> list[tuple[Any, str, Any]]:
 def _defaults(function: Any) -> dict[str, Any]:
     """A function's optional arguments, or the attributes of an object that can be called."""
     if inspect.isfunction(function) or isinstance(function, partial):
-        given = inspect.signature(function).parameters.values()
-        return {each.name: each.default for each in given if each.default is not each.empty}
+        return optional_arguments(function)
     is_object = callable(function) and not inspect.isclass(function)
     return getattr(function, "__dict__", {}) if is_object else {}
 

@@ -60,6 +60,9 @@ class Recording(io.TextIOBase):
                 raise ValueError(f"A live figure can show {MAX_PLOTS} plots.")
             self.shown.append(picture)
 
+    def sketches(self) -> list[Sketch]:
+        return [each for each in self.shown if isinstance(each, Sketch)]
+
     def is_draft(self) -> bool:
         self.is_coarse = self._draft
         return self._draft
@@ -131,7 +134,7 @@ class Program:
     def _view(
         self, recording: Recording, settings: dict[str, Any], results: Any, fault: Fault | None
     ) -> View:
-        sketches = [each for each in recording.shown if isinstance(each, Sketch)]
+        sketches = recording.sketches()
         others = [each for each in recording.shown if not isinstance(each, Sketch)]
         keys = list(dict.fromkeys(chain.from_iterable(sketch.keys for sketch in sketches)))
         readouts, details = list(_readouts(results, self._labels)), list(_details(others))
@@ -161,7 +164,7 @@ class Program:
         return [name for name, own in self._controls.items() if own.range.kind == "handle"]
 
     def _check_handles(self, recording: Recording) -> None:
-        sketches = [each for each in recording.shown if isinstance(each, Sketch)]
+        sketches = recording.sketches()
         names = self._handle_names()
         if names and all(sketch.log_x for sketch in sketches):
             raise ValueError(f"The handle {names[0]} needs a plot to be on, as from plot_axes.")

@@ -1,7 +1,8 @@
 """Controls as people write them, such as `(1, 50)`, and the values that each can take."""
 
+import inspect
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from numbers import Integral, Real
 from typing import Any, Literal, NamedTuple
@@ -51,6 +52,12 @@ class Control(NamedTuple):
         if self.range.kind == "handle":
             return np.array(setting, dtype=float)
         return type(self.range.start)(setting)
+
+
+def optional_arguments(function: Callable[..., object]) -> dict[str, Any]:
+    """With their defaults, at which their controls start."""
+    given = inspect.signature(function).parameters.values()
+    return {each.name: each.default for each in given if each.default is not each.empty}
 
 
 def read_control(name: str, written: Any, own: Any = UNKNOWN) -> Control:

@@ -5,6 +5,8 @@
  * new nodes are made for the shapes, numbers, colours and text that the lists below allow.
  */
 
+import { parse } from "../figure/morph.js";
+
 const HTML = "http://www.w3.org/1999/xhtml";
 const SVG = "http://www.w3.org/2000/svg";
 const MAX_NODES = 30_000;
@@ -93,10 +95,8 @@ export function rebuild(markup, allowed = { namespaces: NAMESPACES, attributes: 
     }
   }
 
-  const inert = document.createElement("template");
-  inert.innerHTML = markup;
   const picture = document.createDocumentFragment();
-  copyChildren(inert.content, picture);
+  copyChildren(parse(markup), picture);
   return picture;
 }
 

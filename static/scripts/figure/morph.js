@@ -1,7 +1,7 @@
 // Brings a figure's HTML up to date in place, so that focus and a drag in progress survive.
 // It is ours, not a library's, because a notebook loads these scripts without a build.
 
-/** @param {string} html */
+/** Into inert nodes, which load and run nothing until they enter a page. @param {string} html */
 export function parse(html) {
   const template = document.createElement("template");
   template.innerHTML = html;
