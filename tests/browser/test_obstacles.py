@@ -92,7 +92,7 @@ def test_an_element_names_its_pages_policy(course, policy, named):
 
 
 def test_the_manuals_policy_is_enough(course):
-    manual = (Path(__file__).resolve().parents[2] / "docs" / "teaching.md").read_text("utf-8")
+    manual = (Path(__file__).resolve().parents[2] / "docs" / "embedding.md").read_text("utf-8")
     policy = " ".join(re.search(r"(?s)Content-Security-Policy:(.*?)```", manual)[1].split())
     course.course.headers["Content-Security-Policy"] = policy.replace(
         "https://example.org", course.lab.origin

@@ -1,4 +1,4 @@
-// An embed page's messages to and from the page that frames it. docs/teaching.md lists them.
+// An embed page's messages to and from the page that frames it. docs/embedding.md lists them.
 // The page carries this script inline, so that it also runs in a sandbox that can load no other.
 
 import { COLOR_SCHEMES } from "../element/themes.js";
