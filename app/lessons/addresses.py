@@ -21,6 +21,7 @@ _SINGLE = ("href", "src", "poster", "data", "xlink:href")
 _LISTS = {"srcset": r"(?:^|(?<=,))(\s*)([^\s,]+)", "files": r"(\s*)([^,]*[^\s,])"}
 _IN_CSS = re.compile(r"""(url\(\s*["']?)([^"')]+)""")
 _SCHEME = re.compile(r"([A-Za-z][A-Za-z\d+.-]*):")
+_PUBLISHED_AS_IT_IS = {".md": "as plain text", ".ipynb": "with any outputs"}
 _LEFT_AS_TEXT = re.compile(r"!\[[^\]]*\] ?[(\[]|\] ?\((?:https?:|[^()]*\.(?:md|html|pdf|csv)\b)")
 
 
@@ -115,12 +116,8 @@ class Addresses:
         name = self.folder.public_file(typed)
         if is_lesson(name):
             return f"{quote(stem_of(name))}.html"
-        if name.endswith(".md"):
-            self.report.warn(line, f"{name} is in a subfolder, so it is published as plain text.")
-        if name.endswith(".ipynb"):
-            self.report.warn(
-                line, f"{name} is in a subfolder, so it is published with any outputs."
-            )
+        if how := _PUBLISHED_AS_IT_IS.get(posixpath.splitext(name)[1]):
+            self.report.warn(line, f"{name} is in a subfolder, so it is published {how}.")
         self.files.add(name)
         return quote(name)
 
@@ -128,20 +125,13 @@ class Addresses:
 def rewritten(html: str, change: Callable[[str, int], str], line: int = 0) -> str:
     """With each address passed through `change`, which is also told its line."""
     changes = []
-    for element in elements.parse(html):
-        changed = {
-            name: _in_attribute(name, value, change, line + element.line_of(name))
-            for name, value in element.attributes.items()
-        }
-        inside = element.start + len(element.tag)
-        if changed != element.attributes:
-            ending = "/>" if element.tag.endswith("/>") else ">"
-            changes.append(
-                (element.start, inside, elements.start_tag(element.name, changed, ending))
-            )
-        if element.name == "style":
-            css = in_css(element.text, change, line + element.line)
-            changes.append((inside, inside + len(element.text), css))
+    for each in elements.parse(html, line):
+        pairs = [(n, _in_attribute(n, value, change, each.line_of(n))) for n, value in each.pairs]
+        if pairs != each.pairs:
+            changes.append(each.retagged(pairs))
+        if each.name == "style":
+            inside = each.start + len(each.tag)
+            changes.append((inside, inside + len(each.text), in_css(each.text, change, each.line)))
     return elements.spliced(html, changes)
 
 

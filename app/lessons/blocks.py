@@ -5,28 +5,20 @@ Each finds the lesson's report in `state.env`.
 
 import re
 
-from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 
 from boundarylab.core.spelling import did_you_mean
 from boundarylab.lessons.report import Report
 
-FIGURE_OPEN, QUESTION_OPEN, CUE = "container_figure_open", "container_question_open", "cue"
+CUE = "cue"  # the type of the token of a line such as `@step`
 STAGING = ("step", "task", "answer", "working", "if")
 ASKING = ("choice", "number", "sentence")
 _KINDS = ("figure", "question", "try")
 _CUES = {"figure": STAGING, "question": ASKING}
-_HOMES = {cue: kind for kind, cues in _CUES.items() for cue in cues}
+_HOMES = {name: kind for kind, names in _CUES.items() for name in names}
 _EDGE = re.compile(r"(:{3,}|::(?= *(?:figure|question|try)\b|$))\s*(\S*)\s*(.*)", re.IGNORECASE)
 _FENCE = re.compile(r"(`{3,})[^`]*|(~{3,}).*")
 _CUE_LINE = re.compile(r"@( ?)(\w+)(\S*)\s*(.*)")
-
-
-def blocks_plugin(markdown: MarkdownIt) -> None:
-    interrupts = ["paragraph", "reference", "blockquote", "list"]
-    markdown.block.ruler.before("table", "container", _container, {"alt": interrupts})
-    markdown.block.ruler.before("table", CUE, _cue, {"alt": interrupts})
-    markdown.block.ruler.before("table", "html_cell", _html_cell, {"alt": interrupts})
 
 
 def text_of(state: StateBlock, line: int) -> str:
@@ -36,7 +28,8 @@ def text_of(state: StateBlock, line: int) -> str:
     return state.src[state.bMarks[line] : state.eMarks[line]].strip()
 
 
-def _container(state: StateBlock, line: int, limit: int, only_asking: bool) -> bool:
+def container(state: StateBlock, line: int, limit: int, only_asking: bool) -> bool:
+    """A `:::` block. The first token inside it has the words that follow its kind."""
     edge = _EDGE.fullmatch(text_of(state, line))
     if not edge or only_asking:
         return bool(edge)
@@ -56,8 +49,9 @@ def _container(state: StateBlock, line: int, limit: int, only_asking: bool) -> b
         kind = "unknown"
     end, is_closed = _end(state, line, limit, max(len(colons), 3))
 
-    opening = state.push(f"container_{kind}_open", "div", 1)
-    opening.info, opening.map, opening.meta = f"{kind} {words}", [line, end], {"words": words}
+    state.push(f"{kind}_open", "div", 1).map = [line, end]
+    title = state.push("inline", "", 0)
+    title.content, title.map, title.children = words, [line, line + 1], []
     outer, first = (state.parentType, state.lineMax), len(state.tokens)
     state.parentType, state.lineMax = "container", end
     state.env.setdefault("within", []).append(kind)
@@ -70,11 +64,10 @@ def _container(state: StateBlock, line: int, limit: int, only_asking: bool) -> b
         has_section = any(block.tag == "h2" for block in blocks)
         # With one paragraph left before the end, there is no doubt where it was to stop.
         is_doubtful = end < limit or since_cue > 1 or has_section
-        is_doubtful |= any(token.content.endswith(":::") for token in state.tokens[first:])
-        is_doubtful |= words.endswith(":::")
+        is_doubtful |= any(token.content.endswith(":::") for token in state.tokens[first - 1 :])
         advice = f"This ::: {typed} does not end. Put ::: on a line of its own after it."
         report.add(line, advice, is_mistake=is_doubtful)
-    state.push(f"container_{kind}_close", "div", -1)
+    state.push(f"{kind}_close", "div", -1)
     state.line = end + is_closed
     return True
 
@@ -107,7 +100,7 @@ def _after_fence(state: StateBlock, line: int, limit: int) -> int:
     return line + 1
 
 
-def _cue(state: StateBlock, line: int, _: int, only_asking: bool) -> bool:
+def cue(state: StateBlock, line: int, _: int, only_asking: bool) -> bool:
     """A line such as `@step C=10`. In prose, `@someone` is ordinary text."""
     found = _CUE_LINE.fullmatch(text_of(state, line))
     if not found:
@@ -136,7 +129,7 @@ def _cue(state: StateBlock, line: int, _: int, only_asking: bool) -> bool:
     return True
 
 
-def _html_cell(state: StateBlock, line: int, limit: int, only_asking: bool) -> bool:
+def html_cell(state: StateBlock, line: int, limit: int, only_asking: bool) -> bool:
     """A <boundary-cell> is HTML to its end tag. Markdown would take its code for prose."""
     if not re.match(r"<boundary-cell(?![\w-])", text_of(state, line), re.IGNORECASE):
         return False

@@ -1,12 +1,16 @@
-"""Turns a lesson's ```cell fence into a <boundary-cell>."""
+"""A lesson's code cell: how its ```cell fence is read, and the <boundary-cell> that it makes."""
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from html import escape
+from itertools import accumulate
 from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import quote
+
+from boundarylab.lessons import elements
 
 ATTRIBUTES = ("id", "files", "session", "errors", "was")
 SECTIONS = ("check", "hint", "solution")
@@ -22,54 +26,59 @@ _OPENING = re.compile(
 _NOTE = re.compile(r"(`[^`]*`)|[ \t]*<!--.*?-->", re.DOTALL)
 
 
-class Cell(NamedTuple):
-    starter: str
-    check: str
-    hints: list[str]
-    solution: str
+class Section(NamedTuple):
+    name: str  # "starter", or what follows `# %%`
+    text: str
+    line: int  # where the text begins, which is at the end of its marker
 
 
-def markers(source: str) -> list[tuple[str, int]]:
-    """The name and the line, from 0, of each `# %% check` and its like."""
-    found = _MARKER.finditer(source)
-    return [(each[1], source.count("\n", 0, each.start())) for each in found]
+@dataclass
+class Cell:
+    sections: list[Section]
+    line: int = 0
+    attributes: dict[str, str] = field(default_factory=dict)
+    files: list[str] = field(default_factory=list)  # as paths within the folder, or as addresses
+
+    def __post_init__(self) -> None:
+        self.starter, self.check, self.solution = (
+            "\n".join(self._texts(name)) for name in ("starter", "check", "solution")
+        )
+        self.hints = [_NOTE.sub(r"\1", hint).strip("\n") for hint in self._texts("hint")]
+
+    def line_of(self, name: str, within: int = 1) -> int:
+        """Where a line of a section's code, counted from 1, is in the lesson."""
+        _, text, line = next(each for each in self.sections if each.name == name)
+        return line + len(text) - len(text.lstrip("\n")) + max(within - 1, 0)
+
+    def _texts(self, name: str) -> list[str]:
+        return [each.text.strip("\n").rstrip() for each in self.sections if each.name == name]
 
 
-def faults(source: str) -> list[tuple[int, str]]:
-    """What is wrong with a fence's sections, and on which of its lines."""
-    found, seen = [], set()
-    for (name, line), text in zip(markers(source), _MARKER.split(source)[2::2], strict=True):
+def sections_of(source: str, line: int = 0) -> list[Section]:
+    """Split a fence at its lines `# %% check`, `# %% hint` and their like."""
+    pieces = ["starter", *_MARKER.split(source)]
+    lines = accumulate((text.count("\n") for text in pieces[1::2]), initial=line)
+    return list(map(Section, pieces[::2], pieces[1::2], lines))
+
+
+def faults(sections: Sequence[Section]) -> Iterator[tuple[int, str]]:
+    """What is wrong with them, and on which line."""
+    seen = set()
+    for name, text, line in sections[1:]:
         if name not in SECTIONS:
             advice = "Use check, hint or solution, as in # %% check."
-            found.append((line, f"A cell has no section {name!r}. {advice}"))
+            yield line, f"A cell has no section {name!r}. {advice}"
         elif not text.strip():
-            found.append((line, f"A cell's {name} is empty."))
+            yield line, f"A cell's {name} is empty."
         elif name in seen and name != "hint":
-            found.append((line, f"A cell can have only one {name}."))
+            yield line, f"A cell can have only one {name}."
         seen.add(name)
-    return found
-
-
-def parse_cell(source: str) -> Cell:
-    """Split a fence at its lines `# %% check`, `# %% hint` and `# %% solution`."""
-    for _, text in faults(source):
-        raise ValueError(text)
-    starter, *rest = (piece.strip("\n").rstrip() for piece in _MARKER.split(source))
-    parts: dict[str, list[str]] = {name: [] for name in SECTIONS}
-    for name, text in zip(rest[::2], rest[1::2], strict=True):
-        parts[name].append(text)
-    hints = [_NOTE.sub(r"\1", hint).strip("\n") for hint in parts["hint"]]
-    return Cell(starter, "".join(parts["check"]), hints, "".join(parts["solution"]))
 
 
 def kind_of(info: str) -> str:
     """What a fence with these words after its backticks is: "cell", "figure", or neither."""
     opening = _OPENING.match(info)
     return (opening[1] or opening[2]).lower() if opening else ""
-
-
-def is_cell(info: str) -> bool:
-    return kind_of(info) == "cell"
 
 
 def parse_attributes(info: str, takes: Sequence[str] = ATTRIBUTES) -> dict[str, str]:
@@ -104,20 +113,17 @@ def paths(attributes: dict[str, str]) -> list[PurePosixPath]:
     return [PurePosixPath(path) for path in listed if path]
 
 
-def cell_html(source: str, info: str = "cell") -> str:
-    return element(parse_cell(source), parse_attributes(info))
-
-
-def element(cell: Cell, attributes: dict[str, str]) -> str:
+def element(cell: Cell, *, solutions: bool = True) -> str:
     """The starter is the element's only text, so it reads and prints before any script runs."""
-    if "files" in attributes:
-        attributes = attributes | {"files": ",".join(quote(str(p)) for p in paths(attributes))}
-    opening = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
+    given = dict(cell.attributes)
+    if "files" in given:
+        given["files"] = ",".join(quote(str(path)) for path in paths(given))
     hints = [("hint", hint) for hint in cell.hints]
     templates = "".join(
         f"<template data-{name}>{escape(text, quote=False)}</template>"
-        for name, text in [("check", cell.check), *hints, ("solution", cell.solution)]
+        for name, text in [("check", cell.check), *hints, ("solution", cell.solution * solutions)]
         if text
     )
     starter = f'<pre style="white-space:pre-wrap"><code>{escape(cell.starter, quote=False)}</code>'
-    return f"<boundary-cell{opening}>{starter}</pre>{templates}</boundary-cell>\n"
+    tag = elements.start_tag("boundary-cell", given.items())
+    return f"{tag}{starter}</pre>{templates}</boundary-cell>\n"

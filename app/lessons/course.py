@@ -35,9 +35,7 @@ class Course(NamedTuple):
             name: replace(each, lede=_linked(each.lede, on_site), body=_linked(each.body, on_site))
             for name, each in kept.items()
         }
-        numbered, appendices = (
-            [on_site[name] for name in map(folded, part) if name in on_site] for part in contents
-        )
+        numbered, appendices = ([on_site[n] for n in part if n in on_site] for part in contents)
         moved = {
             old: {anchor: new for anchor, new in homes.items() if new in kept}
             for old, homes in MOVED.items()

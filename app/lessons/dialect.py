@@ -1,7 +1,7 @@
 """A lesson's Markdown: CommonMark with formulas, cells, questions and staged figures."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from types import SimpleNamespace
 from typing import Any
@@ -12,11 +12,9 @@ from markupsafe import Markup, escape
 from mdit_py_plugins.anchors import anchors_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from boundarylab.lessons import formulas, marks, typesetting
-from boundarylab.lessons.blocks import blocks_plugin
+from boundarylab.lessons import blocks, formulas, marks, slides, typesetting
 from boundarylab.lessons.comments import DIVIDER, without_comments
 from boundarylab.lessons.report import Report, line_of
-from boundarylab.lessons.slides import slides_plugin
 
 _STOPS = tuple(".,:;?!)")
 _LONGEST_UNBROKEN = 40  # characters of TeX that fit a line of a phone
@@ -27,20 +25,17 @@ _FILE_NAME = re.compile(
 
 
 def parse(source: str, report: Report) -> list[Token]:
-    """The tokens, each with its line and with formulas typeset, and none of the author's notes.
-
-    The words after `::: question` and its like are the children of the block's first token.
-    """
+    """The tokens, each with its line and with formulas typeset, and none of the author's notes."""
 
     def probe(text: str) -> list[Token]:
         # Tables are off, since they drop whatever a formula's | pushes past the last column.
-        return _tokens(_markdown(tables=False), text, {"report": Report(report.path)})
+        return _markdown(tables=False).parse(text, {"report": Report(report.path)})
 
     source = without_comments(source, probe, report)
     source, lifted = formulas.lifted(source, lambda text: map(_prose, probe(text)), report)
-    typeset = typesetting.typeset(lifted, report)
-    env = {"report": report, "formulas": lifted, "typeset": typeset}
-    tokens = _tokens(_markdown(), formulas.without_definitions(source, typeset), env)
+    lifted = typesetting.typeset(lifted, report)
+    source = formulas.without_definitions(source, lifted)
+    tokens = _markdown().parse(source, {"report": report, "formulas": lifted})
     tokens = [token for place, token in enumerate(tokens) if not _is_a_note(tokens, place)]
     for token in tokens:
         _number_lines(token)
@@ -52,7 +47,7 @@ def parse(source: str, report: Report) -> list[Token]:
         if token.type == "image":  # its description is plain text, and would lose a formula
             for piece in token.children or []:
                 piece.type = "text" if piece.type == formulas.MATH else piece.type
-    if macros := [each.tex for each, shown in zip(lifted, typeset, strict=True) if not shown]:
+    if macros := [each.tex for each in lifted if not each.html]:
         # They show nothing, but a notebook that is saved from the page needs them.
         tokens.append(raw(f'<template data-macros="{escape(" ".join(macros))}"></template>'))
     return tokens
@@ -64,25 +59,28 @@ def walk(tokens: Sequence[Token]) -> Iterator[Token]:
         yield from token.children or []
 
 
-def inside(tokens: Sequence[Token], opening: int) -> list[Token]:
-    """The tokens between the one at this place and the one that closes it."""
-    level = tokens[opening].level
-    later = range(opening + 1, len(tokens))
-    end = next(n for n in later if tokens[n].nesting < 0 and tokens[n].level == level)
-    return list(tokens[opening + 1 : end])
+def replaced(
+    tokens: Sequence[Token], kind: str, make: Callable[[Token, list[Token]], list[Token]]
+) -> list[Token]:
+    """With each `:::` block of this kind made anew, from its first line's words and the rest."""
+    stack: list[list[Token]] = [[]]
+    for token in tokens:
+        if token.type == f"{kind}_open":
+            stack.append([])
+        elif token.type == f"{kind}_close":
+            words, *inside = stack.pop()
+            stack[-1] += make(words, inside)
+        else:
+            stack[-1].append(token)
+    return stack[0]
 
 
 def html(tokens: Sequence[Token]) -> Markup:
     return Markup(_markdown().renderer.render(tokens, _markdown().options, {}))
 
 
-def raw(content: str, level: int = 0) -> Token:
-    return Token("html_block", "", 0, content=content, level=level)
-
-
-def words_of(opening: Token) -> Markup:
-    """A question, or a figure's caption."""
-    return html([Token("inline", "", 0, children=opening.children)])
+def raw(content: str, tag: str = "") -> Token:
+    return Token("html_block", tag, 0, content=content)
 
 
 def _is_a_note(tokens: list[Token], place: int) -> bool:
@@ -93,15 +91,6 @@ def _is_a_note(tokens: list[Token], place: int) -> bool:
             place and tokens[place - 1].type == "paragraph_close" and tokens[place - 1].hidden
         )
     return token.type == "front_matter"
-
-
-def _tokens(markdown: MarkdownIt, text: str, env: dict[str, Any]) -> list[Token]:
-    tokens = markdown.parse(text, env)
-    for token in tokens:
-        if "words" in token.meta:
-            token.content = token.meta["words"]
-            token.children = markdown.parseInline(token.content, env)[0].children
-    return tokens
 
 
 def _prose(parent: Token) -> str:
@@ -133,8 +122,12 @@ def _number_lines(parent: Token) -> None:
 def _markdown(*, tables: bool = True) -> MarkdownIt:
     markdown = MarkdownIt("commonmark", {"typographer": True})
     markdown.enable(["strikethrough", "smartquotes"] + ["table"] * tables)
-    markdown.use(front_matter_plugin).use(formulas.formulas_plugin).use(blocks_plugin)
-    markdown.use(slides_plugin)
+    markdown.inline.ruler.before("escape", formulas.MATH, formulas.inline)
+    markdown.block.ruler.before("fence", formulas.MATH, formulas.displayed)
+    interrupts = ["paragraph", "reference", "blockquote", "list"]
+    for rule in (slides.slide_mark, blocks.container, blocks.cue, blocks.html_cell):
+        markdown.block.ruler.before("table", rule.__name__, rule, {"alt": interrupts})
+    markdown.use(front_matter_plugin)
     markdown.use(anchors_plugin, min_level=2, max_level=3, permalink=True, permalinkSymbol="#")
     lenient = vars(helpers) | {"parseLinkDestination": _destination}
     is_allowed = markdown.validateLink
@@ -143,9 +136,6 @@ def _markdown(*, tables: bool = True) -> MarkdownIt:
         # So that it is reported, and not left as text.
         validateLink=lambda address: address.startswith("file:") or is_allowed(address),
     )
-    for edge in ("open", "close"):
-        markdown.add_render_rule(f"container_try_{edge}", _try_this)
-        markdown.add_render_rule(f"container_question_{edge}", _question)
     markdown.add_render_rule("fence", _fence)
     markdown.add_render_rule(formulas.MATH, _formula)
     return markdown
@@ -158,20 +148,6 @@ def _destination(text: str, start: int, limit: int) -> Any:
     if not is_whole and (name := _FILE_NAME.match(text, start, limit)):
         result.ok, result.str, result.pos = True, name[0], name.end()
     return result
-
-
-def _try_this(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
-    token = tokens[index]
-    if token.nesting < 0:
-        return "</div>"
-    has_words = token.content.lower().strip(" .:!") not in ("", "this", "it")
-    return '<div class="try"><b>Try this</b>' + (f"<p>{words_of(token)}</p>" if has_words else "")
-
-
-def _question(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
-    if tokens[index].nesting < 0:
-        return "</details>"
-    return f'<details class="question"><summary>{words_of(tokens[index])}</summary>'
 
 
 def _fence(renderer: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:

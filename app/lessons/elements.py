@@ -6,13 +6,15 @@ from html import escape
 from html.parser import HTMLParser
 from itertools import accumulate
 
+Change = tuple[int, int, str]  # where a span starts and ends, and what takes its place
+
 
 @dataclass
 class Element:
     name: str
     pairs: list[tuple[str, str]]  # its attributes, any repeated one too
     tag: str  # its start tag, as it was typed
-    line: int  # from 0
+    line: int
     start: int
     template: "Element | None"  # that it is in
     text: str = ""  # as a browser's textContent
@@ -28,21 +30,26 @@ class Element:
     def holds(self, other: "Element") -> bool:
         return self.start < other.start < (self.end or 0)
 
+    def retagged(self, pairs: Iterable[tuple[str, str]]) -> Change:
+        """Its start tag with these attributes, and on as many lines as it had."""
+        tag = start_tag(self.name, pairs).removesuffix(">")
+        tag += "\n" * (self.tag.count("\n") - tag.count("\n")) + "/" * self.tag.endswith("/>")
+        return self.start, self.start + len(self.tag), f"{tag}>"
 
-def parse(html: str) -> list[Element]:
-    parser = _Parser(str(html))
+
+def parse(html: str, first_line: int = 0) -> list[Element]:
+    parser = _Parser(str(html), first_line)
     parser.feed(str(html))
     parser.close()
     return parser.elements
 
 
-def start_tag(name: str, attributes: dict[str, str], ending: str = ">") -> str:
-    pairs = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items())
-    return f"<{name}{pairs}{ending}"
+def start_tag(name: str, pairs: Iterable[tuple[str, str]]) -> str:
+    return f"<{name}" + "".join(f' {key}="{escape(value)}"' for key, value in pairs) + ">"
 
 
-def spliced(html: str, changes: Iterable[tuple[int, int, str]]) -> str:
-    """With each span, from start to end, replaced. They come in order, and an outer one wins."""
+def spliced(html: str, changes: Iterable[Change]) -> str:
+    """The changes come in order, and an outer one wins."""
     html, pieces, done = str(html), [], 0
     for start, end, new in changes:
         if start >= done:
@@ -52,16 +59,16 @@ def spliced(html: str, changes: Iterable[tuple[int, int, str]]) -> str:
 
 
 class _Parser(HTMLParser):
-    def __init__(self, html: str) -> None:
+    def __init__(self, html: str, first_line: int) -> None:
         super().__init__()
         self.elements: list[Element] = []
-        self._html = html
+        self._html, self._first_line = html, first_line
         self._line_starts = [0, *accumulate(len(line) + 1 for line in html.split("\n"))]
         self._open: list[Element] = []
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         pairs = [(name, value or "") for name, value in attrs]
-        typed, line = self.get_starttag_text() or "", self.getpos()[0] - 1
+        typed, line = self.get_starttag_text() or "", self._first_line + self.getpos()[0] - 1
         element = Element(tag, pairs, typed, line, self._place(), self._last_open("template"))
         self.elements.append(element)
         self._open.append(element)

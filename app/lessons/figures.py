@@ -10,7 +10,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from boundarylab.lessons import dialect, elements, marks, posters, tags
-from boundarylab.lessons.blocks import CUE, FIGURE_OPEN
+from boundarylab.lessons.blocks import CUE
 from boundarylab.lessons.goals import Condition, is_met, parse_goal
 from boundarylab.lessons.report import Report, line_of
 from boundarylab.lessons.staging import Stage, parse_options
@@ -44,20 +44,15 @@ class Step:
     notes: list[tuple[list[Condition], Markup]] = field(default_factory=list)  # of each `@if`
 
 
-def staged(tokens: Sequence[Token], report: Report, *, solutions: bool = True) -> list[Token]:
+def staged(tokens: Sequence[Token], report: Report, *, solutions: bool) -> list[Token]:
     """With each figure's block made into HTML."""
-    done: list[Token] = []
-    place, anchors = 0, list[str]()
-    while place < len(tokens):
-        token = tokens[place]
-        if token.type == FIGURE_OPEN:
-            inside = dialect.inside(tokens, place)
-            done.append(dialect.raw(_figure(token, inside, anchors, report, solutions)))
-            place += len(inside) + 1
-        else:
-            done.append(token)
-        _refuse_phrases([token], report)
-        place += 1
+    anchors: list[str] = []
+
+    def figure(caption: Token, inside: list[Token]) -> list[Token]:
+        return [dialect.raw(_figure(caption, inside, anchors, report, solutions), "figure")]
+
+    done = dialect.replaced(tokens, "figure", figure)
+    _refuse_phrases(done, report)
     return done
 
 
@@ -69,52 +64,43 @@ def _refuse_phrases(tokens: Sequence[Token], report: Report) -> None:
 
 
 def _figure(
-    opening: Token, inside: list[Token], anchors: list[str], report: Report, solutions: bool
+    caption: Token, inside: list[Token], anchors: list[str], report: Report, solutions: bool
 ) -> str:
-    head: list[Token] = []
-    passages: list[Passage] = []
+    line, head, passages = line_of(caption), list[Token](), list[Passage]()
     for token in inside:
-        if token.type == FIGURE_OPEN or (token.type == "heading_open" and token.tag == "h2"):
-            text = "This figure does not end. Put a line ::: after its last step."
-            report.mistake(line_of(opening), text)
+        if token.tag in ("figure", "h2"):
+            report.mistake(line, "This figure does not end. Put a line ::: after its last step.")
             return ""
         if token.type == CUE:
             passages.append(Passage(token, []))
         else:
             (passages[-1].text if passages else head).append(token)
-    _refuse_phrases(head, report)
+    _refuse_phrases([caption, *head], report)
     picture, number = dialect.html(head), len(anchors) + 1
     labs = [each for each in elements.parse(picture) if each.name == tags.FIGURE]
     attributes = labs[0].attributes if labs else {}
     anchor = attributes.get("id", f"figure-{number}")
-    if anchor in anchors and anchor.startswith("figure-"):  # `tags.check_ids` finds the others
-        report.mistake(line_of(opening), f"Two figures have id={anchor}.")
+    if anchor in anchors and anchor.startswith("figure-"):  # `tags.check` finds the others
+        report.mistake(line, f"Two figures have id={anchor}.")
     anchors.append(anchor)
 
     steps: list[Step] = []
     if passages:
-        if (len(labs) != 1 or picture.striptags()) and not _has_mistake(head, report):
+        is_reported = report.has_mistake(range(line + 1, line_of(passages[0].cue)))
+        if (len(labs) != 1 or picture.striptags()) and not is_reported:
             text = "Before its first @step, a figure has one <boundary-lab> and no text."
-            report.mistake(line_of(opening), text)
+            report.mistake(line, text)
         if start := _first_stage(attributes, passages):
             steps = _Story(start, anchor, report).steps(passages, has_id="id" in attributes)
     if steps:
         first = steps[0].stage
         settings = first.changes_from(first.kind().settings())
         own = {"id": anchor, "settings": json.dumps(settings), "hide": " ".join(first.hidden)}
-        tag = elements.start_tag(tags.FIGURE, attributes | own | {"staged": ""})
-        picture = Markup(f"{tag}</{tags.FIGURE}>")
+        picture = tags.figure(attributes | own | {"staged": ""})
     for step in steps:
         step.folds = [fold for fold in step.folds if solutions or fold.kind != "answer"]
-    return (
-        templates()
-        .get_template("figure.html")
-        .render(picture=picture, number=number, caption=dialect.words_of(opening), steps=steps)
-    )
-
-
-def _has_mistake(tokens: Sequence[Token], report: Report) -> bool:
-    return any(report.has_mistake(range(*token.map)) for token in tokens if token.map)
+    render = templates().get_template("figure.html").render
+    return render(picture=picture, number=number, caption=dialect.html([caption]), steps=steps)
 
 
 def _first_stage(attributes: dict[str, str], passages: list[Passage]) -> Stage | None:

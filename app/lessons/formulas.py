@@ -1,13 +1,12 @@
 """Takes a lesson's formulas out of its text, so that Markdown cannot cut them or change them.
 
-Each leaves a stand-in on one line, of which the parser's rules make a token.
+Each leaves a stand-in on one line. The parser's rules make a token of it, from `state.env`.
 """
 
 import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
@@ -41,6 +40,7 @@ class Formula(NamedTuple):
     tex: str
     is_displayed: bool
     line: int  # in the text that is left
+    html: str = ""  # once it is typeset. One that only defines macros has none
 
 
 Prose = Callable[[str], Iterable[str]]  # gives each block's words, without code and addresses
@@ -145,19 +145,13 @@ def as_typed(text: str, formulas: Sequence[Formula]) -> str:
     return _STAND_IN.sub(lambda found: formulas[int(found[1])].typed, text)
 
 
-def without_definitions(text: str, typeset: Sequence[str]) -> str:
+def without_definitions(text: str, formulas: Sequence[Formula]) -> str:
     """A formula that shows nothing must leave no gap, nor count as the lede."""
     padded = re.compile(rf"{_STAND_IN.pattern} *")
-    return padded.sub(lambda found: found[0] if typeset[int(found[1])] else "", text)
+    return padded.sub(lambda found: found[0] if formulas[int(found[1])].html else "", text)
 
 
-def formulas_plugin(markdown: MarkdownIt) -> None:
-    """Its rules find the formulas, and the HTML of each, in `state.env`."""
-    markdown.inline.ruler.before("escape", MATH, _inline)
-    markdown.block.ruler.before("fence", MATH, _block)
-
-
-def _inline(state: StateInline, only_asking: bool) -> bool:
+def inline(state: StateInline, only_asking: bool) -> bool:
     if found := _STAND_IN.match(state.src, state.pos, state.posMax):
         if not only_asking:
             _push(state, int(found[1]))
@@ -165,7 +159,7 @@ def _inline(state: StateInline, only_asking: bool) -> bool:
     return bool(found)
 
 
-def _block(state: StateBlock, line: int, *_: int) -> bool:
+def displayed(state: StateBlock, line: int, *_: int) -> bool:
     """A displayed formula needs no paragraph around it."""
     found = _STAND_IN.fullmatch(text_of(state, line))
     if not found or not state.env["formulas"][int(found[1])].is_displayed:
@@ -176,6 +170,5 @@ def _block(state: StateBlock, line: int, *_: int) -> bool:
 
 def _push(state: StateInline | StateBlock, number: int) -> Token:
     token, formula = state.push(MATH, "math", 0), state.env["formulas"][number]
-    token.content = formula.tex
-    token.meta = {"html": state.env["typeset"][number], "is_displayed": formula.is_displayed}
+    token.content, token.meta = formula.tex, formula._asdict()
     return token

@@ -12,9 +12,9 @@ from markdown_it.token import Token
 from boundarylab.core.spelling import did_you_mean
 from boundarylab.lessons import cells, dialect, elements, slides
 from boundarylab.lessons.addresses import outside, rewritten
+from boundarylab.lessons.code_files import CodeFiles, Named
 from boundarylab.lessons.comments import DIVIDER
 from boundarylab.lessons.folder import Folder
-from boundarylab.lessons.notebook_data import DataFiles
 from boundarylab.lessons.notebook_file import NotebookCell, read_cells
 from boundarylab.lessons.report import Report, line_of
 
@@ -32,22 +32,24 @@ def parse(folder: Folder, report: Report, *, solutions: bool) -> list[Token]:
     shown = dict(_shown(notebook))
     title = _take_title(shown) or (0, 0, re.sub(r"[\W_]+", " ", report.path.stem).capitalize())
     lines = [(*title[:2], f"# {title[2]}"), (0, 0, "")]  # each with its cell, and its line in that
-    data, ids, remarks = DataFiles(folder), set[str](), []
+    needs, ids, remarks = CodeFiles(folder), set[str](), []
     for number, cell in shown.items():
         if cell.kind == "code":
-            files = []
-            for path, line, fault in _files(cell, data, folder, solutions):
-                files += [path] * (not fault)
-                remarks += [(number, line, fault, False)] * bool(fault)
-            before, text, after = _fence(cell, files, ids)
+            text, files = _with_only_sections(cell.source), []
+            for path, line in _named(text, needs, solutions):
+                if fault := _why_not_given(path, folder):
+                    remarks.append((number, line + 1, fault, False))
+                else:
+                    files.append(path)
+            before, after = _fence(cell, files, ids)
         else:
             # Two cells' lists must not run together.
             before = f"{DIVIDER}\n\n" * bool(re.match(r"[\s*+\d-]", cell.source))
             text, after = cell.source, _closing(cell.source)
         if _SOLUTION_MARK.search(cell.source) or "solution" in cell.tags:
+            fault = "This cell is marked as a solution, and would be published."
             advice = "Put the answer under # %% solution, or tag the cell remove-cell."
-            text_of_it = f"This cell is marked as a solution, and would be published. {advice}"
-            remarks.append((number, -1, text_of_it, True))
+            remarks.append((number, 0, f"{fault} {advice}", True))
         before = "@slide\n\n" * (cell.slide_type in ("slide", "subslide")) + before
         lines += [(number, 0, line) for line in before.splitlines()]
         lines += [(number, place, line) for place, line in enumerate(text.split("\n"), 1)]
@@ -56,13 +58,19 @@ def parse(folder: Folder, report: Report, *, solutions: bool) -> list[Token]:
     report.places = [_place(notebook, number, line) for number, line, _ in lines]
     origins = [each[:2] for each in lines]
     for number, line, text, is_mistake in remarks:
-        report.add(origins.index((number, line + 1)), text, is_mistake=is_mistake)
+        report.add(origins.index((number, line)), text, is_mistake=is_mistake)
     tokens = dialect.parse("\n".join(text for *_, text in lines), report)
-    pictures = [notebook[number - 1].pictures if number else {} for number, _ in origins]
-    _attach_pictures(tokens, pictures, report)
     _link_headings(tokens)
-    skipped = {number for number, cell in shown.items() if cell.slide_type in ("skip", "notes")}
-    return slides.skipping(tokens, lambda line: origins[report.number_of(line) - 1][0] in skipped)
+    marked = []
+    for token in tokens:
+        if number := origins[report.number_of(line_of(token)) - 1][0]:
+            _attach_pictures(token, shown[number].pictures, report)
+            # A heading stays in the slides, for its section's sake.
+            is_block = token.map and not token.level and token.type != "heading_open"
+            if is_block and shown[number].slide_type in ("skip", "notes"):
+                marked.append(dialect.raw(slides.SKIP))
+        marked.append(token)
+    return marked
 
 
 def _shown(notebook: Sequence[NotebookCell]) -> Iterator[tuple[int, NotebookCell]]:
@@ -113,37 +121,38 @@ def _closing(markdown: str) -> str:
     return "".join(f"\n</{name}>" for name in reversed(names) if _WRAPPERS.fullmatch(name))
 
 
-def _files(
-    cell: NotebookCell, data: DataFiles, folder: Folder, solutions: bool
-) -> Iterator[tuple[str, int, str]]:
-    """Each file that no cell above has, its line, and why it cannot be given, if so."""
-    lines, section = cell.source.split("\n"), ""
-    starts = {line: name for name, line in cells.markers(cell.source) if name in cells.SECTIONS}
-    for number in range(len(lines)):
-        section = starts.get(number, section)
-        if section == "hint" or (section == "solution" and not solutions):
-            lines[number] = ""
-    for path, line in data.new_in("\n".join(lines)):
-        fault = ""
-        if path.startswith("../"):
-            fault = outside(path)
-        elif folder.is_private(folder.find(path)):
-            fault = f"{path} is kept private, so the reader will have to attach it."
-        yield path, line, fault
+def _with_only_sections(code: str) -> str:
+    """Any other line that looks like a marker, such as `# %%time`, is only a comment."""
+    lines = code.split("\n")
+    for name, _, line in cells.sections_of(code)[1:]:
+        if not did_you_mean(name.strip("#% \t"), (*cells.SECTIONS, "answer")):
+            lines[line] = f"#{lines[line]}"
+    return "\n".join(lines)
 
 
-def _fence(cell: NotebookCell, files: list[str], ids: set[str]) -> tuple[str, str, str]:
+def _named(code: str, needs: CodeFiles, solutions: bool) -> Iterator[Named]:
+    """Each file that no cell above has."""
+    for name, text, first in cells.sections_of(code):
+        if name != "hint" and (solutions or name != "solution"):
+            yield from ((path, first + line) for path, line in needs.new_in(text))
+
+
+def _why_not_given(path: str, folder: Folder) -> str:
+    if path.startswith("../"):
+        return outside(path)
+    is_private = folder.is_private(folder.find(path))
+    return f"{path} is kept private, so the reader will have to attach it." * is_private
+
+
+def _fence(cell: NotebookCell, files: list[str], ids: set[str]) -> tuple[str, str]:
+    """Its first line and its last."""
     words = ["cell", "session=notebook"]
     words += [f"id={ID_PREFIX}{cell.id}"] * (cell.id not in ("", *ids))
     words += [shlex.quote(f"files={','.join(files)}")] * bool(files)
     words += ["errors=allowed"] * ("raises-exception" in cell.tags)
     ids.add(cell.id)
-    lines = cell.source.split("\n")
-    for name, line in cells.markers(cell.source):
-        if not did_you_mean(name.strip("#% \t"), (*cells.SECTIONS, "answer")):
-            lines[line] = f"#{lines[line]}"  # only a comment, such as `# %%time`
     ticks = "`" * max([2, *map(len, re.findall("`+", cell.source))]) + "`"
-    return ticks + " ".join(words), "\n".join(lines), ticks
+    return ticks + " ".join(words), ticks
 
 
 def _place(notebook: Sequence[NotebookCell], number: int, line: int) -> str:
@@ -155,19 +164,16 @@ def _place(notebook: Sequence[NotebookCell], number: int, line: int) -> str:
     return f"cell {number}{words}" + f", line {line}" * bool(line)
 
 
-def _attach_pictures(
-    tokens: Sequence[Token], pictures: Sequence[dict[str, str]], report: Report
-) -> None:
+def _attach_pictures(block: Token, pictures: dict[str, str], report: Report) -> None:
     def attached(address: str, line: int) -> str:
         if not address.startswith("attachment:"):
             return address
         name = address.removeprefix("attachment:")
-        own = pictures[report.number_of(line) - 1]
-        if not (found := own.get(name) or own.get(unquote(name))):
+        if not (found := pictures.get(name) or pictures.get(unquote(name))):
             report.mistake(line, f"This cell has no attachment {unquote(name)}. Paste it in again.")
         return found or address
 
-    for token in dialect.walk(tokens):
+    for token in dialect.walk([block]):
         if token.type == "image":
             token.attrs["src"] = attached(str(token.attrs["src"]), line_of(token))
         elif token.type.startswith("html_"):

@@ -1,6 +1,7 @@
 """Pictures of the figures' real starting states, drawn at build time."""
 
 import json
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -68,16 +69,18 @@ def thumbnail(name: str, **settings: Any) -> Markup:
     return Markup(html.still(_drawn(name, json.dumps(settings))[1].plots[0]))
 
 
+def object_in(attribute: str, typed: str | None) -> dict[str, Any]:
+    with suppress(ValueError):
+        if isinstance(value := json.loads(typed or "{}"), dict):
+            return value
+    example = """settings='{"C": 10}'"""
+    raise Rejected(f"{attribute}= must be a JSON object in straight quotes, as in {example}.")
+
+
 def figure_of(name: str, settings: str) -> Widget:
     """From the attributes of its tag."""
     try:
-        values = json.loads(settings or "{}")
-    except ValueError:
-        values = None
-    if not isinstance(values, dict):
-        raise Rejected('The settings attribute must be a JSON object, such as {"C": 10}.')
-    try:
-        return kind_of(name)(**values)
+        return kind_of(name)(**object_in("settings", settings))
     except TypeError as error:  # as from a name that the constructor has for its own use
         raise Rejected(f"These settings cannot be used: {error}.") from None
 

@@ -12,6 +12,7 @@ from charset_normalizer import from_bytes
 
 from boundarylab.core.spelling import did_you_mean
 from boundarylab.lessons.report import Remark
+from boundarylab.toolchain.tools import BuildError
 
 LIST = "private.txt"
 _NOTE = re.compile(r"^#.*|#(\s.*|[^.]*)$")  # but `#2.pdf` is the end of a name
@@ -21,12 +22,8 @@ _DOCUMENTS = ("", ".txt", ".text", ".rtf", ".doc", ".docx", ".odt", ".pages")
 
 def read(path: Path, names: Sequence[str]) -> tuple[list[str], list[Remark]]:
     """The list's patterns, and its mistakes. A line that is misread matches no file."""
-    try:
-        lines = str(from_bytes(path.read_bytes()).best()).splitlines()
-    except OSError as error:
-        return [], [Remark(path, 0, f"It cannot be read: {error.strerror}.", True)]
     patterns, mistakes = [], []
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(lines_in(path), 1):
         is_a_name = any(matches(name, _pattern(line)) for name in names)  # which may hold a #
         typed = (line if is_a_name else _NOTE.sub("", line.strip())).strip()
         if not typed:
@@ -41,6 +38,14 @@ def read(path: Path, names: Sequence[str]) -> tuple[list[str], list[Remark]]:
             text = f"Write {typed}/ for the folder, or {typed}.md for the lesson."
             mistakes.append(Remark(path, number, text, True))
     return patterns, mistakes
+
+
+def lines_in(path: Path) -> list[str]:
+    """Those of a list, in whichever encoding it was saved."""
+    try:
+        return str(from_bytes(path.read_bytes()).best()).splitlines()
+    except OSError as error:
+        raise BuildError(f"{path} cannot be read: {error.strerror}.") from None
 
 
 def strays(folder: Path, unused: Iterable[str]) -> Iterator[Remark]:

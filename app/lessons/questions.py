@@ -3,14 +3,15 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import takewhile
+from typing import NamedTuple
 
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from boundarylab.lessons import dialect
-from boundarylab.lessons.blocks import ASKING, CUE, QUESTION_OPEN
+from boundarylab.lessons import dialect, typesetting
+from boundarylab.lessons.blocks import ASKING, CUE
+from boundarylab.lessons.dialect import raw
 from boundarylab.lessons.report import Report, line_of
 from boundarylab.toolchain.templates import templates
 from boundarylab.toolchain.tools import digest
@@ -24,95 +25,78 @@ _BOX = re.compile(r"\[([ xX]?)\]\s*")
 Key = dict[str, list[str] | list[float]]
 
 
-@dataclass
-class Question:
-    kind: str  # "choice", "number" or "sentence"
-    id: str
-    words: Markup
-    choices: list[Markup] = field(default_factory=list)
-    # What is right: the places of such choices, or the least and the greatest such number.
-    key: list[float] = field(default_factory=list)
-
-    @property
-    def choice_ids(self) -> list[str]:
-        """They follow a choice when it is moved, and say nothing of whether it is right."""
-        return [digest(str(choice)) for choice in self.choices]
-
-    @property
-    def right(self) -> list[str] | list[float]:
-        return [self.choice_ids[int(place)] for place in self.key] if self.choices else self.key
+class Choice(NamedTuple):
+    html: Markup
+    id: str  # It follows the choice when that is moved, and says nothing of whether it is right.
+    label: str  # for a screen reader, if it has no words of its own, as when it is a formula
+    is_right: bool
 
 
-def asked(
-    tokens: Sequence[Token], report: Report, *, solutions: bool = True
-) -> tuple[list[Token], Key]:
-    """With a form in each question that has a line such as `@choice`, and their key."""
-    done, key = list(tokens), Key()
-    # From the last, so that a question inside another is ready before it.
-    for place in reversed(range(len(done))):
-        if done[place].type == QUESTION_OPEN:
-            inside = dialect.inside(done, place)
-            end = place + len(inside) + 2
-            whole = done[place:end]
-            done[place:end] = _block(whole, key, report, solutions) or [
-                token for token in whole if not _is_asking(token)
-            ]
-    return done, dict(reversed(key.items()))
+def asked(tokens: Sequence[Token], report: Report, *, solutions: bool) -> tuple[list[Token], Key]:
+    """With each question made into a fold, or a form if it has a line such as `@choice`."""
+    key, lines = Key(), dict[str, int]()
+
+    def form(words: Token, cue: Token, answer: list[Token]) -> list[Token]:
+        options = _options(cue)
+        name = options.get("id") or digest(" ".join(["question", *words.content.split()]))
+        choices, answer = _choices(answer) if cue.markup == "choice" else ([], answer)
+        numbers = _range(options.get("number"), options.get("within"))
+        if (earlier := lines.setdefault(name, line_of(cue))) != line_of(cue):
+            text = "A later question has this id or these words. Give one another id=."
+            report.mistake(earlier, text)
+        key[f"question-{name}"] = numbers or [each.id for each in choices if each.is_right]
+        right = numbers or [place for place, each in enumerate(choices) if each.is_right]
+        if not solutions:
+            right, answer = [], []
+        html = templates().get_template("question.html").render(
+            kind=cue.markup, id=name, words=dialect.html([words]), choices=choices, key=right,
+            folds=bool(answer), solutions=solutions,
+        )  # fmt: skip
+        before, after = html.split(_ANSWER)
+        return [raw(before), *answer, raw(after)]
+
+    def question(words: Token, inside: list[Token]) -> list[Token]:
+        _check(words, inside, report)
+        answer = [token for token in inside if not _is_asking(token)]
+        if inside and _is_asking(inside[0]):
+            with report.at(line_of(inside[0])):
+                return form(words, inside[0], answer)
+        summary = raw('<details class="question"><summary>'), words, raw("</summary>")
+        return [*summary, *(answer if solutions else [raw(_LEFT_OUT)]), raw("</details>")]
+
+    return dialect.replaced(tokens, "question", question), key
 
 
 def _is_asking(token: Token) -> bool:
     return token.type == CUE and token.markup in ASKING
 
 
-def _block(whole: list[Token], key: Key, report: Report, solutions: bool) -> list[Token]:
-    """Its form and its answer. Nothing, if it stays as it is or has a mistake."""
-    opening, *inside, _ = whole
-    line = line_of(opening)
-    if not opening.content:
+def _check(words: Token, inside: list[Token], report: Report) -> None:
+    line = line_of(words)
+    if not words.content:
         report.mistake(line, "The question itself goes on this line, after `::: question`.")
-    elif cue := re.search(rf"(?:^|\s)(@(?:{'|'.join(ASKING)}))\b", opening.content):
+    elif cue := re.search(rf"(?:^|\s)(@(?:{'|'.join(ASKING)}))\b", words.content):
         report.mistake(line, f"{cue[1]} goes on a line of its own, under the question.")
     for late in filter(_is_asking, inside[1:]):
         text = f"A question has one such line as @{late.markup}, at its start."
         report.mistake(line_of(late), text)
-    if not any(map(_is_asking, inside)):
-        has_boxes = any(token.content.lower().startswith("[x] ") for token in inside)
-        if has_boxes and not report.has_mistake([line + 1]):
-            report.warn(line, "To make this list into choices, put a line @choice above it.")
-        return [] if solutions else [opening, dialect.raw(_LEFT_OUT, opening.level + 1), whole[-1]]
-    if not _is_asking(inside[0]):
-        return []
-    with report.at(line_of(inside[0])):
-        question, answer = _read(opening, inside[0], inside[1:])
-        if (name := f"question-{question.id}") in key:
-            raise ValueError("A later question has this id or these words. Give one another id=.")
-        key[name] = question.right
-        if not solutions:
-            question.key, answer = [], []
-        template = templates().get_template("question.html")
-        html = template.render(question=question, folds=bool(answer), solutions=solutions)
-        before, after = html.split(_ANSWER)
-        return [dialect.raw(before, opening.level), *answer, dialect.raw(after, opening.level)]
-    return []
+    has_boxes = any(token.content.lower().startswith("[x] ") for token in inside)
+    if has_boxes and not any(map(_is_asking, inside)) and not report.has_mistake([line + 1]):
+        report.warn(line, "To make this list into choices, put a line @choice above it.")
 
 
-def _read(opening: Token, cue: Token, rest: list[Token]) -> tuple[Question, list[Token]]:
-    """The question, and the tokens of its answer."""
-    typed: dict[str, str] = {}
+def _options(cue: Token) -> dict[str, str]:
+    options: dict[str, str] = {}
     for word in cue.info.split():
         name, _, value = word.partition("=") if "=" in word else ("number", "", word)
         allowed = ("id", "number", "within") if cue.markup == "number" else ("id",)
-        if name not in allowed or name in typed or not value:
+        if name not in allowed or name in options or not value:
             raise ValueError(
                 f"@{cue.markup} cannot take {word!r}. Write @choice, @sentence or, for example, "
                 "@number 0.2 within=0.01. Each may also have an id=."
             )
-        typed[name] = value.strip("\"'")
-    name = typed.get("id") or digest(" ".join(opening.info.split()))
-    question = Question(cue.markup, name, dialect.words_of(opening))
-    if question.kind == "number":
-        question.key = _range(typed.get("number"), typed.get("within"))
-    return question, _take_choices(question, rest) if question.kind == "choice" else rest
+        options[name] = value.strip("\"'")
+    return options
 
 
 def _range(number: str | None, within: str | None) -> list[float]:
@@ -132,8 +116,8 @@ def _range(number: str | None, within: str | None) -> list[float]:
     return [float(f"{edge:.15g}") for edge in (right - room, right + room)]
 
 
-def _take_choices(question: Question, tokens: list[Token]) -> list[Token]:
-    """Read the list that comes first, and give the tokens after it."""
+def _choices(tokens: list[Token]) -> tuple[list[Choice], list[Token]]:
+    """Those of the list that comes first, and the tokens after it."""
     is_list = bool(tokens) and tokens[0].type.endswith("_list_open")
     listed = list(takewhile(lambda t: t.level > tokens[0].level, tokens[1:])) if is_list else []
     items = [token for token in listed if token.type == "inline"]
@@ -142,19 +126,21 @@ def _take_choices(question: Question, tokens: list[Token]) -> list[Token]:
             "Two or more choices follow @choice, as lines such as “- [ ] No” and “- [x] Yes”. "
             "Then comes a blank line, and the answer with no indent."
         )
-    for place, item in enumerate(items):
-        parts = item.children or []
-        if any(part.type == "softbreak" for part in parts) and item is items[-1]:
-            raise ValueError("Put a blank line between the last choice and the answer.")
-        if parts and parts[0].type == "text" and (box := _BOX.match(parts[0].content)):
-            parts[0].content = parts[0].content[box.end() :]
-            if box[1].strip():
-                question.key.append(place)
-        elif re.match(r"\[\s*[^\s\]]?\s*\](?![(\[])", item.content):
-            raise ValueError(
-                f"A choice begins with [x] if it is right, or else [ ]: {item.content}"
-            )
-        question.choices.append(dialect.html([item]))
-    if len(set(question.choices)) < len(items) or not all(question.choices):
+    if any(part.type == "softbreak" for part in items[-1].children or []):
+        raise ValueError("Put a blank line between the last choice and the answer.")
+    choices = list(map(_choice, items))
+    if len({each.html for each in choices if each.html}) < len(choices):
         raise ValueError("Each choice needs words of its own.")
-    return tokens[len(listed) + 2 :]
+    return choices, tokens[len(listed) + 2 :]
+
+
+def _choice(item: Token) -> Choice:
+    parts = item.children or []
+    box = _BOX.match(parts[0].content) if parts and parts[0].type == "text" else None
+    if box:
+        parts[0].content = parts[0].content[box.end() :]
+    elif re.match(r"\[\s*[^\s\]]?\s*\](?![(\[])", item.content):
+        raise ValueError(f"A choice begins with [x] if it is right, or else [ ]: {item.content}")
+    has_words = any(part.type == "text" and re.search(r"\w", part.content) for part in parts)
+    label, html = "" if has_words else typesetting.as_text(item), dialect.html([item])
+    return Choice(html, digest(str(html)), label, bool(box and box[1].strip()))

@@ -19,15 +19,15 @@ from boundarylab.lessons import (
     slides,
     tables,
     tags,
-    typesetting,
 )
 from boundarylab.lessons.addresses import Addresses, Link, paths_in
+from boundarylab.lessons.cells import Cell
 from boundarylab.lessons.cover import Cover, cover_of
 from boundarylab.lessons.figure_code import FigureCode
 from boundarylab.lessons.folder import Folder
-from boundarylab.lessons.formulas import MATH
 from boundarylab.lessons.notebook_file import SUFFIX, DamagedError
 from boundarylab.lessons.report import Remark, Report, line_of, stop_at_mistakes
+from boundarylab.lessons.typesetting import as_text
 
 _LEFT_OUT_OF_CONTENTS = ("html_block", "link_open", "link_close")
 
@@ -55,7 +55,7 @@ class ParsedLesson:
     lesson: Lesson
     report: Report
     links: list[Link] = field(default_factory=list)
-    cells: list[fences.Placed] = field(default_factory=list)
+    cells: list[Cell] = field(default_factory=list)
 
 
 def read_lesson(path: Path, *, solutions: bool = True) -> Lesson:
@@ -90,18 +90,17 @@ def _read(tokens: list[Token], folder: Folder, report: Report, solutions: bool) 
         report.mistake(line, "A lesson must begin with its title, as in “# Margins”.")
         tokens = dialect.parse("# Untitled", report) + tokens
     taken = tables.with_tables(tokens, folder, report)
-    tags.check(tokens, report)
     addresses = Addresses(folder, report)
     addresses.follow(tokens)
     cells = fences.with_cells(tokens, folder, report, solutions=solutions)
     coded = figure_code.with_figures(tokens, folder, report)
-    tags.check_ids(tokens, report)
+    tags.check(tokens, report)
     tokens, key = questions.asked(tokens, report, solutions=solutions)
-    tokens = figures.staged(tokens, report, solutions=solutions)
+    tokens = figures.staged(dialect.replaced(tokens, "try", _try_this), report, solutions=solutions)
 
     has_lede = len(tokens) > 4 and tokens[3].type == "paragraph_open"
     has_lede = has_lede and "<boundary-" not in tokens[4].content.lower()
-    title, summary = _plain(tokens[1]), _plain(tokens[4]) if has_lede else ""
+    title, summary = as_text(tokens[1]), as_text(tokens[4]) if has_lede else ""
     sections = _sections(tokens)
     heading, lede = dialect.html(tokens[1:2]), dialect.html(tokens[4:5] if has_lede else [])
     body = dialect.html(tokens[6 if has_lede else 3 :])
@@ -121,6 +120,12 @@ def _read(tokens: list[Token], folder: Folder, report: Report, solutions: bool) 
     return ParsedLesson(lesson, report, addresses.links, cells)
 
 
+def _try_this(words: Token, inside: list[Token]) -> list[Token]:
+    if words.content.lower().strip(" .:!") not in ("", "this", "it"):
+        inside = [dialect.raw("<p>"), words, dialect.raw("</p>"), *inside]
+    return [dialect.raw('<div class="try"><b>Try this</b>'), *inside, dialect.raw("</div>")]
+
+
 def _sections(tokens: Sequence[Token]) -> list[tuple[str, Markup]]:
     sections: list[tuple[str, Markup]] = []
     for opening, inline in pairwise(tokens):
@@ -136,14 +141,3 @@ def _sections(tokens: Sequence[Token]) -> list[tuple[str, Markup]]:
             words = dialect.html([inline.copy(children=parts)])
             sections.append((str(opening.attrs["id"]), words.strip()))
     return sections
-
-
-def _plain(inline: Token) -> str:
-    def spelt(part: Token) -> str:
-        if part.type == MATH:
-            return typesetting.as_text(part)
-        if part.type.endswith("break"):
-            return " "
-        return "" if part.type.startswith("html_") else part.content
-
-    return " ".join("".join(map(spelt, inline.children or [])).split())

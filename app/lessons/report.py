@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,12 +18,15 @@ class Remark(NamedTuple):
     is_mistake: bool = False  # or else a warning, which does not stop the build
     cell: str = ""  # in a notebook, what is said in place of the line
 
-    def __str__(self) -> str:
-        place = f"{self.path}:{self.line}" if self.line else self.path
+    @property
+    def place(self) -> str:
         if self.cell:
-            place = f"{self.path}, {self.cell}"
+            return f"{self.path}, {self.cell}"
+        return f"{self.path}:{self.line}" if self.line else str(self.path)
+
+    def __str__(self) -> str:
         kind = "" if self.is_mistake else "warning: "
-        return f"{place}: {kind}{self.text}".replace("\n", "\n    ")
+        return f"{self.place}: {kind}{self.text}".replace("\n", "\n    ")
 
 
 @dataclass
@@ -38,11 +41,10 @@ class Report:
     def add(self, line: int, text: str, *, is_mistake: bool) -> None:
         self.remarks.append(self.remark(line, text, is_mistake))
 
-    def remark(self, line: int, text: str, is_mistake: bool) -> Remark:
+    def remark(self, line: int, text: str = "", is_mistake: bool = True) -> Remark:
         number = self.number_of(line)
-        return Remark(
-            self.path, number, text, is_mistake, "".join(self.places[number - 1 : number])
-        )
+        cell = "".join(self.places[number - 1 : number])
+        return Remark(self.path, number, text, is_mistake, cell)
 
     def mistake(self, line: int, text: str) -> None:
         self.add(line, text, is_mistake=True)
@@ -61,9 +63,6 @@ class Report:
     def has_mistake(self, lines: Iterable[int]) -> bool:
         numbers = set(map(self.number_of, lines))
         return any(remark.is_mistake and remark.line in numbers for remark in self.remarks)
-
-    def copy(self) -> "Report":
-        return replace(self, remarks=list(self.remarks))
 
     def number_of(self, line: int) -> int:
         return self.file_lines[line] if line < len(self.file_lines) else line + 1

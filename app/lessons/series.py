@@ -4,6 +4,7 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import filterfalse
@@ -20,6 +21,7 @@ from boundarylab.lessons.report import Remark, Report
 from boundarylab.toolchain.tools import Files
 
 _REFERRING = (".html", ".htm", ".svg", ".css")  # files that may need others in turn
+_LIKE_A_LESSON = re.compile(r"[^/]+\.(md|markdown|md\.txt|ipynb|ipynb\.(txt|json))", re.I)
 _ANSWER = re.compile(
     rb"<template[^>]*data-solution|# ?%% ?solution|^@answer|^::: ?question"
     rb'|"format": "boundarylab-key"',
@@ -55,14 +57,11 @@ class Series:
 
     def remarks(self, site: Files, moved: dict[str, dict[str, str]]) -> list[Remark]:
         """Everything that is wrong, given the finished site's files, and its `Course.moved`."""
-        remarks = list(self.about_files)
         for reading in self.readings:
-            report = reading.report.copy()
             for link in reading.links:
-                with report.at(link.line):
-                    self._check(link, site, moved, report)
-            remarks += report.remarks
-        return remarks
+                with reading.report.at(link.line):
+                    self._check(link, site, moved, reading.report)
+        return self.about_files + [each for r in self.readings for each in r.report.remarks]
 
     def listing(self) -> str:
         """What is published from the folder, and what is not."""
@@ -128,9 +127,7 @@ class Series:
                 text = f"This and {other.name} would be one page. Rename one, or keep it private."
                 yield Remark(path, 0, text, True)
         for name in filterfalse(self.folder.is_private, self._left_out()):
-            if re.fullmatch(
-                r"[^/]+\.(md|markdown|md\.txt|ipynb|ipynb\.(txt|json))", name, re.I
-            ) and not is_lesson(name):
+            if _LIKE_A_LESSON.fullmatch(name) and not is_lesson(name):
                 text = "This is not read as a lesson, whose name ends in .md or .ipynb."
                 yield Remark(self.folder.path / name, 0, text)
 
@@ -170,7 +167,7 @@ def _reading(folder: Folder, name: str, solutions: bool) -> ParsedLesson:
     except OSError:
         return read(folder.path / name, folder, solutions=solutions)
     reading = _remembered(folder, name, solutions, (content, stamps))
-    return replace(reading, report=reading.report.copy())
+    return replace(reading, report=deepcopy(reading.report))
 
 
 @lru_cache(64)

@@ -4,7 +4,7 @@ import csv
 import json
 import warnings
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from markdown_it.token import Token
 
@@ -28,8 +28,8 @@ def with_tables(tokens: Sequence[Token], folder: Folder, report: Report) -> list
     taken: list[Taken] = []
     for token in (each for each in dialect.walk(tokens) if each.type.startswith("html_")):
         changes = []
-        for element in elements.parse(token.content):
-            given, line = element.attributes, line_of(token) + element.line
+        for element in elements.parse(token.content, line_of(token)):
+            given, line = element.attributes, element.line
             if element.name != tags.FIGURE or given.keys().isdisjoint(tags.OF_A_TABLE):
                 continue
             own = {name: value for name, value in given.items() if name not in tags.OF_A_TABLE}
@@ -40,9 +40,7 @@ def with_tables(tokens: Sequence[Token], folder: Folder, report: Report) -> list
                 table = _table(given, folder)
                 own |= _from_table(table, given, report, line)
                 taken.append(Taken(table.name, (*table.columns, table.label)))
-            ending = "\n" * element.tag.count("\n") + ("/>" if element.tag.endswith("/>") else ">")
-            tag = elements.start_tag(tags.FIGURE, own, ending)
-            changes.append((element.start, element.start + len(element.tag), tag))
+            changes.append(element.retagged(own.items()))
         token.content = elements.spliced(token.content, changes)
     return taken
 
@@ -51,7 +49,7 @@ def _table(given: dict[str, str], folder: Folder) -> ChosenTable:
     typed = given.get("files", "").strip()
     if not typed or ("," in typed and not folder.find(typed)):
         raise ValueError('A figure takes its rows from one file, as in files="heart.csv".')
-    name, reading = folder.public_file(typed), _object(given, "reading")
+    name, reading = folder.public_file(typed), posters.object_in("reading", given.get("reading"))
     if not reading.keys() <= vars(Reading()).keys():
         raise ValueError(f"reading takes read_table's arguments: {', '.join(vars(Reading()))}.")
     try:
@@ -66,7 +64,8 @@ def _from_table(
     table: ChosenTable, given: dict[str, str], report: Report, line: int
 ) -> dict[str, str]:
     """The tag's new attributes. Settings that the author gave hold."""
-    kind, own = posters.kind_of(given.get("widget", "")), _object(given, "settings")
+    kind = posters.kind_of(given.get("widget", ""))
+    own = posters.object_in("settings", given.get("settings"))
     with warnings.catch_warnings(record=True) as heard:
         warnings.simplefilter("always", TableWarning)
         try:
@@ -98,13 +97,3 @@ def _names(given: dict[str, str], attribute: str) -> list[str]:
     if len(set(names)) < len(names):
         raise ValueError(f"{attribute}= has a name twice.")
     return names
-
-
-def _object(given: dict[str, str], attribute: str) -> dict[str, Any]:
-    try:
-        value = json.loads(given.get(attribute) or "{}")
-    except ValueError:
-        value = None
-    if not isinstance(value, dict):
-        raise ValueError(f"{attribute}= must be a JSON object, in straight single quotes.")
-    return value

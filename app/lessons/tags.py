@@ -1,14 +1,14 @@
 """The HTML that an author writes, and above all its <boundary-lab> and <boundary-cell> tags."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 from markdown_it.token import Token
 from markupsafe import Markup
 
 from boundarylab.core.spelling import did_you_mean
-from boundarylab.lessons import cells, elements, posters
+from boundarylab.lessons import cells, dialect, elements, posters
 from boundarylab.lessons.comments import DIVIDER
 from boundarylab.lessons.elements import Element
 from boundarylab.lessons.report import Report, line_of
@@ -38,15 +38,18 @@ _MALFORMED = {
 }
 
 
+def figure(attributes: dict[str, str]) -> Markup:
+    return Markup(f"{elements.start_tag(FIGURE, attributes.items())}</{FIGURE}>")
+
+
 def check(tokens: Sequence[Token], report: Report) -> None:
     """Markdown shows a malformed tag as text, and a browser passes over an unknown one."""
     html = ""  # all of it, on its own lines
-    for token in tokens:
-        for part in (token, *(token.children or [])):
-            if part.type.startswith("html_"):
-                html += "\n" * (line_of(part) - html.count("\n")) + part.content
-            elif part.type == "text" and (found := _SPELT_LIKE_OURS.search(part.content)):
-                report.mistake(line_of(part), _MALFORMED[found[1].lower()])
+    for token in dialect.walk(tokens):
+        if token.type.startswith("html_"):
+            html += "\n" * (line_of(token) - html.count("\n")) + token.content
+        elif token.type == "text" and (found := _SPELT_LIKE_OURS.search(token.content)):
+            report.mistake(line_of(token), _MALFORMED[found[1].lower()])
     written = elements.parse(html)
     starts = {element.start for element in written}
     scripts = [range(each.start, each.end or 0) for each in written if each.name == "script"]
@@ -55,24 +58,23 @@ def check(tokens: Sequence[Token], report: Report) -> None:
             report.mistake(html.count("\n", 0, found.start()), _MALFORMED[found[1].lower()])
     for element in written:
         _check_element(element, report)
+    _check_ids([token for token in tokens if token.type == "heading_open"], written, report)
 
 
 def _check_element(element: Element, report: Report) -> None:
-    name, line = element.name, element.line
+    name, line, widget = element.name, element.line, element.attributes.get("widget")
     if name == FIGURE:
         values = [value for _, value in element.pairs]
         is_misquoted = any(value == "{" or value.startswith(tuple("“”‘’")) for value in values)
         if is_misquoted or not element.end or element.text.strip():
             report.mistake(line, _MALFORMED["lab"])
-        elif (
-            _has_known_attributes(element, report) or "widget" in element.attributes
-        ) and element.attributes.get("widget") != REPORTED:
+        elif (_has_known_attributes(element, report) or widget) and widget != REPORTED:
             with report.at(line):
                 posters.element(**element.attributes)
         return
     if name == CELL:
         _has_known_attributes(element, report)
-    elif (advice := did_you_mean(name, _OWN)) or "widget" in element.attributes:
+    elif (advice := did_you_mean(name, _OWN)) or widget is not None:
         report.mistake(line, f"There is no tag <{name}>.{advice}")
         return
     swallows = name in _SWALLOW_THE_PAGE  # even if it ends in />
@@ -97,26 +99,17 @@ def _has_known_attributes(element: Element, report: Report) -> bool:
     return are_known
 
 
-def check_ids(tokens: Sequence[Token], report: Report) -> None:
+def _check_ids(headings: list[Token], written: list[Element], report: Report) -> None:
     """Links and saved work find a cell or a figure by its id, so nothing else may have it."""
-    owners: dict[str, str] = {}
-    for line, name, owner in _ids(tokens):
+    kinds, owners = {FIGURE: "figure", CELL: "cell"}, dict[str, str]()
+    ids = [(line_of(each), str(each.attrs.get("id", "")), "heading") for each in headings]
+    ids += [(e.line, e.attributes.get("id", ""), kinds.get(e.name, "tag")) for e in written]
+    for line, name, owner in sorted(each for each in ids if each[1]):
         if name in owners and {owner, owners[name]} & {"cell", "figure"}:
             first = owners[name]
             both = f"Two {owner}s" if owner == first else f"This {owner} and a {first} above"
             report.mistake(line, f"{both} have id={name}. Rename one of them.")
         owners.setdefault(name, owner)
-
-
-def _ids(tokens: Sequence[Token]) -> Iterator[tuple[int, str, str]]:
-    kinds = {FIGURE: "figure", CELL: "cell"}
-    for token in tokens:
-        if token.type == "heading_open" and "id" in token.attrs:
-            yield line_of(token), str(token.attrs["id"]), "heading"
-        for part in (token, *(token.children or [])):
-            for element in elements.parse(part.content) if part.type.startswith("html_") else []:
-                if name := element.attributes.get("id"):
-                    yield line_of(part) + element.line, name, kinds.get(element.name, "tag")
 
 
 def without_solutions(html: str) -> Markup:

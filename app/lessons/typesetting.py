@@ -1,24 +1,26 @@
 """Formulas as KaTeX's HTML, and as plain text."""
 
 import json
+import re
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, fromstring
 
 from markdown_it.token import Token
 
-from boundarylab.lessons import elements, marks
-from boundarylab.lessons.formulas import Formula
+from boundarylab.lessons import marks
+from boundarylab.lessons.formulas import MATH, Formula
 from boundarylab.lessons.report import Report
 from boundarylab.toolchain.assets import node_job
 
+_MATHML = re.compile("<semantics>.*</semantics>", re.DOTALL)
 _LEVELS = {
     "msup": ("^", dict(zip("0123456789+−niT⊤′∗", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱᵀᵀ′*", strict=True))),
     "msub": ("_", dict(zip("0123456789+−ijkn", "₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₙ", strict=True))),
 }
 
 
-def typeset(formulas: Sequence[Formula], report: Report) -> list[str]:
-    """The HTML of each. One that only defines macros, for those after it, has none."""
+def typeset(formulas: Sequence[Formula], report: Report) -> list[Formula]:
+    """Each with its HTML. A macro that one defines holds in those after it."""
     jobs = []
     for formula in formulas:
         tex = "?"
@@ -30,18 +32,26 @@ def typeset(formulas: Sequence[Formula], report: Report) -> list[str]:
     results = json.loads(
         node_job("typeset.js", "The formulas could not be typeset.", formulas=jobs)
     )
+    done = []
     for formula, result in zip(formulas, results, strict=True):
         if "error" in result:
             shown = " ".join(formula.tex.split())[:80]
             report.mistake(formula.line, f"In the formula {shown}: {result['error']}")
-    return [result.get("html", "?") for result in results]
+        done.append(formula._replace(html=result.get("html", "?")))
+    return done
 
 
-def as_text(formula: Token) -> str:
-    """A typeset formula in plain characters, for a browser's tab: σ² and not its TeX."""
-    html = formula.meta["html"]
-    mathml = next((each for each in elements.parse(html) if each.name == "semantics"), None)
-    return _spelt(fromstring(html[mathml.start : mathml.end])[0]) if mathml else formula.content
+def as_text(inline: Token) -> str:
+    """Words in plain characters, as for a browser's tab: σ² and not its TeX."""
+
+    def plain(part: Token) -> str:
+        if part.type == MATH and (mathml := _MATHML.search(part.meta["html"])):
+            return _spelt(fromstring(mathml[0])[0])
+        if part.type.endswith("break"):
+            return " "
+        return "" if part.type.startswith("html_") else part.content
+
+    return " ".join("".join(map(plain, inline.children or [])).split())
 
 
 def _spelt(node: Element) -> str:

@@ -61,18 +61,18 @@ def _figures_of_one_name(lessons: list[Lesson]) -> Iterator[Remark]:
 
 def _has_packages(series: Series) -> bool:
     """Report each cell that needs a package which this site lacks, and say whether all can run."""
-    cells = [(reading.report, placed) for reading in series.readings for placed in reading.cells]
+    cells = [(reading.report, cell) for reading in series.readings for cell in reading.cells]
     if not cells or wheels():
         return True
     programs = []
-    for _, placed in cells:
-        cell, names = placed.cell, filter(None, map(series.folder.find, placed.files))
+    for _, cell in cells:
+        names = filter(None, map(series.folder.find, cell.files))
         files = {PurePosixPath(name).name: series.folder.path / name for name in names}
         programs.append(((cell.starter, cell.check, cell.solution), files))
     lists = json.loads(node_job("list-needs.js", "The code could not be read.", programs=programs))
-    for (report, placed), titles in zip(cells, lists, strict=True):
+    for (report, cell), titles in zip(cells, lists, strict=True):
         if titles:
             text = f"This code needs {', '.join(titles)}, which this build lacks."
             advice = f"Connect to the network, or name a source in {VARIABLE}."
-            report.mistake(placed.lines["cell"], f"{text} {advice}")
+            report.mistake(cell.line, f"{text} {advice}")
     return not any(lists)

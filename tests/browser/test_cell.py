@@ -6,9 +6,8 @@ from itertools import count
 import pytest
 from playwright.sync_api import expect
 
-from boundarylab.lessons.cells import cell_html, parse_cell
 from support.browsers import watched_page
-from support.cells import CellOnPage, shipped_cells
+from support.cells import CellOnPage, cell_html, parse_cell, shipped_cells
 
 SOON = {"timeout": 30_000}
 EXERCISE = """def double(x):

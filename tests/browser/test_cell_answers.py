@@ -5,9 +5,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from boundarylab.lessons.cells import cell_html
 from support.browsers import eventually
-from support.cells import SCRIPT, CellOnPage, visit
+from support.cells import SCRIPT, CellOnPage, cell_html, visit
 from support.storage import set_quota
 
 # What release 077b5b8 put in localStorage when each of its cells was typed in. {site} is its path.

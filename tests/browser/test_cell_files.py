@@ -6,8 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from boundarylab.cell.link import fragment_for
-from boundarylab.lessons.cells import cell_html
-from support.cells import SCRIPT, CellOnPage, visit
+from support.cells import SCRIPT, CellOnPage, cell_html, visit
 
 HEART = b"age,rate,ill\n63,150,yes\n41,172,no\n"
 READ = (

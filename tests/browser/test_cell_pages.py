@@ -6,9 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from boundarylab.cell.link import fragment_for
-from boundarylab.lessons.cells import cell_html
 from support.browsers import eventually, watched_page
-from support.cells import SCRIPT, CellOnPage, visit
+from support.cells import SCRIPT, CellOnPage, cell_html, visit
 from support.hosting import hosted
 from support.storage import stored
 

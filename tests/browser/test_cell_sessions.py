@@ -5,8 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from boundarylab.lessons.cells import cell_html
-from support.cells import SCRIPT, CellOnPage, visit
+from support.cells import SCRIPT, CellOnPage, cell_html, visit
 
 CELLS = {
     "session=s files=data/n.txt": (

@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from boundarylab.lessons.cells import cell_html
 from support.browsers import watched_page
-from support.cells import CellOnPage
+from support.cells import CellOnPage, cell_html
 
 PROGRAMS = sorted((Path(__file__).resolve().parents[2] / "docs/examples/course").glob("*.py"))
 

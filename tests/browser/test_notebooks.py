@@ -11,13 +11,12 @@ import pytest
 from nbclient import NotebookClient
 from playwright.sync_api import expect
 
-from boundarylab.lessons.cells import cell_html
 from boundarylab.lessons.series import Series
 from boundarylab.site.builder import Base
 from support.authoring import code_cell as code
 from support.authoring import markdown_cell as words
 from support.authoring import notebook_of, write
-from support.cells import SCRIPT, CellOnPage, visit
+from support.cells import SCRIPT, CellOnPage, cell_html, visit
 from support.coursework import saved
 
 DOT = b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'

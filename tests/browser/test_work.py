@@ -9,7 +9,6 @@ import pytest
 from playwright.sync_api import expect
 
 from boundarylab.figure.settings import VERSION
-from boundarylab.lessons.cells import cell_html
 from boundarylab.playground.settings import READING
 from support.browsers import (
     NO_STORAGE_IN_FRAMES,
@@ -18,7 +17,7 @@ from support.browsers import (
     eventually,
     watched_page,
 )
-from support.cells import SCRIPT, CellOnPage, visit
+from support.cells import SCRIPT, CellOnPage, cell_html, visit
 from support.courses import course_page, run_cell, show
 from support.coursework import answer, as_file, class_csv, open_file, question, saved
 from support.figures import Figure

@@ -3,7 +3,7 @@
 from markdown_it import MarkdownIt
 
 from boundarylab.cell.runner import Runner
-from boundarylab.lessons.cells import is_cell, parse_attributes, parse_cell
+from boundarylab.lessons.cells import Cell, element, kind_of, parse_attributes, sections_of
 from boundarylab.toolchain.tools import STATIC
 
 SCRIPT = '<script src="embed.js"></script>'
@@ -34,13 +34,21 @@ def text_of(sent, kind):
     return "".join(text for each, text, _ in sent if each == kind)
 
 
+def parse_cell(source, info="cell"):
+    return Cell(sections_of(source), attributes=parse_attributes(info))
+
+
+def cell_html(source, info="cell"):
+    return element(parse_cell(source, info))
+
+
 def shipped_cells():
     """Every lesson's cells, as (its id, the fence's text), with the code that each builds on."""
     shipped = []
     for lesson in sorted((STATIC / "lessons").glob("*.md")):
         sessions = {}
         for token in MarkdownIt().parse(lesson.read_text("utf-8")):
-            if token.type == "fence" and is_cell(token.info):
+            if token.type == "fence" and kind_of(token.info) == "cell":
                 given, cell = parse_attributes(token.info), parse_cell(token.content)
                 above = sessions.get(given.get("session"), "")
                 text = token.content.replace("# %% solution\n", f"# %% solution\n{above}")

@@ -6,10 +6,10 @@ import pytest
 
 from boundarylab.cell.checks import CheckFailed, expect
 from boundarylab.cell.link import fragment_for
-from boundarylab.lessons.cells import Cell, cell_html, parse_cell
 from boundarylab.lessons.reading import read_lesson
 from boundarylab.toolchain.tools import BuildError
-from support.cells import run, shipped_cells, text_of
+from support.authoring import remarks_on
+from support.cells import cell_html, parse_cell, run, shipped_cells, text_of
 from support.lessons import LESSONS, body
 
 SHIPPED = dict(shipped_cells())
@@ -108,7 +108,8 @@ def test_a_name_that_the_check_misses_is_named():
 
 def test_a_fence_is_split_into_its_sections():
     fence = "a\n\nb\n# %% check\nc\n#%%hint \nd\n# %% hint\ne\n\n# %% solution\nf\n"
-    assert parse_cell(fence) == Cell("a\n\nb", "c", ["d", "e"], "f")
+    cell = parse_cell(fence)
+    assert (cell.starter, cell.check, cell.hints, cell.solution) == ("a\n\nb", "c", ["d", "e"], "f")
 
 
 @pytest.mark.parametrize(
@@ -119,9 +120,9 @@ def test_a_fence_is_split_into_its_sections():
         ("a\n# %% check\nb\n# %% check\nc", "only one check"),
     ],
 )
-def test_a_faulty_fence_is_refused(fence, words):
-    with pytest.raises(ValueError, match=words):
-        parse_cell(fence)
+def test_a_faulty_fence_is_refused(tmp_path, fence, words):
+    (remark,) = remarks_on(tmp_path, f"```cell\n{fence}\n```")
+    assert (remark.is_mistake, words in remark.text) == (True, True)
 
 
 def lesson_with(folder, *infos):

@@ -4,8 +4,7 @@ import re
 
 import pytest
 
-from boundarylab.lessons.cells import parse_cell
-from support.cells import run, shipped_cells, text_of
+from support.cells import parse_cell, run, shipped_cells, text_of
 
 CELLS = {name: parse_cell(text) for name, text in shipped_cells()}
 PASSES = None

@@ -142,6 +142,15 @@ def test_the_files_that_code_reads_are_published_and_no_others(tmp_path):
     assert "line 3: warning: ../up.csv is outside" in outside
 
 
+def test_a_module_is_published_however_it_is_imported_and_its_neighbour_is_not(tmp_path):
+    used = {"star.py": "", "late.py": "", "kit/b.py": "", "kit/c.py": "", "kit/deep/d.py": ""}
+    used["kit/__init__.py"] = "from . import (\n    b,  # and, key\n    c as key,\n)"
+    used["kit/c.py"] = "from .deep.d import x"
+    others = dict.fromkeys(["b.py", "key.py", "kit/key.py"], "")
+    imports = code("from star import *\nimport kit as key; import late")
+    assert sorted(series_of(tmp_path, imports, files=used | others).files) == sorted(used)
+
+
 def test_a_notebook_of_format_3_is_read_and_given_no_random_ids(tmp_path):
     cells = [
         {"cell_type": "heading", "level": 1, "metadata": {}, "source": ["Old"]},

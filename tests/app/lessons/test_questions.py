@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from boundarylab.lessons import elements
 from support.authoring import lesson_of, remarks_on, write
 
 CHOICES = "- [ ] No\n- [x] *Yes*\n- [X] Also\n\n"
@@ -23,6 +24,13 @@ def test_a_choice_has_its_words_and_its_key(tmp_path):
     assert re.findall("<span>(.*?)</span>", body) == ["No", "<em>Yes</em>", "Also"]
     assert key_in(body) == [1, 2]
     assert "<p>Because.</p>" in body
+
+
+def test_a_choice_that_is_only_a_formula_has_a_name(tmp_path):
+    choices = "- [ ] $\\frac{2}{\\sqrt{5}}$\n- [x] $w^2 < 1$.\n- [ ] Any $w$"
+    body = lesson_of(tmp_path, question("@choice", choices)).body
+    inputs = [each.attributes for each in elements.parse(body) if each.name == "input"]
+    assert [each.get("aria-label") for each in inputs] == ["2/(√5)", "w² < 1.", None]
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,7 @@ import pytest
 
 from boundarylab.core.models import logistic
 from boundarylab.core.models.svm import binary
-from boundarylab.lessons.cells import parse_cell
-from support.cells import run, shipped_cells
+from support.cells import parse_cell, run, shipped_cells
 from support.drive import Driver
 
 pytestmark = pytest.mark.filterwarnings("error")
