@@ -13,35 +13,28 @@ from boundarylab.plots.picture import Picture
 from boundarylab.plots.pyplot import show_open_figures
 
 FILENAME = "<check>"
-_NEARLY = "They differ in what is not shown"
 
 
 class CheckFailed(AssertionError):
     """Its message is for the learner."""
 
-
-class Unexpected(CheckFailed):
-    """A failed `expect`, which can also be told without the value that it wanted."""
-
-    def __init__(self, before: list[str], wanted: str, after: list[str]) -> None:
-        super().__init__("\n".join([*before, f"Wanted: {wanted}", *after]))
-        # This would give away all the digits that are shown.
-        kept = [line for line in after if not line.startswith(_NEARLY)]
-        self.without_wanted = "\n".join([*before, *kept])
+    without_wanted = ""  # the same, with nothing that gives away the value that was wanted
 
 
 def expect(tried: str, got: object, wanted: object, tolerance: float = 1e-6) -> None:
     """Fail unless `got` has the shape of `wanted`, and each number is within `tolerance` of it."""
     if _matches(got, wanted, tolerance):
         return
-    lines = []
+    seen, cause, nearly = f"Tried:  {tried}\nGot:    {_shown(got)}", "", ""
     if got is None:
-        lines.append("Is a return missing?")
+        cause = "\nIs a return missing?"
     elif (shape := _array(got).shape) != (wanted_shape := _array(wanted).shape):
-        lines.append(f"The shape is {shape}, and should be {wanted_shape}.")
+        cause = f"\nThe shape is {shape}, and should be {wanted_shape}."
     elif _shown(got) == _shown(wanted):
-        lines.append(f"{_NEARLY}, by more than {tolerance:g}.")
-    raise Unexpected([f"Tried:  {tried}", f"Got:    {_shown(got)}"], _shown(wanted), lines)
+        nearly = f"\nThey differ in what is not shown, by more than {tolerance:g}."
+    failure = CheckFailed(f"{seen}\nWanted: {_shown(wanted)}{cause}{nearly}")
+    failure.without_wanted = seen + cause
+    raise failure
 
 
 def require(condition: object, message: str) -> None:
@@ -66,10 +59,8 @@ def failure_report(
     check: str, error: BaseException, learner_file: str, *, hide_wanted: bool
 ) -> tuple[str, int]:
     """What to say when the check has raised, and the learner's line to mark, or 0."""
-    if isinstance(error, Unexpected) and hide_wanted:
-        return error.without_wanted, 0
     if isinstance(error, CheckFailed):
-        return str(error), 0
+        return (hide_wanted and error.without_wanted) or str(error), 0
     text, line = explain(error, learner_file)
     if isinstance(error, NameError) and not line:
         return f"The check needs `{error.name}`, which your code does not define.", 0

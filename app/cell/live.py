@@ -2,13 +2,11 @@
 
 import json
 from collections.abc import Callable
-from copy import copy
-from typing import Any, TypeVar
+from typing import Any
 
+from boundarylab.cell.interpreter import Result
 from boundarylab.cell.output import Output
 from boundarylab.cell.workspace import Workspace
-
-Result = TypeVar("Result")
 
 
 class LeftRunning:
@@ -17,30 +15,20 @@ class LeftRunning:
 
         self.player = Player(figure)
         self.player.still = True
-        self._workspace = workspace
-
-    @property
-    def folder(self) -> str:
-        return self._workspace.folder
+        self.workspace = workspace
 
     def detach(self) -> None:
         """From now on, names mean to the figure what they meant when its run ended."""
-        own = self._workspace = copy(self._workspace)
-        own.modules, own.sources, own.style = map(dict, (own.modules, own.sources, own.style))  # type: ignore[arg-type]
-        self._variables = dict(own.variables)
+        self._state = self.workspace.state()
 
     def lend(self, work: Callable[[], Result]) -> Result:
-        """Its functions hold the workspace's one dict, so it is the contents that take turns."""
-        variables = self._workspace.variables
-        others = dict(variables)
-        variables.clear()
-        variables.update(self._variables)
+        others = self.workspace.state()
+        self.workspace.restore(self._state)
         try:
-            return self._workspace.lend(work, Output(lambda *_: None))
+            return self.workspace.lend(work, Output(lambda *_: None))
         finally:
-            self._variables = dict(variables)
-            variables.clear()
-            variables.update(others)
+            self.detach()
+            self.workspace.restore(others)
 
     def play(self, message: str) -> str:
         """The state that answers a `batch` of `inputs`."""

@@ -67,7 +67,7 @@ class Runner:
         self.figures.pop(key, None)
 
     def is_using(self, folder: str) -> bool:
-        return any(running.folder == folder for running in self.figures.values())
+        return any(running.workspace.folder == folder for running in self.figures.values())
 
     def _keep_running(self, figure: object) -> tuple[str, int]:
         """Gives its first state, and the key by which the page will know it."""

@@ -22,12 +22,10 @@ _SEEDING = re.compile(r"(seed\w*|set_?state)\s*\(")
 class Checkpoint:
     def __init__(self, workspace: Workspace, key: str) -> None:
         self.key = key  # of the cell that led to it
-        self.variables, self.modules = dict(workspace.variables), dict(workspace.modules)
-        self.sources, self.settings = dict(workspace.sources), workspace.settings
-        self.style, self.files = dict(workspace.style), _files_in(workspace.folder)
-        is_seeded = any(map(_SEEDING.search, self.sources.values()))
+        self.state, self.files = workspace.state(), _files_in(workspace.folder)
+        is_seeded = any(map(_SEEDING.search, workspace.sources.values()))
         self.libraries = settings.current(is_seeded=is_seeded) if key else {}
-        self.held = set(map(id, [*self.variables.values(), *self.modules.values()]))
+        self.held = set(map(id, [*workspace.variables.values(), *workspace.modules.values()]))
         self.watched: dict[int, tuple[object, int | None]] = {}  # by id, with its checksum
 
 
@@ -47,11 +45,7 @@ class Session:
         while not self._is_intact(last := self._checkpoints[-1], files, taken):
             self._checkpoints.pop()
 
-        workspace = self.workspace
-        workspace.close()
-        workspace.variables.update(last.variables)
-        workspace.modules, workspace.sources = dict(last.modules), dict(last.sources)
-        workspace.settings, workspace.style = last.settings, dict(last.style)
+        self.workspace.restore(last.state)
         settings.restore(last.libraries)
         for path in sorted(files.keys() - last.files.keys(), reverse=True):
             (os.unlink if files[path] else os.rmdir)(path)

@@ -7,13 +7,13 @@ import sys
 import warnings
 from collections.abc import Callable
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any
 
 from boundarylab.cell import ownership
-from boundarylab.cell.interpreter import lend_interpreter
+from boundarylab.cell.interpreter import Result, lend_interpreter
 from boundarylab.cell.output import Output
 
-Result = TypeVar("Result")
+State = list[dict[str, Any]]
 
 
 class Workspace:
@@ -30,32 +30,42 @@ class Workspace:
         self.sources: dict[str, str] = {}  # by file name, as in `<cell 2>`
         self.style: dict[str, Any] = {}  # Matplotlib's
         # As its code left them: the current folder, the limit on recursion and the warning filters.
-        self.settings: tuple[str, int, list[Any] | None] = (self.folder, 0, None)
+        self.settings: dict[str, Any] = {"folder": self.folder}
+
+    def state(self) -> State:
+        """What each name stands for now. No object is copied."""
+        return [dict(part) for part in self._parts()]
+
+    def restore(self, state: State) -> None:
+        """Functions hold on to the dict of variables, so it is the contents that are replaced."""
+        for part, kept in zip(self._parts(), state, strict=True):
+            part.clear()
+            part.update(kept)
 
     def lend(self, work: Callable[[], Result], output: Output) -> Result:
         """Do some work in here, with what it prints and draws going to `output`."""
-        place, depth, filters = self.settings
+        left = self.settings
 
         def as_it_was_left() -> Result:
-            sys.setrecursionlimit(depth or sys.getrecursionlimit())
-            if filters is not None:
+            if "filters" in left:
+                sys.setrecursionlimit(left["depth"])
                 warnings.resetwarnings()
-                vars(warnings)["filters"] += filters
+                vars(warnings)["filters"] += left["filters"]
             try:
                 return work()
             finally:
-                self.settings = place, sys.getrecursionlimit(), [*warnings.filters]
+                left.update(depth=sys.getrecursionlimit(), filters=[*warnings.filters])
 
         for name, code in self.sources.items():
             linecache.cache[name] = (len(code), None, io.StringIO(f"{code}\n").readlines(), name)
         outside, known = os.getcwd(), set(sys.modules)  # noqa: PTH109
-        os.chdir(place if os.path.isdir(place) else self.folder)  # noqa: PTH112
+        os.chdir(left["folder"] if os.path.isdir(left["folder"]) else self.folder)  # noqa: PTH112
         ownership.folder = self.folder
         sys.modules.update(self.modules)
         try:
             return lend_interpreter(as_it_was_left, self.main, output, self.style)
         finally:
-            self.settings = os.getcwd(), *self.settings[1:]  # noqa: PTH109
+            left["folder"] = os.getcwd()  # noqa: PTH109
             self._take_back_modules(sys.modules.keys() - (known - self.modules.keys()))
             os.chdir(outside)
 
@@ -63,6 +73,9 @@ class Workspace:
         """This also closes, and so completes, a file that was left open."""
         self.variables.clear()
         self.modules.clear()
+
+    def _parts(self) -> State:
+        return [self.variables, self.modules, self.sources, self.style, self.settings]
 
     def _take_back_modules(self, imported: set[str]) -> None:
         """Another workspace may have other files of the same names."""
