@@ -70,10 +70,10 @@ def _made(fence: Token, code: str, folder: Folder, report: Report) -> list[Figur
 
     plan = figure_server.ask(code, files, None)
     if not isinstance(plan, Plan):
-        return _refuse(*plan, line, report)
+        return _refuse(report, line, *plan)
     fault = getattr(figure_server.ask(code, files, {}), "fault", None)
     if fault and not module_of(fault):
-        return _refuse(fault.text, fault.line, line, report)
+        return _refuse(report, line, fault.text, fault.line)
     version = figure_server.key_of(report.remark(line).place + code, files)  # as its mistakes say
     key = posters.register(name, version, _drawn_when_set(figure_class(plan, draw, str)))
     poster, alone = posters.poster(key), posters.element(key, address="")
@@ -95,7 +95,8 @@ def _drawn_when_set(kind: type[LiveFigure]) -> type[LiveFigure]:
     return type(kind.__name__, (kind,), {"prepare": prepare})
 
 
-def _refuse(words: str, within: int, line: int, report: Report) -> list[FigureCode]:
+def _refuse(report: Report, line: int, words: str, within: int) -> list[FigureCode]:
+    """The error is on the line `within` of the fence that begins at `line`."""
     if words.startswith("Traceback") or within:
         if "FileNotFoundError" in words:  # A cell's advice is to press Attach.
             missing = words[words.rindex("FileNotFoundError") :].partition("\n")[0]
