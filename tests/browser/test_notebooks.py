@@ -32,6 +32,10 @@ $\newcommand{\w}{w}$ It costs \$5, and $\w_1 < x$ is `a_b`.
 | 1 | 2 |
 
 ![A dot](attachment:dot.svg)"""
+STEPS = """<div class="staged"><figure><figcaption>A band.</figcaption></figure>
+<div class="step"><div class="words"><p>Look.</p></div></div>
+<div class="step" style="display:none"><div class="words"><p class="kicker">Try it</p>
+<p>Widen it.</p><section class="notes">Too wide.</section></div></div></div>"""
 LOAD = "rows = [int(n) for n in open('data/n.txt')]"
 
 
@@ -95,11 +99,16 @@ def test_a_notebook_is_a_lesson_that_keeps_answers_and_goes_back_to_jupyter(page
 
 def test_any_page_is_saved_and_a_lone_cell_does_not_disturb_its_session(page, host, tmp_path):
     cells = [("x = 1", "cell session=s"), ("x = 5", "cell"), ("print(x)", "cell session=s")]
-    cell = visit(page, host.page(SCRIPT + "<p>Words</p>".join(cell_html(*c) for c in cells)))
+    cell = visit(
+        page, host.page(SCRIPT + "<p>Words</p>".join(cell_html(*c) for c in cells) + STEPS)
+    )
     cell.press("Share")
     expect(cell.element).to_contain_text("link")
     notebook = saved_notebook(cell.element, "Save the page as a notebook", tmp_path)
-    assert [each.source for each in notebook.cells if each.cell_type == "markdown"] == ["Words"] * 2
+    *prose, figure = [each.source for each in notebook.cells if each.cell_type == "markdown"]
+    assert prose == ["Words"] * 2
+    assert figure.startswith("A band. [Open the figure](<http")
+    assert figure.endswith(">)\n\nLook.\n\nWiden it.")
     assert printed_in_jupyter(notebook, tmp_path) == ["1\n"]
 
 

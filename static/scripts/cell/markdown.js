@@ -2,7 +2,7 @@
 
 const UNSAID =
   "nav, noscript, button, svg, input, textarea, select, .header-anchor, " +
-  ".contents, .progress, .feedback, .kicker, .reply, .asked > .fold, .notebook";
+  ".contents, .progress, .feedback, .kicker, .reply, .asked > .fold, .step .notes, .notebook";
 const BLOCKS = /^(p|div|section|article|figure|figcaption|fieldset|center|dt|dd)$/;
 /** @type {Record<string, string>} */
 const MARKS = { b: "**", strong: "**", i: "*", em: "*", s: "~~", del: "~~" };
@@ -73,12 +73,14 @@ function formula(katex) {
   return block(/^\\begin\{(align|equation|gather|eqnarray)\*?\}/.test(tex) ? tex : `$$${tex}$$`);
 }
 
-/** A live figure stays on its page. @param {Element} element */
+/** A live figure stays on its page, and its steps follow the link. @param {Element} element */
 function figure(element) {
   const address = new URL(location.href);
   address.hash = (element.querySelector("boundary-lab") ?? element).id;
   const caption = markdownOf([...(element.querySelector("figcaption")?.childNodes ?? [])]);
-  return block(`${caption} [Open the figure](<${address}>)`);
+  // A phone shows one step at a time, so it is their words that are asked for.
+  const steps = markdownOf([...element.querySelectorAll(".step > .words")]);
+  return block(`${caption} [Open the figure](<${address}>)\n\n${steps}`);
 }
 
 /** @param {HTMLTableElement} element */
