@@ -3,12 +3,10 @@
 from collections.abc import Callable, Collection
 from functools import lru_cache, wraps
 from inspect import signature
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
+from boundarylab.core.steps import Arguments, Result
 from boundarylab.core.validation import ArgumentError
-
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
 
 # The values that ask for what happens anyway, by the argument's name.
 HONOURED: dict[str, tuple[Any, ...]] = {

@@ -8,6 +8,7 @@ only after its last `yield`: a fit that is cancelled or fails leaves the model a
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import wraps
 from typing import Any, ClassVar, Literal, Self, TypeVar, cast, dataclass_transform
 
 import numpy as np
@@ -25,14 +26,6 @@ from boundarylab.core.validation import check_features, check_labels, column_nam
 
 Cloned = TypeVar("Cloned")
 Answers = Literal["classes", "probabilities", "logits", "margins"]
-
-
-METHODS: dict[Answers, tuple[str, ...]] = {
-    "classes": ("predict",),
-    "probabilities": ("predict", "predict_proba"),
-    "margins": ("predict", "decision_function"),
-    "logits": ("predict", "predict_proba", "decision_function"),
-}
 
 
 class Estimator:
@@ -173,11 +166,6 @@ class Classifier(Estimator, ABC):
         """Where the optimum is unique, a warm start only reaches it sooner."""
         return False
 
-    @property
-    def methods(self) -> tuple[str, ...]:
-        """Which of `predict`, `predict_proba` and `decision_function` it has."""
-        return METHODS[self.gives]
-
     @abstractmethod
     def predict(self, X: ArrayLike) -> Labels:
         """The class of each row."""
@@ -230,6 +218,43 @@ class ProbabilisticClassifier(Classifier):
     def _most_probable(self, probabilities: Floats) -> Labels:
         winners: Labels = self.classes_[probabilities.argmax(axis=1)]
         return winners
+
+
+class Wrapper(Classifier):
+    """A classifier that answers through another, and has only that one's ways of predicting."""
+
+    @property
+    @abstractmethod
+    def model(self) -> Classifier:
+        """The classifier that answers."""
+
+    @abstractmethod
+    def model_input(self, X: ArrayLike) -> ArrayLike:
+        """X as that classifier sees it."""
+
+    def predict(self, X: ArrayLike) -> Labels:
+        """The class of each row."""
+        return self.model.predict(self.model_input(X))
+
+    def predict_steps(self, X: ArrayLike) -> Steps[Labels]:
+        """`predict` in short pieces."""
+        return self.model.predict_steps(self.model_input(X))
+
+    predict_proba = property(lambda self: self._on_rows("predict_proba"))
+    predict_proba_steps = property(lambda self: self._on_rows("predict_proba_steps"))
+    decision_function = property(lambda self: self._on_rows("decision_function"))
+
+    def _on_rows(self, name: str) -> Callable[[ArrayLike], Any]:
+        @wraps(getattr(self.model, name))  # an AttributeError, if the model has no such method
+        def on_rows(X: ArrayLike) -> Any:
+            return getattr(self.model, name)(self.model_input(X))
+
+        return on_rows
+
+    def _note_outcome(self) -> None:
+        """End a fit by saying, as the model does, whether it converged and why not."""
+        for name in ("converged_", "failure_", "diverged_", "separable_"):
+            setattr(self, name, getattr(self.model, name))
 
 
 class Transformer(Estimator, ABC):

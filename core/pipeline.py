@@ -1,26 +1,23 @@
 """A chain of transformers and a classifier that acts as one model."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import wraps
 from typing import Any, Self
 
 from numpy.typing import ArrayLike
 
 from boundarylab.core.arguments import explains_arguments
-from boundarylab.core.arrays import Floats, Labels
-from boundarylab.core.estimator import Classifier, Estimator, Transformer, clone
+from boundarylab.core.arrays import Floats
+from boundarylab.core.estimator import Classifier, Estimator, Transformer, Wrapper, clone
 from boundarylab.core.numerics.grid import check_axes, grid_points
 from boundarylab.core.preprocessing.scaling import StandardScaler
 from boundarylab.core.steps import Steps
 from boundarylab.core.validation import check_features
 
 
-class Pipeline(Classifier):
+class Pipeline(Wrapper):
     """Named transformers, then a classifier. Cross-validation fits them all inside each fold.
 
-    The classifier is fitted in place, so its `warm_start` works here as it does alone. The
-    pipeline has a method such as `predict_proba` only if the classifier has.
+    The classifier is fitted in place, so its `warm_start` works here as it does alone.
     """
 
     def __init__(self, steps: Sequence[tuple[str, Estimator]]) -> None:
@@ -38,11 +35,6 @@ class Pipeline(Classifier):
         if not isinstance(last, Classifier):
             raise ValueError(f"A pipeline must end with a classifier, not {last!r}.")
         return last
-
-    @property
-    def methods(self) -> tuple[str, ...]:
-        """Those of the last step."""
-        return self.model.methods
 
     @property
     def transformers(self) -> list[Transformer]:
@@ -66,7 +58,7 @@ class Pipeline(Classifier):
         for transformer, copy in zip(self.transformers, copies, strict=True):
             transformer.__dict__ = vars(copy)
         self.classes_ = model.classes_
-        self.converged_, self.failure_ = model.converged_, model.failure_
+        self._note_outcome()
         self._note_features(X, n_features)
         return self
 
@@ -77,18 +69,7 @@ class Pipeline(Classifier):
             features = transformer.transform(features)
         return features
 
-    def predict(self, X: ArrayLike) -> Labels:
-        """The class of each row."""
-        return self.model.predict(self.model_input(X))
-
-    def predict_steps(self, X: ArrayLike) -> Steps[Labels]:
-        """`predict` in short pieces."""
-        return self.model.predict_steps(self.model_input(X))
-
-    # The classifier's own methods, on rows or on a grid in the data's own units.
-    predict_proba = property(lambda self: self._on_rows("predict_proba"))
-    predict_proba_steps = property(lambda self: self._on_rows("predict_proba_steps"))
-    decision_function = property(lambda self: self._on_rows("decision_function"))
+    # The classifier's own methods, on a grid in the data's own units.
     predict_proba_grid = property(lambda self: self._on_grid("predict_proba"))
     decision_function_grid = property(lambda self: self._on_grid("decision_function"))
     pair_scores_grid = property(lambda self: self._on_grid("pair_scores"))
@@ -100,15 +81,6 @@ class Pipeline(Classifier):
         bottom_edge = self.model_input(grid_points(xs, ys[:1]))
         left_edge = self.model_input(grid_points(xs[:1], ys))
         return bottom_edge[:, 0], left_edge[:, 1]
-
-    def _on_rows(self, name: str) -> Callable[[ArrayLike], Any]:
-        method = getattr(self.model, name)
-
-        @wraps(method)  # scikit-learn's scorers go by the method's name
-        def on_rows(X: ArrayLike) -> Any:
-            return method(self.model_input(X))
-
-        return on_rows
 
     def _on_grid(self, name: str) -> Callable[[ArrayLike, ArrayLike], Any]:
         on_rows, shortcut = self._on_rows(name), getattr(self.model, f"{name}_grid", None)
@@ -140,12 +112,11 @@ class Pipeline(Classifier):
 def make_pipeline(*steps: Estimator) -> Pipeline:
     """A pipeline whose steps are named after their classes: "standardscaler", "svc"."""
     kinds = [type(step).__name__.lower() for step in steps]
-    seen: Counter[str] = Counter()
-    named = []
-    for kind, step in zip(kinds, steps, strict=True):
-        seen[kind] += 1
-        named.append((f"{kind}-{seen[kind]}" if kinds.count(kind) > 1 else kind, step))
-    return Pipeline(named)
+    names = [
+        f"{kind}-{kinds[: index + 1].count(kind)}" if kinds.count(kind) > 1 else kind
+        for index, kind in enumerate(kinds)
+    ]
+    return Pipeline(list(zip(names, steps, strict=True)))
 
 
 def final_model(model: Classifier) -> Classifier:

@@ -5,9 +5,12 @@ done after each short piece and returns its result. To pause it, stop calling `n
 it, drop it.
 """
 
-from collections.abc import Generator
-from typing import TypeAlias, TypeVar
+from collections.abc import Callable, Generator
+from functools import wraps
+from inspect import Signature, signature
+from typing import ParamSpec, TypeAlias, TypeVar
 
+Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 Steps: TypeAlias = Generator[float, None, Result]
 
@@ -20,6 +23,18 @@ def finish(steps: Steps[Result]) -> Result:
         except StopIteration as end:
             result: Result = end.value
             return result
+
+
+def at_once(work: Callable[Arguments, Steps[Result]]) -> Callable[Arguments, Result]:
+    """From a function `name_steps`, the function `name`, which finishes the same work."""
+
+    @wraps(work)
+    def whole(*values: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        return finish(work(*values, **keywords))
+
+    whole.__name__ = whole.__qualname__ = work.__name__.removesuffix("_steps")
+    vars(whole)["__signature__"] = signature(work).replace(return_annotation=Signature.empty)
+    return whole
 
 
 def as_part(steps: Steps[Result], index: int, count: int) -> Steps[Result]:

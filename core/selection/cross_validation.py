@@ -3,7 +3,7 @@
 Each fold fits a fresh copy of the model, so a pipeline's scaling never sees the held-out rows.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, Self, TypeAlias, runtime_checkable
 
@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from boundarylab.core.arguments import explains_arguments
-from boundarylab.core.arrays import Floats, Labels, Mask
-from boundarylab.core.estimator import METHODS, Classifier, ProbabilisticClassifier, clone
+from boundarylab.core.arrays import Floats, Indices, Labels, Mask
+from boundarylab.core.estimator import Classifier, ProbabilisticClassifier, clone
 from boundarylab.core.pipeline import final_model
 from boundarylab.core.selection.scoring import (
+    METHODS,
     ScoreFunction,
     Scoring,
     answer_steps,
@@ -23,7 +24,7 @@ from boundarylab.core.selection.scoring import (
     score_steps,
 )
 from boundarylab.core.selection.splitters import Split, stratified_folds
-from boundarylab.core.steps import Steps, as_part, between, finish
+from boundarylab.core.steps import Result, Steps, as_part, at_once, between
 from boundarylab.core.validation import check_choice, check_training_data
 
 
@@ -88,91 +89,85 @@ class ValidationPath:
         return self.values[self.best_index]
 
 
-@explains_arguments
-def cross_val_score(
-    model: Classifier, X: ArrayLike, y: ArrayLike, cv: Folds = 5, *, scoring: Scoring = None
-) -> Floats:
-    """The score on each fold of a model that was fitted on the others: by default, its accuracy."""
-    return finish(cross_val_score_steps(model, X, y, cv, scoring=scoring))
+class CrossValidation:
+    """The rows `X`, their labels `y`, and the `splits` of them on which a model is judged."""
+
+    def __init__(self, model: object, X: ArrayLike, y: ArrayLike, cv: Folds) -> None:
+        if not isinstance(model, Classifier):
+            raise ValueError(f"model must be one of boundarylab's, such as SVC(), not {model!r}.")
+        self.X, self.classes, codes = check_training_data(X, y)
+        self.y = self.classes[codes]
+        self.splits = _splits(DEFAULT_FOLDS if cv is None else cv, self.X, self.y)
+
+    def fit(self, model: Classifier, train: Indices) -> Steps[Classifier]:
+        """Fit the model on these rows, even if they are all of one class."""
+        y = self.y[train]
+        return (_OnlyClass() if (y == y[0]).all() else model).fit_steps(self.X[train], y)
+
+    def each_fold(
+        self, model: Classifier, judge: Callable[[Classifier, Split], Steps[Result]]
+    ) -> Steps[list[Result]]:
+        """What `judge` makes of a fresh copy of the model, fitted on each fold in turn."""
+        verdicts, n_parts = [], 2 * len(self.splits)
+        for fold, split in enumerate(self.splits):
+            fitted = yield from as_part(self.fit(clone(model), split[0]), 2 * fold, n_parts)
+            verdicts.append((yield from as_part(judge(fitted, split), 2 * fold + 1, n_parts)))
+        return verdicts
+
+    def scores(
+        self,
+        fitted: Classifier,
+        scorer: ScoreFunction,
+        parts: Sequence[Indices],
+        predicted: Labels | None = None,
+    ) -> Steps[list[float]]:
+        """The score on each of these sets of rows. `predicted` may give every row's class."""
+        found = []
+        for index, rows in enumerate(parts):
+            known = None if predicted is None else predicted[rows]
+            scoring = score_steps(scorer, fitted, self.X[rows], self.y[rows], known)
+            found.append((yield from as_part(scoring, index, len(parts))))
+        return found
 
 
 def cross_val_score_steps(
     model: Classifier, X: ArrayLike, y: ArrayLike, cv: Folds = 5, *, scoring: Scoring = None
 ) -> Steps[Floats]:
-    """`cross_val_score` in short pieces."""
-    scorer = check_scoring(scoring)
-    table, labels, _, splits = prepare_folds(model, X, y, cv)
-    scores = np.empty(len(splits))
-    for fold, (train, test) in enumerate(splits):
-        fitting = fit_fold(clone(model), table[train], labels[train])
-        fitted = yield from as_part(fitting, 2 * fold, 2 * len(splits))
-        testing = score_steps(scorer, fitted, table[test], labels[test])
-        scores[fold] = yield from as_part(testing, 2 * fold + 1, 2 * len(splits))
-    return scores
-
-
-@explains_arguments
-def cross_val_proba(model: Classifier, X: ArrayLike, y: ArrayLike, cv: Folds = 5) -> Floats:
-    """Each row's probabilities from the fit that left it out: (rows, all of y's classes)."""
-    return finish(cross_val_proba_steps(model, X, y, cv))
+    """The score on each fold of a model that was fitted on the others: by default, its accuracy."""
+    scorer, folds = check_scoring(scoring), CrossValidation(model, X, y, cv)
+    scores = folds.each_fold(model, lambda fitted, split: folds.scores(fitted, scorer, split[1:]))
+    return np.ravel((yield from scores))
 
 
 def cross_val_proba_steps(
     model: Classifier, X: ArrayLike, y: ArrayLike, cv: Folds = 5
 ) -> Steps[Floats]:
-    """`cross_val_proba` in short pieces."""
+    """Each row's probabilities from the fit that left it out: (rows, all of y's classes)."""
     return cross_val_predict_steps(model, X, y, cv, method="predict_proba")
-
-
-@explains_arguments
-def cross_val_predict(
-    model: Classifier, X: ArrayLike, y: ArrayLike, cv: Folds = 5, *, method: str = "predict"
-) -> Labels:
-    """Each row's answer from the fit that left it out."""
-    return finish(cross_val_predict_steps(model, X, y, cv, method=method))
 
 
 def cross_val_predict_steps(
     model: Classifier, X: ArrayLike, y: ArrayLike, cv: Folds = 5, *, method: str = "predict"
 ) -> Steps[Labels]:
-    """`cross_val_predict` in short pieces."""
-    table, labels, classes, splits = prepare_folds(model, X, y, cv)
-    choose_method(model, [check_choice("method", method, METHODS["logits"])])
-    tested = np.concatenate([test for _, test in splits])
-    if not np.array_equal(np.sort(tested), np.arange(len(table))):
+    """Each row's answer from the fit that left it out."""
+    folds = CrossValidation(model, X, y, cv)
+    choose_method(model, [check_choice("method", method, METHODS)])
+    tested = np.concatenate([test for _, test in folds.splits])
+    if not np.array_equal(np.sort(tested), np.arange(len(folds.X))):
         raise ValueError("The folds must hold out every row exactly once.")
-    by_fold = []
-    for fold, (train, test) in enumerate(splits):
-        fitting = fit_fold(clone(model), table[train], labels[train])
-        fitted = yield from as_part(fitting, 2 * fold, 2 * len(splits))
-        if method == "decision_function" and len(fitted.classes_) < len(classes):
+
+    def answer(fitted: Classifier, split: Split) -> Steps[Labels]:
+        if method == "decision_function" and len(fitted.classes_) < len(folds.classes):
             raise ValueError("A fold lacks a class, so its scores are unlike the other folds'.")
-        testing = answer_steps(fitted, method, table[test])
-        answers = yield from as_part(testing, 2 * fold + 1, 2 * len(splits))
+        answers: Labels = yield from answer_steps(fitted, method, folds.X[split[1]])
         if method == "predict_proba":  # A class that the fold never saw has probability 0.
-            seen, answers = answers, np.zeros((len(test), len(classes)))
-            answers[:, np.searchsorted(classes, fitted.classes_)] = seen
-        by_fold.append(answers)
+            seen, answers = answers, np.zeros((len(answers), len(folds.classes)))
+            answers[:, np.searchsorted(folds.classes, fitted.classes_)] = seen
+        return answers
+
+    by_fold = yield from folds.each_fold(model, answer)
     in_row_order: Labels = np.concatenate(by_fold)[tested.argsort()]
     return in_row_order
-
-
-@explains_arguments
-def validation_path(
-    model: Classifier,
-    X: ArrayLike,
-    y: ArrayLike,
-    parameter: str,
-    values: Iterable[Any],
-    cv: Folds = 5,
-    *,
-    scoring: Scoring = None,
-) -> ValidationPath:
-    """Cross-validate at each value of a parameter, such as "C" or "svc__C".
-
-    Within a fold each fit starts from the one before, where that cannot change its answer.
-    """
-    return finish(validation_path_steps(model, X, y, parameter, values, cv, scoring=scoring))
 
 
 def validation_path_steps(
@@ -185,16 +180,26 @@ def validation_path_steps(
     *,
     scoring: Scoring = None,
 ) -> Steps[ValidationPath]:
-    """`validation_path` in short pieces."""
-    scorer = check_scoring(scoring)
-    table, labels, _, splits = prepare_folds(model, X, y, cv)
+    """Cross-validate at each value of a parameter, such as "C" or "svc__C".
+
+    Within a fold each fit starts from the one before, where that cannot change its answer.
+    """
+    scorer, folds = check_scoring(scoring), CrossValidation(model, X, y, cv)
     values = tuple(values)
     if not values:
         raise ValueError(f"There are no values of {parameter} to try.")
+
+    def trial(copy: Classifier, split: Split) -> Steps[tuple[list[float], list[float], bool]]:
+        fitted = yield from between(folds.fit(copy, split[0]), 0, 0.5)
+        predicted = yield from between(fitted.predict_steps(folds.X), 0.5, 0.75)
+        scores = yield from between(folds.scores(fitted, scorer, split, predicted), 0.75, 1)
+        yield 1.0
+        return [(predicted != folds.y)[rows].mean() for rows in split], scores, fitted.converged_
+
     # The first axis is the training rows, then the held-out ones.
-    errors, scores = np.empty((2, 2, len(values), len(splits)))
-    converged = np.empty((len(values), len(splits)), dtype=bool)
-    for fold, split in enumerate(splits):
+    errors, scores = np.empty((2, 2, len(values), len(folds.splits)))
+    converged = np.empty((len(values), len(folds.splits)), dtype=bool)
+    for fold, split in enumerate(folds.splits):
         copy = clone(model)
         last = final_model(copy)
         owner = copy if parameter in copy.get_params() else last
@@ -202,26 +207,16 @@ def validation_path_steps(
             owner.set_params(**{parameter: value})
             if last.can_start_warm:
                 last.set_params(warm_start=not last.warm_start_changes_result)
-            trial = _fit_and_judge(copy, table, labels, split, scorer)
-            outcome = yield from as_part(trial, fold * len(values) + index, converged.size)
+            done = fold * len(values) + index
+            outcome = yield from as_part(trial(copy, split), done, converged.size)
             errors[:, index, fold], scores[:, index, fold], converged[index, fold] = outcome
     return ValidationPath(values, errors[0], errors[1], scores[0], scores[1], converged)
 
 
-def _fit_and_judge(
-    model: Classifier, X: Floats, y: Labels, split: Split, scorer: ScoreFunction
-) -> Steps[tuple[list[float], list[float], bool]]:
-    """The errors and the scores on both sides of the split, and whether the fit converged."""
-    train, _ = split
-    fitted = yield from between(fit_fold(model, X[train], y[train]), 0, 0.5)
-    predicted = yield from between(fitted.predict_steps(X), 0.5, 0.75)
-    errors, scores = [], []
-    for side, rows in enumerate(split):
-        errors.append(float((predicted[rows] != y[rows]).mean()))
-        scoring = score_steps(scorer, fitted, X[rows], y[rows], predicted[rows])
-        scores.append((yield from between(as_part(scoring, side, 2), 0.75, 1)))
-    yield 1.0
-    return errors, scores, fitted.converged_
+cross_val_score = explains_arguments(at_once(cross_val_score_steps))
+cross_val_proba = explains_arguments(at_once(cross_val_proba_steps))
+cross_val_predict = explains_arguments(at_once(cross_val_predict_steps))
+validation_path = explains_arguments(at_once(validation_path_steps))
 
 
 def _standard_error(by_fold: Floats) -> Floats:
@@ -240,25 +235,12 @@ class _OnlyClass(ProbabilisticClassifier):
         return np.ones((np.shape(X)[0], 1))
 
 
-def fit_fold(model: Classifier, X: Floats, y: Labels) -> Steps[Classifier]:
-    """Fit the model on a fold's training rows, even if they are all of one class."""
-    return (_OnlyClass() if (y == y[0]).all() else model).fit_steps(X, y)
-
-
-def prepare_folds(
-    model: object, X: ArrayLike, y: ArrayLike, cv: Folds
-) -> tuple[Floats, Labels, Labels, Sequence[Split]]:
-    """The rows, their labels, the classes and the splits."""
-    if not isinstance(model, Classifier):
-        raise ValueError(f"model must be one of boundarylab's, such as SVC(), not {model!r}.")
-    table, classes, codes = check_training_data(X, y)
-    labels = classes[codes]
-    given: Any = DEFAULT_FOLDS if cv is None else cv
+def _splits(given: Any, X: Floats, y: Labels) -> list[Split]:
     if isinstance(given, Splitter):
-        given = given.split(table, labels)
+        given = given.split(X, y)
     elif not isinstance(given, Iterable):
-        given = stratified_folds(labels, given)
-    rows = np.arange(len(table))
+        given = stratified_folds(y, given)
+    rows = np.arange(len(X))
     try:
         splits = [(rows[train], rows[test]) for train, test in given]
         usable = len(splits) > 0 and all(len(train) and len(test) for train, test in splits)
@@ -269,4 +251,4 @@ def prepare_folds(
             "cv must be a number of folds, a splitter such as KFold(5), "
             "or pairs of training rows and test rows of X."
         )
-    return table, labels, classes, splits
+    return splits

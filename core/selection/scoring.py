@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from boundarylab.core.arguments import parameters_of
 from boundarylab.core.arrays import Floats, Labels
-from boundarylab.core.estimator import METHODS, Classifier
+from boundarylab.core.estimator import Classifier
 from boundarylab.core.metrics.classification import accuracy_score, log_loss
 from boundarylab.core.metrics.precision import (
     balanced_accuracy_score,
@@ -25,6 +25,8 @@ from boundarylab.core.validation import check_choice, check_features
 
 ScoreFunction: TypeAlias = Callable[[Any, Any, Any], float]  # of a fitted model, X and y
 Scoring: TypeAlias = str | ScoreFunction | None
+
+METHODS = ("predict", "predict_proba", "decision_function")
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ def make_scorer(
     """A `scoring` that calls `score_func(y, the model's answers, **options)`."""
     methods = (response_method,) if isinstance(response_method, str) else tuple(response_method)
     for method in methods:
-        check_choice("response_method", method, METHODS["logits"])
+        check_choice("response_method", method, METHODS)
     return Scorer(score_func, methods, greater_is_better, options)
 
 
@@ -126,19 +128,18 @@ def score_steps(
 
 def choose_method(model: Classifier, methods: Sequence[str]) -> str:
     """The first of the methods that the model has."""
-    for method in methods:
-        if method in model.methods:
-            return method
-    lacking = "probabilities" if "predict_proba" in methods else "decision_function"
-    raise ValueError(f"{model!r} gives no {lacking}. It has {' and '.join(model.methods)}.")
+    own = [method for method in (*methods, *METHODS) if hasattr(model, method)]
+    if own[0] not in methods:
+        lacking = "probabilities" if "predict_proba" in methods else "decision_function"
+        raise ValueError(f"{model!r} gives no {lacking}. It has {' and '.join(own)}.")
+    return own[0]
 
 
 def answer_steps(model: Any, method: str, X: ArrayLike) -> Steps[Any]:
     """The answers of one of the model's `METHODS`, in short pieces."""
-    if method == "decision_function":
-        return in_chunks(model.decision_function, check_features(X))
-    steps: Steps[Any] = getattr(model, f"{method}_steps")(X)
-    return steps
+    if own_steps := getattr(model, f"{method}_steps", None):
+        return (yield from own_steps(X))
+    return (yield from in_chunks(getattr(model, method), check_features(X)))
 
 
 def _check_score(value: object) -> float:

@@ -1,18 +1,19 @@
 """Choosing a model's parameters by cross-validating every combination of them."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, field
-from functools import wraps
-from itertools import chain, islice, product
+from itertools import product
 from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from boundarylab.core.arrays import Floats, Labels
-from boundarylab.core.estimator import Classifier, clone, with_hyperparameters
-from boundarylab.core.selection.cross_validation import Folds, fit_fold, prepare_folds
-from boundarylab.core.selection.scoring import Scoring, check_scoring, score_steps
+from boundarylab.core.arrays import Floats
+from boundarylab.core.estimator import Classifier, Wrapper, clone, with_hyperparameters
+from boundarylab.core.selection.cross_validation import CrossValidation, Folds
+from boundarylab.core.selection.scoring import Scoring, check_scoring
+from boundarylab.core.selection.splitters import Split
 from boundarylab.core.steps import Steps, as_part
 from boundarylab.core.validation import NotFittedError
 
@@ -21,7 +22,7 @@ MAX_CANDIDATES = 10_000
 
 
 @with_hyperparameters
-class GridSearchCV(Classifier):
+class GridSearchCV(Wrapper):
     """Tries each combination in `param_grid`, and then fits the best on all the rows.
 
     Of those that tie, the first is best. After `fit` it predicts as `best_estimator_` does.
@@ -43,98 +44,67 @@ class GridSearchCV(Classifier):
 
     def fit_steps(self, X: ArrayLike, y: ArrayLike) -> Steps[Self]:
         """Cross-validate every candidate on the same folds."""
-        table, labels, classes, splits = prepare_folds(self.estimator, X, y, self.cv)
+        folds = CrossValidation(self.estimator, X, y, self.cv)
         scorer, candidates = check_scoring(self.scoring), _combinations(self.param_grid)
         if not isinstance(self.refit, bool):
             raise ValueError("refit must be True or False. scoring says which candidate is best.")
         models = [clone(self.estimator).set_params(**clone(params)) for params in candidates]
         sides = ("test", "train") if self.return_train_score else ("test",)
-        scores = {side: np.empty((len(models), len(splits))) for side in sides}
 
-        def try_on_fold(index: int, fold: int) -> Steps[None]:
-            train, test = splits[fold]
-            fitting = fit_fold(clone(models[index]), table[train], labels[train])
-            fitted = yield from as_part(fitting, 0, len(sides) + 1)
-            for part, side in enumerate(sides, start=1):
-                rows = test if side == "test" else train
-                scoring = score_steps(scorer, fitted, table[rows], labels[rows])
-                scores[side][index, fold] = yield from as_part(scoring, part, len(sides) + 1)
+        def judge(fitted: Classifier, split: Split) -> Steps[list[float]]:
+            return folds.scores(fitted, scorer, split[::-1][: len(sides)])
 
-        n_fits = len(models) * len(splits) + 1
-        for done, (index, fold) in enumerate(np.ndindex(len(models), len(splits))):
-            yield from as_part(try_on_fold(index, fold), done, n_fits)
-        results = _tabulate(candidates, scores)
+        n_splits = len(folds.splits)
+        scores = np.empty((len(sides), len(models), n_splits))
+        for index, model in enumerate(models):
+            by_fold = yield from as_part(folds.each_fold(model, judge), index, len(models) + 1)
+            scores[:, index] = np.transpose(by_fold)
+        results = _tabulate(candidates, dict(zip(sides, scores, strict=True)))
         best = int(results["rank_test_score"].argmin())
         if self.refit:
             fitting = models[best].fit_steps(X, y)
-            self.best_estimator_ = yield from as_part(fitting, n_fits - 1, n_fits)
-            self.converged_, self.failure_ = models[best].converged_, models[best].failure_
+            self.best_estimator_ = yield from as_part(fitting, len(models), len(models) + 1)
+            self._note_outcome()
         else:
             vars(self).pop("best_estimator_", None)
         self.cv_results_, self.best_index_, self.best_params_ = results, best, candidates[best]
-        self.best_score_, self.n_splits_ = float(results["mean_test_score"][best]), len(splits)
-        self.classes_ = classes
-        self._note_features(X, table.shape[1])
+        self.best_score_, self.n_splits_ = float(results["mean_test_score"][best]), n_splits
+        self.classes_ = folds.classes
+        self._note_features(X, folds.X.shape[1])
         return self
 
     @property
-    def methods(self) -> tuple[str, ...]:
-        """Those of the best model, or before a fit, of the one given."""
-        return self._model.methods
-
-    def predict(self, X: ArrayLike) -> Labels:
-        """The best model's class for each row."""
-        return self._best().predict(X)
-
-    # It has each of these only if the best model has.
-    predict_proba = property(lambda self: self._of_best("predict_proba"))
-    predict_proba_steps = property(lambda self: self._of_best("predict_proba_steps"))
-    decision_function = property(lambda self: self._of_best("decision_function"))
-
-    def score(self, X: ArrayLike, y: ArrayLike) -> float:
-        """The best model's score by `scoring`."""
-        return check_scoring(self.scoring)(self._best(), X, y)
-
-    @property
-    def _model(self) -> Classifier:
+    def model(self) -> Classifier:
+        """The best model or, until there is one, the model that was given."""
         model: Classifier = vars(self).get("best_estimator_", self.estimator)
         return model
 
-    def _best(self) -> Classifier:
+    def model_input(self, X: ArrayLike) -> ArrayLike:
+        """X itself, if there is a best model to give it to."""
         self._check_fitted()
-        if self._model is self.estimator:
+        if self.model is self.estimator:
             raise NotFittedError("With refit=False a search keeps no model. Write refit=True.")
-        return self._model
+        return X
 
-    def _of_best(self, name: str) -> Callable[[ArrayLike], Any]:
-        @wraps(getattr(self._model, name))  # an AttributeError, if the model has no such method
-        def method(X: ArrayLike) -> Any:
-            return getattr(self._best(), name)(X)
-
-        return method
+    def score(self, X: ArrayLike, y: ArrayLike) -> float:
+        """The best model's score by `scoring`."""
+        return check_scoring(self.scoring)(self.model, self.model_input(X), y)
 
 
 def _combinations(param_grid: Grid | Sequence[Grid]) -> list[dict[str, Any]]:
     """Every candidate's parameters. Names are sorted, and the last one's value changes fastest."""
-    grids = param_grid if isinstance(param_grid, list | tuple) else [param_grid]
+    grids: Any = param_grid if isinstance(param_grid, list | tuple) else [param_grid]
     if not (grids and all(isinstance(grid, Mapping) for grid in grids)):
         raise ValueError("param_grid must be a dict such as {'C': [1, 10]}, or a list of them.")
-    every = chain.from_iterable(map(_combinations_of_one, grids))
-    candidates = list(islice(every, MAX_CANDIDATES + 1))
-    if len(candidates) > MAX_CANDIDATES:
-        raise ValueError(f"A search is limited to {MAX_CANDIDATES:,} combinations of values.")
-    return candidates
-
-
-def _combinations_of_one(grid: Any) -> Iterator[dict[str, Any]]:
-    names = sorted(grid)
-    for name, values in grid.items():
+    for name, values in (entry for grid in grids for entry in grid.items()):
         if isinstance(values, str) or not isinstance(values, Sequence | np.ndarray):
             raise ValueError(f"Give the values of {name} as a list, as in {name!r}: [{values!r}].")
         if len(values) == 0:
             raise ValueError(f"There are no values of {name} to try.")
-    for values in product(*(grid[name] for name in names)):
-        yield dict(zip(names, values, strict=True))
+    if sum(math.prod(map(len, grid.values())) for grid in grids) > MAX_CANDIDATES:
+        raise ValueError(f"A search is limited to {MAX_CANDIDATES:,} combinations of values.")
+    choices = ([[(name, value) for value in grid[name]] for name in sorted(grid)] for grid in grids)
+    return [dict(chosen) for of_grid in choices for chosen in product(*of_grid)]
 
 
 def _tabulate(candidates: list[dict[str, Any]], scores: dict[str, Floats]) -> dict[str, Any]:

@@ -90,3 +90,13 @@ def test_a_steep_kernel_is_right_or_warns_or_raises_by_how_far_off_it_is():
         assert model.converged_ != bool(caught)
         outcomes.add(model.converged_)
     assert outcomes == {True, False, "Standardise the features, or lower C, gamma or the degree."}
+
+
+@pytest.mark.parametrize(
+    ("cause", "flag"), [("no optimum", "separable_"), ("diverged", "diverged_")]
+)
+def test_a_pipeline_and_a_search_say_why_their_model_failed(cause, flag):
+    model, X, y = FAILING[cause]
+    for outer in bl.make_pipeline(bl.clone(model)), bl.GridSearchCV(model, {}, cv=2):
+        with pytest.warns(bl.ConvergenceWarning, match=cause):
+            assert getattr(outer.fit(X, y), flag)
