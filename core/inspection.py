@@ -20,12 +20,12 @@ from boundarylab.core.numerics.polynomials import (
     Monomial,
     Polynomial,
     monomial_name,
+    symbols,
     weighted_sum,
 )
 from boundarylab.core.pipeline import Pipeline
 from boundarylab.core.preprocessing.encoding import DummyEncoder
 from boundarylab.core.preprocessing.scaling import StandardScaler
-from boundarylab.core.validation import NotFittedError
 
 WORST_CONDITION = 1e12  # of the information; beyond it, some feature is a sum of others
 
@@ -60,10 +60,8 @@ class Equation:
 
 def linear_equation(model: Classifier, feature_names: Sequence[str] | None = None) -> Equation:
     """Undo a pipeline's scaling and multiply out its feature maps, in whatever order they come."""
-    if not model.__sklearn_is_fitted__():
-        raise NotFittedError("The model has no equation yet. Call fit first.")
     names = model._input_names(feature_names)
-    inputs: list[Polynomial] = [{(index,): 1.0} for index in range(len(names))]
+    inputs = symbols(len(names))
     linear: Any = model
     while isinstance(linear, Pipeline):
         for transformer in linear.transformers:
@@ -119,7 +117,7 @@ def standard_errors(pipeline: Pipeline, X: Floats) -> StandardErrors | None:
 
 def feature_formulas(pipeline: Pipeline) -> list[Polynomial]:
     """Each feature that the pipeline's model sees, as a formula of the data's own columns."""
-    formulas: list[Polynomial] = [{(index,): 1.0} for index in range(pipeline.n_features_in_)]
+    formulas = symbols(pipeline.n_features_in_)
     for transformer in pipeline.transformers:
         formulas = transformer.expand(formulas)
     return formulas

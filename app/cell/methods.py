@@ -27,12 +27,10 @@ _METHODS = (
 )  # fmt: skip
 # What hands over labels, counts or rows' numbers, in each module of `boundarylab.core`.
 _HANDING_OVER = {
-    "estimator": {"Classifier": ["fit"]},
+    "estimator": {"Classifier": ["fit"], "Wrapper": ["predict"]},
     "models.svm.svc": {"SVC": ["n_support_", "support_"]},
     "models.tree": {"DecisionTreeClassifier": ["apply"]},
-    "pipeline": {"Pipeline": ["predict"]},
-    "selection.search": {"GridSearchCV": ["predict"]},
-    "selection.splitters": {"_Folds": ["split"], "LeaveOneOut": ["split"]},
+    "selection.splitters": {"KFold": ["split"], "LeaveOneOut": ["split"]},
     "table.table": {"Table": ["lines", "select", "xy"]},
 }
 _GROWING = ("add", "sub", "mul", "pow", "lshift", "matmul")

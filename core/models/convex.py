@@ -3,7 +3,7 @@
 import math
 
 from boundarylab.core.estimator import Classifier
-from boundarylab.core.solvers.stopping import Stopping, check_stopping
+from boundarylab.core.solvers.stopping import Stopping
 from boundarylab.core.validation import check_integer, check_number
 
 MIN_COST, MAX_COST = 1e-30, 1e30
@@ -33,4 +33,8 @@ class ConvexClassifier(Classifier):
     def _stopping(self) -> Stopping:
         if self.random_state is not None:
             check_integer("random_state", self.random_state, at_least=0)
-        return check_stopping(self.max_iter, self.tol)
+        if self.tol is not None and check_number("tol", self.tol, above=0) >= 1:
+            raise ValueError(f"tol must be less than 1, not {self.tol:g}.")
+        if self.max_iter in (None, -1):  # scikit-learn writes no limit as −1.
+            return Stopping(None, self.tol)
+        return Stopping(check_integer("max_iter", self.max_iter, at_least=1), self.tol)

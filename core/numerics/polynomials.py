@@ -12,6 +12,11 @@ SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
+def symbols(count: int) -> list[Polynomial]:
+    """x₁, x₂, … themselves."""
+    return [{(index,): 1.0} for index in range(count)]
+
+
 def weighted_sum(parts: Iterable[tuple[float, Polynomial]]) -> Polynomial:
     """Σ weight × polynomial."""
     total: Polynomial = defaultdict(float)

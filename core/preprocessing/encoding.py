@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from boundarylab.core.arrays import Floats, Labels
 from boundarylab.core.estimator import Transformer
-from boundarylab.core.numerics.polynomials import Polynomial
+from boundarylab.core.numerics.polynomials import Polynomial, symbols
 from boundarylab.core.validation import MAX_CELLS, check_features, check_limit
 
 MAX_CATEGORIES = 50
@@ -57,9 +57,9 @@ class DummyEncoder(Transformer):
 
     def expand(self, inputs: Sequence[Polynomial]) -> list[Polynomial]:
         """A 0/1 column is no formula of a code, so each new column is a symbol of its own."""
-        if list(inputs) != _symbols(len(inputs)):
+        if list(inputs) != symbols(len(inputs)):
             raise ValueError("For an equation, DummyEncoder must be the pipeline's first step.")
-        return _symbols(len(self.outputs()))
+        return symbols(len(self.outputs()))
 
     def get_feature_names_out(self, input_features: Sequence[str] | None = None) -> Labels:
         """Names such as "age" and "famhist_Present"."""
@@ -84,7 +84,3 @@ def _codes_in(table: Floats, position: int, count: int) -> list[int]:
             f"{MAX_CATEGORIES}. Is it a name or an ID?"
         )
     return sorted(map(int, found))
-
-
-def _symbols(count: int) -> list[Polynomial]:
-    return [{(index,): 1.0} for index in range(count)]

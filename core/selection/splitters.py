@@ -6,7 +6,6 @@ browser, so nothing touches it until rows are shuffled.
 """
 
 import math
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sized
 from numbers import Integral
 from typing import Any, TypeAlias
@@ -136,8 +135,8 @@ def train_test_split(
     return [_take(array, rows) for array in arrays for rows in (train, test)]
 
 
-class _Folds(ABC):
-    """Folds that hold out each row once."""
+class KFold:
+    """Folds that are runs of rows, of nearly equal length, whatever their classes."""
 
     def __init__(
         self, n_splits: int = 5, *, shuffle: bool = False, random_state: RandomState = None
@@ -158,8 +157,10 @@ class _Folds(ABC):
         """The number of folds."""
         return self.n_splits
 
-    @abstractmethod
-    def _fold_of_each_row(self, n: int, y: ArrayLike | None, permute: Permute) -> Indices: ...
+    def _fold_of_each_row(self, n: int, y: ArrayLike | None, permute: Permute) -> Indices:
+        fold = np.empty(n, dtype=np.intp)
+        fold[permute(n)] = np.sort(np.arange(n) % self.n_splits)
+        return fold
 
     def __repr__(self) -> str:
         return (
@@ -168,16 +169,7 @@ class _Folds(ABC):
         )
 
 
-class KFold(_Folds):
-    """Folds that are runs of rows, of nearly equal length, whatever their classes."""
-
-    def _fold_of_each_row(self, n: int, y: ArrayLike | None, permute: Permute) -> Indices:
-        fold = np.empty(n, dtype=np.intp)
-        fold[permute(n)] = np.sort(np.arange(n) % self.n_splits)
-        return fold
-
-
-class StratifiedKFold(_Folds):
+class StratifiedKFold(KFold):
     """Folds of nearly equal size, each with nearly the same share of every class."""
 
     def _fold_of_each_row(self, n: int, y: ArrayLike | None, permute: Permute) -> Indices:

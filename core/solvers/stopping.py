@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from boundarylab.core.steps import Result, Steps
-from boundarylab.core.validation import check_integer, check_number
 
 
 class Stopping(NamedTuple):
@@ -26,14 +25,6 @@ class Stopping(NamedTuple):
                 "Raise max_iter, or leave it out."
             )
         return f"The fit did not converge, so this is not the best model of its kind. {advice}"
-
-
-def check_stopping(max_iter: int | None, tol: float | None) -> Stopping:
-    """Return the two parameters, if they are in range. scikit-learn writes no max_iter as −1."""
-    max_steps = None if max_iter in (None, -1) else check_integer("max_iter", max_iter, at_least=1)
-    if tol is not None and check_number("tol", tol, above=0) >= 1:
-        raise ValueError(f"tol must be less than 1, not {tol:g}.")
-    return Stopping(max_steps, tol)
 
 
 def with_advice(steps: Steps[Result], advice: str) -> Steps[Result]:

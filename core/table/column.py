@@ -53,8 +53,8 @@ class Column:
     lines: Indices
     conventions: Conventions
     name_is_blank: bool  # in a header, as pandas and R leave the name of their index
-    role: str = ""  # "label" or "no feature", if the file declares it
-    like: "Column | None" = None  # its namesake in a table that was read before
+    role: str  # "label" or "no feature", if the file declares it
+    like: "Column | None"  # its namesake in a table that was read before
 
     @cached_property
     def cells(self) -> PackedCells:

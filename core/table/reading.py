@@ -114,12 +114,13 @@ def table_in(
     in_footer = np.arange(len(grid.lines), 0, -1) <= min(footer, len(grid.lines))
     faults = {"too many cells": grid.too_long, "a total": in_footer}
     usual_mark = _usual_mark(layout, separator)
-    columns = _columns(
-        header, grid, Conventions(asked, usual_mark, strict, grid.too_long | in_footer)
-    )
-    for column in columns:
-        column.role = roles.get(column.name, "")
-        column.like = like.column(column.name) if like and column.name in like else None
+    conventions = Conventions(asked, usual_mark, strict, grid.too_long | in_footer)
+    written, columns = header or [""] * len(grid.columns), {}
+    for name, cell, cells in zip(column_names(written), written, grid.columns, strict=True):
+        if cell or any(map(str.strip, cells)):
+            namesake = like.column(name) if like and name in like else None
+            is_blank, role = bool(header) and not cell, roles.get(name, "")
+            columns[name] = Column(name, cells, grid.lines, conventions, is_blank, role, namesake)
     if asked.header is None:
         doubts = [*doubts, *_header_doubts(layout, sample, index)]
     line = False if index is None else sample[index].line
@@ -129,7 +130,7 @@ def table_in(
         if declared.separator
         else replace(asked, header=line, footer=footer, separator=separator)
     )
-    return Table(columns, grid.lines, faults, found, doubts, strict=strict, like=like)
+    return Table(found, columns, grid.lines, faults, doubts, strict, like)
 
 
 def _load(source: str | PathLike[str] | bytes | bytearray | memoryview) -> bytes:
@@ -202,16 +203,6 @@ def _footer_doubt(grid: Grid, footers: list[int]) -> Doubt:
 def _what_is(line: int, cells: list[str]) -> str:
     shown = ", ".join([cell[:20] for cell in cells[:4]] + (["…"] if cells[4:] else []))
     return f"What is line {line}, “{shown}”?"
-
-
-def _columns(header: list[str], grid: Grid, conventions: Conventions) -> list[Column]:
-    """Those with a name or a value."""
-    written = header or [""] * len(grid.columns)
-    return [
-        Column(name, cells, grid.lines, conventions, name_is_blank=bool(header) and not cell)
-        for name, cell, cells in zip(column_names(written), written, grid.columns, strict=True)
-        if cell or any(map(str.strip, cells))
-    ]
 
 
 def _usual_mark(layout: Layout, separator: str) -> str | None:

@@ -80,7 +80,8 @@ def _parse(text: str, separator: str) -> Iterator[Record]:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     last_line = text.count("\n") + (not text.endswith("\n"))
     ends_with_quote = text[-SAMPLE_CHARACTERS:].rstrip().endswith('"')
-    lines = _lines(text)
+    # One at a time: a list of them, or a StringIO, would take several times the file's size.
+    lines = (line[0] for line in re.finditer(r".+\n?|\n", text))
     if separator in RUNS:
         separator = RUNS[separator]
         run = re.compile(f"[\t{separator}]+")
@@ -104,15 +105,6 @@ def _parse(text: str, separator: str) -> Iterator[Record]:
             f"Line {line} has a cell too long to read. Is a quotation mark left open?"
         ) from None
     raise TableError(f'Line {line} opens a quotation mark (") and does not close it.')
-
-
-def _lines(text: str) -> Iterator[str]:
-    """One at a time: a list of them, or a StringIO, would take several times the file's size."""
-    start = 0
-    while start < len(text):
-        end = text.find("\n", start) + 1 or len(text)
-        yield text[start:end]
-        start = end
 
 
 def _swallows_a_row(row: list[str], separator: str, width: int) -> bool:

@@ -91,25 +91,18 @@ class Selection:
         return f"{count:,} row{'s' * (count > 1)} left out: {'; '.join(reasons)}." if count else ""
 
 
+@dataclass(eq=False, repr=False)
 class Table:
     """Named columns. `read_table` makes one."""
 
-    def __init__(
-        self,
-        columns: Sequence[Column],
-        lines: Indices,
-        faults: dict[str, Mask],
-        reading: Reading,
-        doubts: Sequence[Doubt],
-        *,
-        strict: bool,
-        like: "Table | None",
-    ) -> None:
-        self.reading = reading  # the arguments with which `read_table` would read the same again
-        self.passed_on = Reading()  # those of them that a table read `like` this one is given
-        self._columns = {column.name: column for column in columns}
-        self._lines, self._faults, self._file_doubts = lines, faults, doubts
-        self._strict, self._like = strict, like
+    reading: Reading  # the arguments with which `read_table` would read the same again
+    _columns: dict[str, Column]
+    _lines: Indices
+    _faults: dict[str, Mask]  # for each reason to leave rows out, whatever is chosen, those rows
+    _file_doubts: Sequence[Doubt]
+    _strict: bool
+    _like: "Table | None"
+    passed_on = Reading()  # the arguments that a table read `like` this one is given
 
     @cached_property
     def doubts(self) -> list[Doubt]:

@@ -81,12 +81,8 @@ class Training:
         """Whether no recent epoch has beaten the best before it by `tolerance`."""
         if self.diverged or len(self.losses) <= PATIENCE + 1:
             return False
-        best, recent = min(self.losses[: -PATIENCE - 1]), self.losses[-PATIENCE - 1 :]
-        for loss in recent:
-            if loss < best - tolerance:
-                return False
-            best = min(best, loss)
-        return True
+        gains = np.minimum.accumulate(self.losses[:-1]) - self.losses[1:]
+        return bool(gains[-PATIENCE - 1 :].max() <= tolerance)
 
     def _loss(self, parameters: Floats, alpha: float) -> Steps[float]:
         total = 0.0

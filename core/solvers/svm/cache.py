@@ -34,7 +34,12 @@ class KernelCache:
 
     def rows(self, indices: Indices, progress: float) -> Steps[Floats]:
         if self._used < len(self.X):
-            yield from self._fill(indices, progress)
+            missing = indices[self._slots[indices] < 0]
+            if self._make_room(len(missing)):
+                missing = indices
+            for some in batches(len(missing), row_cost(self.X)):
+                self.keep(missing[some], self.against_all(self.X[missing[some]]))
+                yield progress
         return self._store.take(self._slots[indices], axis=0)
 
     def whole(self) -> Steps[Floats]:
@@ -47,15 +52,6 @@ class KernelCache:
             yield 0.0
         self._slots, self._used = np.arange(n), n
         return K
-
-    def _fill(self, indices: Indices, progress: float) -> Steps[None]:
-        """Make sure that these rows are in the store."""
-        missing = indices[self._slots[indices] < 0]
-        if self._make_room(len(missing)):
-            missing = indices
-        for some in batches(len(missing), row_cost(self.X)):
-            self.keep(missing[some], self.against_all(self.X[missing[some]]))
-            yield progress
 
     def times(self, beta: Floats, progress: float) -> Steps[Floats]:
         """Kβ"""

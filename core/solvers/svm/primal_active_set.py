@@ -31,10 +31,8 @@ PATIENCE = 8  # A warm start that needs more steps than this gives way to smooth
 INDEPENDENT = 1e-5  # The least distance from an active row to any blend of the others
 TOLERANCE = 1e-10  # For margins and multipliers
 NEGLIGIBLE = 1e-12  # A rate or multiplier this small, beside ones near 1, is rounding.
-NO_FORCE, NO_GAP = (
-    1e-13,
-    1e-14,
-)  # Likewise for a step's force, and an active point's distance from 1
+NO_FORCE = 1e-13  # So is a step's force this small,
+NO_GAP = 1e-14  # and an active point's distance from its margin.
 HARMLESS_CHANGE = 1e-7  # How much the multipliers may change when the nudges are taken away.
 FAINT, VISIBLE = 1e-9, 1e-4  # Beside slack, rounding hides a faint penalty but not a visible one.
 SOME_SLACK = 1e-3

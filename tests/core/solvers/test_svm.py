@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose
 
 import boundarylab as bl
 from boundarylab.core.numerics.kernels import Polynomial
-from boundarylab.core.solvers.svm import dual_active_set, primal_active_set
+from boundarylab.core.solvers.svm import cache, dual_active_set, primal_active_set
 from boundarylab.core.solvers.svm.hard_margin import nearest_points
 from boundarylab.core.steps import finish
 from support.optimality import assert_optimal
@@ -214,6 +214,14 @@ def test_large_problems_are_solved_in_steps_and_in_little_memory(n, d, parameter
     assert len(progress) > 10
     assert progress == sorted(progress)
     assert_optimal(model, X, tolerance)
+
+
+def test_a_kernel_matrix_that_outgrows_its_store_gives_the_same_optimum(monkeypatch):
+    data = bl.make_dataset("overlap", 2000, noise=2)
+    monkeypatch.setattr(cache, "CACHE_VALUES", 0)
+    model = bl.SVC().fit(data.X, data.y)
+    assert len(model.support_) > cache.FEWEST_ROWS
+    assert_optimal(model, data.X)
 
 
 @pytest.mark.parametrize("kernel", ["linear", "rbf"])
