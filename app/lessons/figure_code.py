@@ -14,7 +14,7 @@ from boundarylab.lessons.code_files import imported_modules
 from boundarylab.lessons.folder import Folder
 from boundarylab.lessons.report import Remark, Report, line_of
 from boundarylab.live.widgets import LiveFigure, Plan, figure_class
-from boundarylab.site.python import figure_server
+from boundarylab.toolchain.python import figure_server
 from boundarylab.widgets.catalog import NAMES
 
 ATTRIBUTES = ("id", "files", "hide")

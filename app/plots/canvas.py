@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from bokeh.core.properties import field, value
 from bokeh.models import (
+    AllIndices,
+    CDSView,
     ColumnDataSource,
     CustomJSTransform,
     ImageRGBA,
@@ -15,7 +17,9 @@ from bokeh.models import (
     Plot,
     Range1d,
     Scatter,
+    Selection,
     Text,
+    UnionRenderers,
 )
 from bokeh.models.renderers.glyph_renderer import GlyphRenderer
 
@@ -43,6 +47,9 @@ class Canvas:
             tags=[palette],  # where the browser finds it, to swap in the colours of its theme
         )  # fmt: skip
         self._palette = palette
+        # Nothing is selected or filtered, and each model is slow to make, so layers share these.
+        self._unselected = {"selected": Selection(), "selection_policy": UnionRenderers()}
+        self._unfiltered = AllIndices()
         self._renderers: dict[str, Any] = {}
         self._shown: dict[str, Columns] = {}
 
@@ -68,7 +75,8 @@ class Canvas:
     def _renderer(self, layer: str, columns: Columns) -> Any:
         """Bokeh paints its overlay on a canvas of its own."""
         return GlyphRenderer(
-            data_source=ColumnDataSource(dict(columns)), glyph=_glyph(layer, self._palette),
+            data_source=ColumnDataSource(dict(columns), **self._unselected),
+            view=CDSView(filter=self._unfiltered), glyph=_glyph(layer, self._palette),
             level="overlay" if layer in (_FRONT_LINES, _FRONT_MARKERS) else "glyph",
             selection_glyph=None, nonselection_glyph=None,
         )  # fmt: skip

@@ -1,10 +1,14 @@
 """The widget that a lesson's ```figure fence makes. Its code runs as it would in a cell."""
 
+import json
+import pickle
+from functools import lru_cache
 from pathlib import Path
 
 from boundarylab.cell.link import fragment_for
 from boundarylab.cell.runner import Runner
 from boundarylab.cell.workspace import Workspace
+from boundarylab.figure.page.player import final_view
 from boundarylab.live.widgets import LiveFigure, figure_class
 
 
@@ -35,3 +39,17 @@ def fence_class(code: str, folder: str, *names: str) -> type[LiveFigure]:
         lambda figure: running.lend(lambda: made.drawing(figure)),
         lambda: fragment_for(code, files),
     )
+
+
+_recent_class = lru_cache(8)(fence_class)
+
+
+def answer_the_build(settings: str, *fence: str) -> str:
+    """The view of these settings or, with none, the figure's plan, for figure_server.py."""
+    found: object
+    try:
+        kind = _recent_class(*fence)
+        found = final_view(kind(**json.loads(settings))) if settings else kind.plan
+    except CodeError as error:
+        found = error.args
+    return pickle.dumps(found, protocol=4).hex()

@@ -15,8 +15,19 @@ from typing import Any
 _HEADER_BYTES = 16
 
 
+def install_finders(
+    folder: str,
+    read: Callable[[str], Any],
+    unpack: Callable[[str, str], bool],
+    why: Callable[[str], str],
+) -> None:
+    """The three classes below describe the arguments."""
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), UnpackedModules(folder, read))
+    sys.meta_path += [SpareModules(f"{folder}/spare-modules.json", unpack), AbsentPackages(why)]
+
+
 class Imports:
-    """A module's pending imports, as attributes. See `boundarylab.site.python.lazy_imports`."""
+    """A module's pending imports, as attributes. See toolchain/python/lazy_imports.py."""
 
     def __init__(
         self, namespace: dict[str, Any], sources: dict[str, tuple[str, str | None]]
@@ -50,9 +61,6 @@ class SpareModules:
         self._listing, self._unpack = Path(index).read_text(encoding="utf-8"), unpack
         self._index: dict[str, tuple[str, str]] = {}
 
-    def install(self) -> None:
-        sys.meta_path.append(self)
-
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: object = None
     ) -> ModuleSpec | None:
@@ -80,9 +88,6 @@ class UnpackedModules:
     def __init__(self, folder: str, read: Callable[[str], Any]) -> None:
         self._folder, self._read = folder, read
 
-    def install(self) -> None:
-        sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
-
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: object = None
     ) -> ModuleSpec | None:
@@ -100,9 +105,6 @@ class AbsentPackages:
 
     def __init__(self, why: Callable[[str], str]) -> None:
         self._why = why
-
-    def install(self) -> None:
-        sys.meta_path.append(self)
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> None:
         # A library that only asks, with `importlib.util.find_spec`, must be told None.

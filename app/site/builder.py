@@ -19,11 +19,11 @@ from boundarylab.site.entry_points import entry_points, service_worker
 from boundarylab.site.gallery import gallery_picture
 from boundarylab.site.notices import notices
 from boundarylab.site.pages import PAGE_SCRIPTS, pages
-from boundarylab.site.python import bundle, packages
 from boundarylab.site.wheel import wheel
 from boundarylab.toolchain import downloads
 from boundarylab.toolchain.assets import Assets, classic_script, styles
 from boundarylab.toolchain.packages import wheels
+from boundarylab.toolchain.python import bundle, packages
 from boundarylab.toolchain.tools import (
     APP,
     CORE,

@@ -2,7 +2,7 @@
 
 from importlib.metadata import distribution
 
-from boundarylab.site.python.bundle import zipped
+from boundarylab.toolchain.python.bundle import zipped
 from boundarylab.toolchain.tools import APP, CORE, STATIC, source_files
 
 

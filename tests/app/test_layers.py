@@ -39,7 +39,6 @@ MAY_IMPORT = {
         "widgets.catalog",
         "toolchain",
         "live.widgets",
-        "site.python.figure_server",
     ),
 }
 # Within each list, a folder imports none that comes after it.

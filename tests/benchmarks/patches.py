@@ -18,8 +18,8 @@ from unittest.mock import patch
 
 from benchmarks.measures import figure_row
 from boundarylab.site import bokeh_script
-from boundarylab.site.python import bundle, lazy_imports, patches
 from boundarylab.toolchain import downloads
+from boundarylab.toolchain.python import bundle, lazy_imports, patches
 from boundarylab.toolchain.tools import cached, write_files
 
 ROUNDS = 5

@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
-from boundarylab.site.python import bundle
 from boundarylab.toolchain import downloads
+from boundarylab.toolchain.python import bundle
 from boundarylab.toolchain.tools import files_in
 
 # What no Python reads.

@@ -48,7 +48,7 @@ def test_python_sleeps_then_downloads_nothing_that_a_widget_did(page, host):
     host.served.clear()
     assert cell.run() == "42"
     fetched = sorted(name.rpartition("-")[0] for name, _ in host.served)
-    assert fetched == ["assets/cell-worker", "assets/rest"]
+    assert fetched == ["assets/app-cell", "assets/cell-worker", "assets/rest"]
 
 
 def test_a_cell_takes_the_files_of_a_widget_that_is_still_starting(browser, site_folder):

@@ -35,6 +35,9 @@ const CASES = {
   "from boundarylab import plot\nplot(model); round(x, 2)": "",
   "from boundarylab import *\nread_table(name)": "charset_normalizer openpyxl",
   "import boundarylab as b\nb.load_digits()": "digits",
+  "from boundarylab import load_table\nload_table('penguins')": "",
+  "from boundarylab import load_table\nload_table( 'breast_cancer' )": "breast_cancer",
+  "import boundarylab as b\nb.load_table('dig' + rest)": "breast_cancer digits",
 };
 for (const [code, wanted] of Object.entries(CASES)) {
   test(JSON.stringify(code), async () => assert.equal(await needed(code), wanted));

@@ -10,23 +10,23 @@ from pathlib import Path
 from boundarylab.toolchain.tools import cached, digest, run
 
 ROOT = Path(__file__).resolve().parents[2]
-FIRST_COMMIT = "077b5b8"
-FIRST_RELEASE = ROOT / "tests" / "samples" / FIRST_COMMIT
+FIRST_RELEASE = ROOT / "tests" / "samples" / "077b5b8"
+LAST_COMMIT = "be7f8a1"
 
 
-def first_release_site():
-    """That release's site, built from this clone's history by its own `build.py`."""
+def last_release_site():
+    """The last release's site, built from this clone's history by its own `build.py`."""
 
     def make(folder):
         with tempfile.TemporaryDirectory() as scratch:
             archive, source = Path(scratch, "source.zip"), Path(scratch, "source")
-            export = ["git", "archive", f"--output={archive}", FIRST_COMMIT]
-            run(export, f"This needs a clone whose history has {FIRST_COMMIT}.", cwd=ROOT)
+            export = ["git", "archive", f"--output={archive}", LAST_COMMIT]
+            run(export, f"This needs a clone whose history has {LAST_COMMIT}.", cwd=ROOT)
             shutil.unpack_archive(archive, source)
             build = [sys.executable, source / "build.py", "build", "--out", folder]
-            run(build, f"Release {FIRST_COMMIT} could not be built.")
+            run(build, f"Release {LAST_COMMIT} could not be built.")
 
-    return cached("release", FIRST_COMMIT, f"Building release {FIRST_COMMIT}", make)
+    return cached("release", LAST_COMMIT, f"Building release {LAST_COMMIT}", make)
 
 
 def next_release(old, new, mark):

@@ -1,4 +1,4 @@
-"""The Panel component that shows a figure: its HTML, with a Bokeh pane in each plot."""
+"""The Panel component that shows a figure: its HTML, with a Bokeh canvas in each plot."""
 
 import json
 from collections.abc import Sequence
@@ -8,14 +8,27 @@ import param
 from bokeh.core.properties import validate
 from panel.custom import JSComponent
 from panel.io.document import hold
+from panel.io.model import remove_root
 from panel.io.state import set_curdoc
-from panel.pane import Bokeh
+from panel.reactive import Reactive
 from panel.viewable import Children
 
 from boundarylab.figure.page.player import Message, Player, to_json
 from boundarylab.figure.view import View
 from boundarylab.plots.canvas import Canvases
 from boundarylab.plots.scene import Scene
+
+
+class _Pane(Reactive):
+    """Holds a plot. Panel's own pane searches through the plot, and imports every other pane."""
+
+    plot = param.Parameter()
+
+    def _get_model(self, doc: Any, root: Any = None, parent: Any = None, comm: Any = None) -> Any:
+        if self.plot.document not in (None, doc):  # a notebook shows the figure a second time
+            remove_root(self.plot, doc)
+        self._models[root.ref["id"]] = (self.plot, parent)
+        return self.plot
 
 
 class FigureComponent(JSComponent):
@@ -83,7 +96,7 @@ class FigureComponent(JSComponent):
         with validate(False):
             added = self._canvases.show(scenes, magnification)
         if added:
-            self.plots = [*self.plots, *(Bokeh(plot, autodispatch=False) for plot in added)]
+            self.plots = [*self.plots, *(_Pane(plot=plot) for plot in added)]  # type: ignore[no-untyped-call]
 
     @classmethod
     def _render_esm(cls, *_: Any, **__: Any) -> str:

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from boundarylab.site.python.under_node import cell_python, cell_python_key
 from boundarylab.toolchain.assets import node_job
+from boundarylab.toolchain.python.under_node import cell_python, cell_python_key
 from boundarylab.toolchain.tools import STATIC, cache_root, digest, say
 
 TIME_LIMIT = 20  # seconds for each run

@@ -1,19 +1,15 @@
-// Bundles scripts and styles with esbuild. The job comes as JSON on standard input, and the
-// name of each entry's file goes out as JSON.
+// Bundles scripts and styles with esbuild, and prints the name of each entry's file.
 
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { basename, join, resolve } from "node:path";
-import { json } from "node:stream/consumers";
+import { basename, resolve } from "node:path";
+import { given, npmPackage } from "./job.js";
 import { withQuickLinker } from "./linker.js";
 import { OLDEST_BROWSERS } from "./targets.js";
 
-const job =
-  /** @type {{modules: string, entries: Record<string, string>, out: string, splitting: boolean, anyBrowser: boolean, sheets: Record<string, string>, constants: Record<string, unknown>}} */ (
-    await json(process.stdin)
-  );
+/** @type {{modules: string, entries: Record<string, string>, out: string, splitting: boolean, anyBrowser: boolean, sheets: Record<string, string>, constants: Record<string, unknown>}} */
+const job = given;
 /** @type {typeof import("esbuild")} */
-const esbuild = createRequire(join(job.modules, "index.js"))("esbuild");
+const esbuild = npmPackage("esbuild");
 const constants = Object.entries(job.constants);
 /** A stylesheet is imported as its text, as styles.js left it. @type {import("esbuild").Plugin} */
 const sheets = {

@@ -1,10 +1,11 @@
-// The Python that a cell has, under Node. `cell_python` in app/site/python/under_node.py gives the
+// The Python that a cell has, under Node. `cell_python` in app/toolchain/python/under_node.py gives the
 // part of a job that this reads.
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { folderOf, writeFiles } from "../worker/folders.js";
 import { ENVIRONMENT, Library } from "../worker/library.js";
 import { archiveOf, needs } from "../worker/needs.js";
 import { withQuickLinker } from "./linker.js";
@@ -15,10 +16,9 @@ const IMPORTED_AHEAD = ["pandas", "sklearn"];
 
 /** @param {{modules: string, archives: Record<string, string>}} job */
 export async function startCellPython({ modules, archives }) {
-  /** @type {typeof import("fflate")} */
-  const { unzipSync } = createRequire(join(modules, "index.js"))("fflate");
-  /** @type {typeof import("pyodide")} */
-  const { loadPyodide } = await import(pathToFileURL(join(modules, "pyodide", "pyodide.mjs")).href);
+  const require = createRequire(join(modules, "index.js"));
+  /** @type {typeof import("fflate")} */ const { unzipSync } = require("fflate");
+  /** @type {typeof import("pyodide")} */ const { loadPyodide } = require("pyodide");
   const patched = join(dirname(archives["empty.zip"]), "pyodide.asm.mjs");
   const published = readFileSync(join(modules, "pyodide", "pyodide.asm.mjs"), "utf8");
   writeFileSync(patched, withQuickLinker(published));
@@ -39,7 +39,7 @@ export async function startCellPython({ modules, archives }) {
     stdout() {},
     stderr() {},
     async fsInit(fs) {
-      for (const name of ["base.bin", "boundarylab.bin"]) {
+      for (const name of ["base.bin", "boundarylab.bin", "app-cell.bin"]) {
         library.write(fs, await library.inflate(read(name)));
       }
     },
@@ -60,7 +60,14 @@ export async function startCellPython({ modules, archives }) {
     for (const name of missing) given.add(name);
     for (const name of IMPORTED_AHEAD) if (missing.has(archiveOf(name))) python.pyimport(name);
   }
-  return { python, supply };
+
+  /** @param {string | number} key @param {Record<string, string>} files as for `supply` */
+  function folderWith(key, files) {
+    const all = Object.entries(files).map(([name, path]) => ({ name, bytes: readFileSync(path) }));
+    writeFiles(python.FS, folderOf(key), all);
+    return folderOf(key);
+  }
+  return { python, supply, folderWith };
 }
 
 /** @param {string[]} codes @param {Record<string, string>} files as for `supply` */

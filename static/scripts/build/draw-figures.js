@@ -1,28 +1,22 @@
 // Draws lessons' own figures in the Python that a cell has. The first line of standard input is
 // the job, and each line after it is a request, which a line answers. It stops after a failure.
 
-import { readFileSync, writeFileSync, writeSync } from "node:fs";
+import { writeFileSync, writeSync } from "node:fs";
 import { createInterface } from "node:readline";
 import { runInNewContext } from "node:vm";
-import { writeFolder } from "../worker/folders.js";
 import { startCellPython } from "./cell-python.js";
 
 const lines = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
 const job = JSON.parse((await lines.next()).value);
-const { python, supply } = await startCellPython(job);
+const { python, supply, folderWith } = await startCellPython(job);
 await supply(["from boundarylab import explore"]);
-python.runPython(job.script);
-const answer = python.globals.get("answer");
+const answer = python.pyimport("boundarylab.runtime.fences").answer_the_build;
 
 for await (const line of lines) {
   /** @type {{key: string, code: string, files: Record<string, string>, settings: string, out: string}} */
   const { key, code, files, settings, out } = JSON.parse(line);
   await supply([code], files);
-  const given = Object.entries(files).map(([name, path]) => {
-    return { name, bytes: new Uint8Array(readFileSync(path)) };
-  });
-  const work = () =>
-    answer(settings, code, writeFolder(python.FS, key, given), ...Object.keys(files));
+  const work = () => answer(settings, code, folderWith(key, files), ...Object.keys(files));
   try {
     writeFileSync(out, runInNewContext("work()", { work }, { timeout: job.seconds * 1000 }), "hex");
     writeSync(1, "done\n");

@@ -1,22 +1,21 @@
-// Runs a Python script in Pyodide, under Node. The job comes as JSON on standard input.
+// Runs a Python script in Pyodide, with a standard library of the job's choice.
 
-import { join } from "node:path";
-import { json } from "node:stream/consumers";
-import { pathToFileURL } from "node:url";
+import { readFileSync } from "node:fs";
+import { given, npmPackage } from "./job.js";
 
-const job =
-  /** @type {{pyodide: string, options: object, env?: object, mounts: Record<string, string>, script: string, arguments: string[]}} */ (
-    await json(process.stdin)
-  );
+/** @type {{library: string, mounts: Record<string, string>, script: string, arguments: string[]}} */
+const job = given;
 /** @type {typeof import("pyodide")} */
-const { loadPyodide } = await import(pathToFileURL(join(job.pyodide, "pyodide.mjs")).href);
-// A fixed hash seed makes the bytecode the same from one build to the next.
-const env = { ...job.env, PYTHONHASHSEED: "0" };
-const pyodide = await loadPyodide({ ...job.options, env });
+const { loadPyodide } = npmPackage("pyodide");
+const env = {
+  PYTHONHASHSEED: "0", // so that the bytecode is the same from one build to the next
+  PYTHONNODEBUGRANGES: "1", // Columns only underline a traceback's source, which is not shipped.
+};
+const pyodide = await loadPyodide({ stdLibURL: job.library, env });
 for (const [name, folder] of Object.entries(job.mounts)) pyodide.mountNodeFS(`/${name}`, folder);
 pyodide.pyimport("sys").argv.extend(pyodide.toPy(job.arguments));
 try {
-  pyodide.runPython(job.script);
+  pyodide.runPython(readFileSync(job.script, "utf8"));
 } catch (error) {
   console.error(String(error));
   process.exit(1);

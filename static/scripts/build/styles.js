@@ -1,20 +1,14 @@
-// Makes stylesheets small, and fit for the oldest browsers. They come by name as JSON on standard
-// input, and go out the same way.
+// Makes the job's stylesheets small, and fit for the oldest browsers.
 
-import { createRequire } from "node:module";
-import { join } from "node:path";
-import { json } from "node:stream/consumers";
+import { given, npmPackage } from "./job.js";
 import { OLDEST_BROWSERS } from "./targets.js";
 
 const THEMED_RULE = /[^{}]+\{[^{}]*light-dark\([^{}]*\}/g;
 const COLOR = String.raw`(?:[^(),]|\([^()]*\))+`;
 const PAIR = new RegExp(String.raw`light-dark\((${COLOR}),${COLOR}\)`, "g");
 
-const job = /** @type {{modules: string, sheets: Record<string, string>}} */ (
-  await json(process.stdin)
-);
 /** @type {typeof import("esbuild")} */
-const esbuild = createRequire(join(job.modules, "index.js"))("esbuild");
+const esbuild = npmPackage("esbuild");
 
 /** Follow each rule that uses light-dark() with a light copy. @param {string} css not nested */
 function withLightFallback(css) {
@@ -23,7 +17,7 @@ function withLightFallback(css) {
   });
 }
 
-const sheets = Object.entries(job.sheets).map(([name, css]) => {
+const sheets = Object.entries(given.sheets).map(([name, css]) => {
   const options = { sourcefile: name, minifyWhitespace: true, target: OLDEST_BROWSERS };
   return [name, withLightFallback(esbuild.transformSync(css, { ...options, loader: "css" }).code)];
 });

@@ -1,9 +1,8 @@
-// Cuts Inter down to what the site sets. The job comes as JSON on standard input.
+// Cuts Inter down to what the site sets.
 
 import { readFile, writeFile } from "node:fs/promises";
-import { createRequire } from "node:module";
 import { join } from "node:path";
-import { json } from "node:stream/consumers";
+import { given, npmPackage } from "./job.js";
 
 const span = (/** @type {number} */ first, /** @type {number} */ last) =>
   String.fromCodePoint(...Array.from({ length: last - first + 1 }, (_, step) => first + step));
@@ -16,14 +15,13 @@ const FACES = [
   { name: "italic", source: "InterVariable-Italic", text: LETTERS, wght: 400 },
 ];
 
-const job = /** @type {{modules: string, out: string}} */ (await json(process.stdin));
-const subset = createRequire(join(job.modules, "index.js"))("subset-font");
+const subset = npmPackage("subset-font");
 for (const { name, source, text, wght } of FACES) {
-  const whole = await readFile(join(job.modules, "inter-ui", "variable", `${source}.woff2`));
+  const whole = await readFile(join(given.modules, "inter-ui", "variable", `${source}.woff2`));
   const options = {
     targetFormat: "woff2",
     variationAxes: { wght, opsz: 14 },
     keepFeatures: ["kern", "tnum"],
   };
-  await writeFile(join(job.out, `inter-${name}.woff2`), await subset(whole, text, options));
+  await writeFile(join(given.out, `inter-${name}.woff2`), await subset(whole, text, options));
 }

@@ -1,31 +1,21 @@
-// Tries exercises in the Python that a cell has. The job comes as JSON on standard input, and a
-// line of JSON goes out for each trial. It stops after one that leaves Python unfit for another.
+// Tries exercises in the Python that a cell has, and prints a line of JSON for each trial. It stops
+// after one that leaves Python unfit for another.
 
-import { readFileSync, writeSync } from "node:fs";
-import { json } from "node:stream/consumers";
+import { writeSync } from "node:fs";
 import { runInNewContext } from "node:vm";
 import { startCellPython } from "./cell-python.js";
+import { given } from "./job.js";
 
-const HOME = "/home/pyodide";
-
-const job =
-  /** @type {{modules: string, archives: Record<string, string>, script: string, seconds: number, trials: {code: string | null, check: string, files: Record<string, string>, session: string[][]}[]}} */ (
-    await json(process.stdin)
-  );
-const { python, supply } = await startCellPython(job);
+/** @type {{modules: string, archives: Record<string, string>, script: string, seconds: number, trials: {code: string | null, check: string, files: Record<string, string>, session: string[][]}[]}} */
+const job = given;
+const { python, supply, folderWith } = await startCellPython(job);
 python.runPython(job.script);
 const attempt = python.globals.get("attempt");
 
 for (const [number, trial] of job.trials.entries()) {
   const above = trial.session.map(([code]) => code);
   if (trial.code !== null) await supply([...above, trial.code, trial.check], trial.files);
-  const folder = `${HOME}/${number}`;
-  python.FS.mkdirTree(folder);
-  python.FS.chdir(folder);
-  for (const [name, path] of Object.entries(trial.files)) {
-    python.FS.mkdirTree(`${folder}/${name}`.replace(/\/[^/]*$/, ""));
-    python.FS.writeFile(name, new Uint8Array(readFileSync(path)));
-  }
+  python.FS.chdir(folderWith(number, trial.files));
   const work = () => attempt(JSON.stringify(trial));
   try {
     let result = "";

@@ -1,15 +1,10 @@
-// Typesets formulas with KaTeX. The job comes as JSON on standard input, and each one's HTML
-// or error goes out.
+// Typesets formulas with KaTeX, and prints each one's HTML or error.
 
-import { createRequire } from "node:module";
-import { join } from "node:path";
-import { json } from "node:stream/consumers";
+import { given, npmPackage } from "./job.js";
 
-const job = /** @type {{modules: string, formulas: [tex: string, display: boolean][]}} */ (
-  await json(process.stdin)
-);
+/** @type {[tex: string, display: boolean][]} */ const formulas = given.formulas;
 /** @type {typeof import("katex").default} */
-const katex = createRequire(join(job.modules, "index.js"))("katex");
+const katex = npmPackage("katex");
 
 /**
  * KaTeX would print a command that is not trusted in red, so each is an error instead.
@@ -40,7 +35,7 @@ const macros = {
   "\\label": "\\@firstoftwo{}", // It shows nothing in LaTeX either.
   "\\mbox": "\\text",
 };
-const typeset = job.formulas.map(([tex, displayMode]) => {
+const typeset = formulas.map(([tex, displayMode]) => {
   try {
     const options = { displayMode, strict: false, trust, macros, globalGroup: true };
     const html = katex.renderToString(withoutEqnarray(tex), options);

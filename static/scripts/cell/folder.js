@@ -1,13 +1,11 @@
 /** The folder of one workspace, as the worker sees it. */
+import { copy, folderOf, writeFiles } from "../worker/folders.js";
 import { FILE_LIMIT, withinLimit } from "./limits.js";
 
-const HOME = "/home/pyodide";
-/** A given file is dated this long ago, so that even an instant write shows as a change. */
-const BACKDATING_MS = 2000;
 let made = 0;
 
 export class Folder {
-  path = `${HOME}/${++made}`;
+  path = folderOf(++made);
   #fs;
   /** @type {Map<string, string>} Each file's time and size when the run began. */
   #before = new Map();
@@ -21,16 +19,14 @@ export class Folder {
   }
 
   /**
-   * A file in a subfolder can also be opened by its name alone.
    * @param {{name: string, bytes: ArrayBuffer}[]} files
    * @param {Folder} [earlier] What code wrote there is here too.
    */
   beginRun(files, earlier) {
-    for (const { name, bytes } of files) this.#write(name, new Uint8Array(bytes));
-    for (const { name } of files) this.#copy(`${this.path}/${name}`, name.replace(/.*\//, ""));
+    writeFiles(this.#fs, this.path, files);
     this.#given = this.#stamps();
     for (const { path } of earlier ? earlier.#changedSince(earlier.#given) : []) {
-      this.#copy(`${earlier?.path}/${path}`, path);
+      copy(this.#fs, `${earlier?.path}/${path}`, `${this.path}/${path}`);
     }
     this.#before = this.#stamps();
   }
@@ -56,20 +52,6 @@ export class Folder {
       else this.#fs.unlink(path);
     }
     this.#fs.rmdir(folder);
-  }
-
-  /** @param {string} name @param {Uint8Array} bytes */
-  #write(name, bytes) {
-    const [path, then] = [`${this.path}/${name}`, Date.now() - BACKDATING_MS];
-    this.#fs.mkdirTree(path.slice(0, path.lastIndexOf("/")));
-    this.#fs.writeFile(path, bytes, { canOwn: true });
-    this.#fs.utime(path, then, then);
-  }
-
-  /** Unless the name is taken. @param {string} from @param {string} name */
-  #copy(from, name) {
-    if (this.#fs.analyzePath(`${this.path}/${name}`).exists) return;
-    this.#write(name, this.#fs.readFile(from));
   }
 
   #stamps() {

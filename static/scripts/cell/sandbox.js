@@ -175,7 +175,9 @@ export class Sandbox {
 
   /** @param {boolean} warm */
   async #start(warm) {
-    const files = ["python.wasm", ...SHARED_ARCHIVES].map((name) => fetchAsset(name));
+    const files = ["python.wasm", ...SHARED_ARCHIVES, "app-cell.bin"].map((name) =>
+      fetchAsset(name),
+    );
     const [, wasm, ...archives] = await Promise.all([this.#load(), ...files]);
     const runtime = { wasm, archives, warm, hasPackages: HAS_PACKAGES };
     this.#channel.port1.postMessage(runtime, [wasm, ...archives]);

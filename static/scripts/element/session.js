@@ -41,8 +41,9 @@ export async function runSession(display, { fence, ...request }, signal, onFailu
   if (rejected) throw new Mistake(rejected);
   if (notice) display.notify({ text: notice, problem: true });
   if (state) {
+    const panel = call("start"); // first, so that Python works on while the page draws
     display.answerInSvg(state, inputsTo("play"));
-    await Promise.all([call("start"), bokeh]);
+    await Promise.all([panel, bokeh]);
     signal.throwIfAborted();
     // The worker answers in order, so the document is of the figure after every input sent so far.
     display.queue.hold();

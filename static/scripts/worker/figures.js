@@ -1,6 +1,7 @@
 // The worker that runs every figure: that of a tab's pages and frames, or one page's own.
 
-import { writeFolder } from "./folders.js";
+import { fetchAsset } from "../assets.js";
+import { folderOf, writeFiles } from "./folders.js";
 import { holdLifeline } from "./lifeline.js";
 import { once, start } from "./start.js";
 
@@ -13,8 +14,14 @@ import { once, start } from "./start.js";
  * @typedef {{stage?: Stage, lifeline?: string}} Greeting
  */
 
-/** A page closes its figures one after another, and one collection does for them all. */
-const REST_BEFORE_FREEING_MS = 50;
+/** A page links or closes its figures one after another, and one collection does for them all. */
+const REST_BEFORE_COLLECTING_MS = 50;
+/** The parts of our Python that only some figures need. */
+const PARTS = Object.fromEntries(
+  ["app-cell.bin", "app-playground.bin", "app-widgets.bin"].map((name) => {
+    return [name, once(() => fetchAsset(name))];
+  }),
+);
 
 const scope = /** @type {any} */ (globalThis);
 const lifeline = "onconnect" in scope ? holdLifeline() : undefined;
@@ -38,7 +45,7 @@ function tellAll(message) {
 /** @param {Method} method @param {number} key @param {string} [json] */
 async function answer(method, key, json) {
   if (method === "close") return close(key);
-  const { python, figures, loadPanel } = await (attempt = started());
+  const { python, figures, loadPanel, settle } = await (attempt = started());
   if (method === "start") return loadPanel();
   if (method === "play") return figures.play(key, json);
   const calls = {
@@ -50,29 +57,37 @@ async function answer(method, key, json) {
   const proxy = calls[method]();
   const result = proxy.toJs({ create_pyproxies: false, dict_converter: Object.fromEntries });
   proxy.destroy();
+  if (method === "link") setTimeout(settle, REST_BEFORE_COLLECTING_MS); // while the page paints
   if (method === "census") result.heap = /** @type {any} */ (python)._module.HEAPU8.length;
   return result;
 }
 
 /**
- * Fetch what a fence's code needs, and give it its files.
- * @param {MessagePort} port @param {Fence} fence @param {string} [json] the request to open it
+ * Give Python the code of a figure that is to open, which is fetched while Python starts. A fence
+ * also gets its files and what it imports.
+ * @param {MessagePort} port @param {string} [json] the request to open it @param {Fence} [fence]
  */
-async function withFence(port, { code, files }, json = "") {
-  const { python, supply } = await (attempt = started());
-  await supply([code], {
+async function prepared(port, json = "", fence) {
+  const request = JSON.parse(json);
+  const kind = fence ? "cell" : request.widget === "playground" ? "playground" : "widgets";
+  const part = `app-${kind}.bin`;
+  const [{ python, supplier, addOnce }, bytes] = await Promise.all([
+    (attempt = started()),
+    PARTS[part](),
+  ]);
+  await addOnce(part, bytes);
+  if (!fence) return json;
+  const { code, files } = fence;
+  await supplier.supply([code], {
     files,
     onProgress: ({ text, amount, progress }) =>
       port.postMessage({ stage: { text: `${text} ${amount}`, progress, downloaded: true } }),
   });
   const given = await Promise.all(
-    files.map(async (file) => ({
-      name: file.name,
-      bytes: new Uint8Array(await file.arrayBuffer()),
-    })),
+    files.map(async (file) => ({ name: file.name, bytes: await file.arrayBuffer() })),
   );
-  const request = JSON.parse(json);
-  const folder = writeFolder(python.FS, request.widget, given);
+  const folder = folderOf(request.widget);
+  writeFiles(python.FS, folder, given);
   return JSON.stringify({ ...request, fence: [code, folder, ...given.map(({ name }) => name)] });
 }
 
@@ -80,7 +95,7 @@ async function withFence(port, { code, files }, json = "") {
 async function close(key) {
   if (!attempt) return;
   const { figures } = await attempt;
-  setTimeout(() => figures.free_closed(), REST_BEFORE_FREEING_MS);
+  setTimeout(() => figures.free_closed(), REST_BEFORE_COLLECTING_MS);
   figures.close_figure(key);
 }
 
@@ -92,8 +107,10 @@ async function reply(port, { call, method, figure, json, fence }) {
   const key = keys.get(figure) ?? 0;
   if (method === "close") keys.delete(figure);
   try {
-    if (fence) json = await withFence(port, fence, json);
-    if (fence && !(pages.has(port) && keys.has(figure))) throw new Error("The figure was closed.");
+    if (method === "open") {
+      json = await prepared(port, json, fence);
+      if (!pages.has(port) || !keys.has(figure)) throw new Error("The figure was closed.");
+    }
     port.postMessage({ call, result: await answer(method, key, json) });
   } catch (/** @type {any} */ error) {
     if (error?.pyodide_fatal_error) {

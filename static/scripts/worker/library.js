@@ -77,10 +77,12 @@ export class Library {
       this.write(python.FS, this.#unzip(new Uint8Array(bytes), { filter: (f) => f.name === path }));
       return true;
     };
-    const finders = python.pyimport("boundarylab.runtime.imports");
-    finders.UnpackedModules(FOLDER, (/** @type {string} */ at) => this.#unpacked.get(at)).install();
-    finders.SpareModules(`${FOLDER}/spare-modules.json`, unpackSpare).install();
-    finders.AbsentPackages((/** @type {string} */ name) => this.#whyAbsent(name)).install();
+    python.pyimport("boundarylab.runtime.imports").install_finders(
+      FOLDER,
+      (/** @type {string} */ path) => this.#unpacked.get(path),
+      unpackSpare,
+      (/** @type {string} */ module) => this.#whyAbsent(module),
+    );
     this.#started(python);
   }
 

@@ -1,5 +1,5 @@
 // Which archives some code may need. A Python that is running cannot wait for a download, so this
-// is read from the code beforehand. app/site/python/packages.py and bundle.py make the archives.
+// is read from the code beforehand. app/toolchain/python/packages.py and bundle.py make the archives.
 
 /** @typedef {{name: string, text: () => Promise<string>}} GivenFile */
 
@@ -14,6 +14,8 @@ export const PACKAGES = {
 };
 
 const ALWAYS = /^/;
+/** The name of the table is worked out as the code runs. */
+const ANY_TABLE = /\bTABLES\b|load_table\s*\((?!\s*["']\w+["']\s*\))/;
 /**
  * Code that uses this module, and has these words outside its comments, also needs these modules
  * or archives. A library's words are those that make it import another late.
@@ -22,8 +24,9 @@ const ALWAYS = /^/;
 const TRIGGERS = [
   ["boundarylab", /explore|interact/, "param.bin"],
   ["boundarylab", /read_table/, "openpyxl", "charset_normalizer"],
-  ["boundarylab", /digits|load_table/, "digits.zip"],
-  ["boundarylab", /breast_cancer|load_table/, "breast_cancer.zip"],
+  ["boundarylab", /digits/, "digits.zip"],
+  ["boundarylab", /breast_cancer/, "breast_cancer.zip"],
+  ["boundarylab", ANY_TABLE, "digits.zip", "breast_cancer.zip"],
   ["openpyxl", ALWAYS, "openpyxl.zip"],
   ["charset_normalizer", ALWAYS, "charset_normalizer.zip"],
   ["seaborn", ALWAYS, "pandas", "matplotlib", "scipy"],

@@ -1,5 +1,5 @@
 // Starts Pyodide from bytes. It fetches nothing, so it minds neither a host's content types nor
-// an opaque origin. app/site/python/bundle.py describes the archives.
+// an opaque origin. app/toolchain/python/bundle.py describes the archives.
 
 import { unzipSync } from "fflate";
 import { loadPyodide } from "pyodide";

@@ -20,6 +20,8 @@ const PANEL_STEPS = [
   "panel.custom",
   "boundarylab.runtime.documents",
 ];
+/** Each report has every waiting figure laid out and painted again. */
+const REPORT_EVERY_MS = 200;
 
 /** @param {(stage: Stage) => void} announce */
 export async function start(announce) {
@@ -41,18 +43,21 @@ export async function start(announce) {
   const supplier = new Supplier((name, bytes) => library.add(name, bytes), DOWNLOADS);
   announce({ text: "Loading NumPy…", progress: 0.8, downloaded: true });
 
+  // What the start makes is there to stay, so no garbage is looked for until `settle`.
   const collector = python.pyimport("gc");
-  /** What an import makes is there to stay, so collecting is wasted. @param {string} name */
-  const load = (name) => {
-    collector.disable();
-    try {
-      return python.pyimport(name);
-    } finally {
-      collector.enable();
-    }
-  };
-  const figures = load("boundarylab.runtime.figures");
+  collector.disable();
+  const figures = python.pyimport("boundarylab.runtime.figures");
   collector.freeze();
+
+  function settle() {
+    if (collector.isenabled()) return;
+    collector.enable();
+    collector.collect(0);
+  }
+
+  /** @type {Record<string, Promise<void>>} */ const added = {};
+  /** @param {string} name @param {ArrayBuffer} bytes */
+  const addOnce = (name, bytes) => (added[name] ??= library.add(name, bytes));
 
   async function loadPanel() {
     const bytes = panel ?? fetchAsset("panel.bin");
@@ -60,10 +65,10 @@ export async function start(announce) {
     await library.add("panel.bin", bytes);
     for (const name of PANEL_STEPS) {
       await new Promise((resume) => setTimeout(resume));
-      load(name);
+      python.pyimport(name);
     }
   }
-  return { python, figures, loadPanel: once(loadPanel), supply: supplier.supply.bind(supplier) };
+  return { python, figures, supplier, settle, addOnce, loadPanel: once(loadPanel) };
 }
 
 /**
@@ -82,12 +87,12 @@ export function once(task) {
 /** @param {(stage: Stage) => void} announce */
 function download(announce) {
   const total = DOWNLOADS.reduce((sum, name) => sum + assetSize(name), 0);
-  let [received, announced] = [0, 0];
+  let [received, reportedAt] = [0, -Infinity];
   return DOWNLOADS.map((name) =>
     fetchAsset(name, (bytes) => {
       received += bytes;
-      if (received - announced < total / 50) return;
-      announced = received;
+      if (performance.now() - reportedAt < REPORT_EVERY_MS) return;
+      reportedAt = performance.now();
       announce({ text: "Downloading Python…", progress: (0.55 * received) / total });
     }),
   );

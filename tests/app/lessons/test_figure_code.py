@@ -8,7 +8,7 @@ import pytest
 from boundarylab.lessons.series import Series
 from boundarylab.site.builder import Base
 from boundarylab.site.edition import edition
-from boundarylab.site.python import figure_server
+from boundarylab.toolchain.python import figure_server
 from boundarylab.toolchain.tools import BuildError
 from support.authoring import lesson_of, write
 

@@ -13,7 +13,7 @@ from boundarylab.site.builder import Base
 from boundarylab.site.edition import edition
 from boundarylab.site.exercises import trials
 from boundarylab.site.exercises.checking import check_exercises
-from boundarylab.site.python import bundle
+from boundarylab.toolchain.python import bundle
 from boundarylab.toolchain.tools import STATIC, BuildError, files_in
 from support.authoring import write
 

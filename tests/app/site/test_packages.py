@@ -8,10 +8,10 @@ import pytest
 from boundarylab.site.builder import Base, built_site
 from boundarylab.site.edition import edition
 from boundarylab.site.exercises import trials
-from boundarylab.site.python import packages as shipped
-from boundarylab.site.python.bundle import zipped
-from boundarylab.site.python.late_scipy import with_late_scipy
 from boundarylab.toolchain import packages
+from boundarylab.toolchain.python import packages as shipped
+from boundarylab.toolchain.python.bundle import zipped
+from boundarylab.toolchain.python.late_scipy import with_late_scipy
 from boundarylab.toolchain.tools import BuildError, files_in
 from support.authoring import HEAD, write
 from support.hosting import hosted

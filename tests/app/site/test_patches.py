@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from boundarylab.site import bokeh_script
-from boundarylab.site.python import bundle, patches
-from boundarylab.site.python.lazy_imports import PACKAGES, with_lazy_imports
-from boundarylab.site.python.patches import Cut, Replace, with_patches
-from boundarylab.toolchain import downloads
-from boundarylab.toolchain.tools import STATIC, BuildError, program, run
+from boundarylab.toolchain.assets import node_job
+from boundarylab.toolchain.python import bundle, patches
+from boundarylab.toolchain.python.lazy_imports import PACKAGES, with_lazy_imports
+from boundarylab.toolchain.python.patches import Cut, Replace, with_patches
+from boundarylab.toolchain.tools import BuildError
 
 UPGRADING = Path(__file__).resolve().parents[3] / "docs" / "upgrading.md"
 # What a learner could notice of the modules that a patch edits, or that Pyodide sets up at boot.
@@ -43,10 +43,10 @@ print(json.dumps([loaded, seen | {"early sleep": early_sleep}]))
 
 def probed(library, path):
     path.write_bytes(bundle.zipped(library, 0))
-    job = {"pyodide": str(downloads.node_modules() / "pyodide"), "mounts": {}, "arguments": []}
-    job |= {"options": {"stdLibURL": str(path)}, "script": PROBE}
-    runner = STATIC / "scripts" / "build" / "run-python.js"
-    return json.loads(run([program("node"), runner], "The probe failed.", feed=json.dumps(job)))
+    script = path.with_suffix(".py")
+    script.write_text(PROBE)
+    job = {"library": path, "script": script, "mounts": {}, "arguments": []}
+    return json.loads(node_job("run-python.js", "The probe failed.", **job))
 
 
 @pytest.mark.thorough

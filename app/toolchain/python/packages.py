@@ -7,28 +7,15 @@ package-support.bin       what several share, and bytecode for the standard libr
 static/scripts/worker/needs.js says which code needs which.
 """
 
-import json
 import re
-import shutil
-import tempfile
 import zipfile
-import zlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from boundarylab.site.python import bundle, late_scipy, patches
 from boundarylab.toolchain import downloads
 from boundarylab.toolchain.packages import wheels
-from boundarylab.toolchain.tools import (
-    STATIC,
-    Files,
-    cached,
-    digest,
-    files_in,
-    program,
-    run,
-    write_files,
-)
+from boundarylab.toolchain.python import bundle, late_scipy, patches
+from boundarylab.toolchain.tools import Files, cached, digest, files_in, write_files
 
 # How the paths of each archive's files begin. All others are in "support".
 CONTENTS = {
@@ -63,13 +50,16 @@ def archives() -> dict[str, Path]:
 
     def make(folder: Path) -> None:
         files, bytecode = _files(source), files_in(_bytecode(source))
-        contents: dict[str, Files] = {}
-        for name, content in (files | bytecode).items():
+
+        def archive_of(name: str) -> str:
             owner = next((key for key in CONTENTS if name.startswith(CONTENTS[key])), "support")
             kind = "-source" if f"{name}c" in bytecode else ""
-            contents.setdefault(f"package-{owner}{kind}.bin", {})[name] = content
+            return f"package-{owner}{kind}.bin"
+
+        contents = bundle.grouped(files | bytecode, archive_of)
         with ThreadPoolExecutor() as pool:
-            packed = pool.map(_packed, contents.values())
+            # The highest level would take several times as long to save one per cent.
+            packed = pool.map(lambda each: bundle.packed(each, level=6), contents.values())
             write_files(folder, dict(zip(contents, packed, strict=True)))
 
     key = digest(_bytecode(source).name, Path(__file__))
@@ -77,17 +67,16 @@ def archives() -> dict[str, Path]:
     return {path.name: path for path in sorted(folder.iterdir())}
 
 
-def _packed(files: Files) -> bytes:
-    """As `bundle.packed`, whose level would take several times as long to save one per cent."""
-    return zlib.compress(bundle.zipped(files, zipfile.ZIP_STORED), 6)
+def _from_figures(packages: tuple[str, ...]) -> Files:
+    return {
+        f"{package}/{name}": content
+        for package in packages
+        for name, content in files_in(downloads.wasm_packages() / package).items()
+    }
 
 
 def _files(source: Path) -> Files:
-    files = {
-        f"{package}/{name}": content
-        for package in _BORROWED
-        for name, content in files_in(downloads.wasm_packages() / package).items()
-    }
+    files = _from_figures(_BORROWED)
     for wheel in sorted(source.glob("*.whl")):
         with zipfile.ZipFile(wheel) as archive:
             files |= {name: archive.read(name) for name in archive.namelist() if name[-1] != "/"}
@@ -102,24 +91,8 @@ def _bytecode(source: Path) -> Path:
     """The slow step. None of the site's own Python goes into it, so an edit seldom repeats it."""
 
     def make(folder: Path) -> None:
-        library = bundle.standard_library()
-        library |= patches.with_patches(library)
-        with tempfile.TemporaryDirectory() as scratch:
-            installed, stdlib = Path(scratch, "installed"), Path(scratch, "library.zip")
-            write_files(installed, _files(source))
-            for package in _IN_EVERY_CELL:
-                shutil.copytree(downloads.wasm_packages() / package, installed / package)
-            stdlib.write_bytes(bundle.zipped(library, zipfile.ZIP_STORED))
-            job = {
-                "pyodide": str(pyodide),
-                "options": {"stdLibURL": str(stdlib)},
-                "env": {"PYTHONNODEBUGRANGES": "1"},
-                "mounts": {"lib/python3.14/site-packages": str(installed), "out": str(folder)},
-                "script": _TRACE.read_text(encoding="utf-8"),
-                "arguments": [],
-            }
-            runner = STATIC / "scripts" / "build" / "run-python.js"
-            run([program("node"), runner], "Python failed inside Pyodide.", feed=json.dumps(job))
+        installed = _files(source) | _from_figures(_IN_EVERY_CELL)
+        write_files(folder, bundle.in_pyodide(_TRACE, {"lib/python3.14/site-packages": installed}))
 
     pyodide = downloads.node_modules() / "pyodide"
     pins = downloads.pins_in(downloads.WHEEL_PINS)

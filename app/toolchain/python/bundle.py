@@ -3,7 +3,8 @@
 base.bin         bytecode of what is used from the standard library, NumPy and contourpy
 param.bin        the same from Param and MarkupSafe: with these, a figure can answer in SVG
 panel.bin        the same from Panel, Bokeh and their other dependencies
-boundarylab.bin  bytecode of this package
+boundarylab.bin  bytecode of this package, but for the parts that only some pages need
+app-cell.bin, app-playground.bin, app-widgets.bin   those parts
 rest.zip, panel-rest.zip   the source of every other module, fetched only if one is imported
 openpyxl.zip, digits.zip, …   a package or a table that few need, fetched when first used
 """
@@ -14,11 +15,13 @@ import re
 import tempfile
 import zipfile
 import zlib
+from collections.abc import Callable
 from pathlib import Path
 
 from boundarylab.core.datasets import TABLES
-from boundarylab.site.python import lazy_imports, patches
 from boundarylab.toolchain import downloads
+from boundarylab.toolchain.assets import node_job
+from boundarylab.toolchain.python import lazy_imports, patches
 from boundarylab.toolchain.tools import (
     APP,
     CORE,
@@ -27,15 +30,22 @@ from boundarylab.toolchain.tools import (
     cached,
     digest,
     files_in,
-    program,
-    run,
     write_files,
 )
 
 SHARED_WITH_CELLS = ("lazy_loader", "numpy", "contourpy")
 BEFORE_PANEL = ("param/", "markupsafe/")
-# Archives of their own, and how the paths of their files begin.
-ON_DEMAND = {
+# Files that go to an archive by how their paths begin. The first that fits counts.
+SET_APART = {
+    "boundarylab.bin": (
+        "boundarylab/cell/__init__.",
+        "boundarylab/cell/link.",
+        "boundarylab/widgets/__init__.",
+        "boundarylab/widgets/catalog.",
+    ),
+    "app-cell.bin": ("boundarylab/cell/", "boundarylab/live/"),
+    "app-playground.bin": ("boundarylab/playground/",),
+    "app-widgets.bin": ("boundarylab/widgets/",),
     "openpyxl.zip": ("openpyxl/", "et_xmlfile/"),
     "charset_normalizer.zip": ("charset_normalizer/",),
 } | {
@@ -78,31 +88,48 @@ def zipped(files: Files, method: int = zipfile.ZIP_DEFLATED) -> bytes:
     return buffer.getvalue()
 
 
-def packed(files: Files) -> bytes:
+def packed(files: Files, level: int = 9) -> bytes:
     """A plain zip, compressed as a whole: it is smaller, and a browser inflates it natively.
 
     Not as gzip, which some hosts recognise and mark for the browser to undo.
     """
-    return zlib.compress(zipped(files, zipfile.ZIP_STORED), 9)
+    return zlib.compress(zipped(files, zipfile.ZIP_STORED), level)
 
 
-def _set_aside(files: Files) -> tuple[dict[str, Files], Files]:
-    """The archives of `ON_DEMAND` that these files fill, and the files that are left."""
-    spares = {
-        archive: taken
-        for archive, starts in ON_DEMAND.items()
-        if (taken := {name: files[name] for name in files if name.startswith(starts)})
-    }
-    aside = {name for taken in spares.values() for name in taken}
-    return spares, {name: content for name, content in files.items() if name not in aside}
+def grouped(files: Files, archive_of: Callable[[str], str]) -> dict[str, Files]:
+    groups: dict[str, Files] = {}
+    for name, content in files.items():
+        groups.setdefault(archive_of(name), {})[name] = content
+    return groups
+
+
+def in_pyodide(script: Path, mounts: dict[str, Files], *arguments: str) -> Files:
+    """Run a script with these folders and our standard library, and give what it wrote to /out."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folders = {name: Path(scratch, name) for name in (*mounts, "out")}
+        for name, folder in folders.items():
+            folder.mkdir(parents=True)
+            write_files(folder, mounts.get(name, {}))
+        library = Path(scratch, "library.zip")
+        library.write_bytes(zipped(_quick_library(), zipfile.ZIP_STORED))
+        job = {"library": library, "mounts": folders, "arguments": arguments}
+        node_job("run-python.js", "Python failed inside Pyodide.", script=script, **job)
+        return files_in(folders["out"])
+
+
+def _set_apart(name: str, otherwise: str = "boundarylab.bin") -> str:
+    return next((key for key, starts in SET_APART.items() if name.startswith(starts)), otherwise)
+
+
+def _write(folder: Path, groups: dict[str, Files]) -> None:
+    for name, files in groups.items():
+        (folder / name).write_bytes(packed(files) if name.endswith(".bin") else zipped(files))
 
 
 def _own(own: Files) -> Path:
     def make(folder: Path) -> None:
         data = {name: content for name, content in own.items() if not name.endswith(".py")}
-        spares, data = _set_aside(data)
-        (folder / "boundarylab.bin").write_bytes(packed(_in_pyodide("own", own) | data))
-        write_files(folder, {name: zipped(files) for name, files in spares.items()})
+        _write(folder, grouped(in_pyodide(_STEPS, {"source": own}, "own") | data, _set_apart))
 
     key = digest(Path(__file__), _STEPS, downloads.NPM_PINS, *own, *own.values())
     return cached("own", key, "Compiling boundarylab", make)
@@ -110,45 +137,41 @@ def _own(own: Files) -> Path:
 
 def _third_party(own: Files) -> Path:
     def make(folder: Path) -> None:
-        library = standard_library()
-        library |= patches.with_patches(library)
-        packages = _quick_packages()
-        used = _in_pyodide("used", own, packages, library)
+        library, packages = _quick_library(), _quick_packages()
+        used = in_pyodide(_STEPS, {"source": own, "packages": packages}, "used")
         unused = {
             name: content
             for name, content in (library | packages).items()
             if name.endswith((".py", ".so")) and name not in used and f"{name}c" not in used
         }
 
-        def split(files: Files) -> tuple[Files, Files]:
-            """What cells need too, and the rest."""
-            shared = {
-                name: content
-                for name, content in files.items()
-                if name.removesuffix("c") in library or name.startswith(SHARED_WITH_CELLS)
-            }
-            return shared, {name: files[name] for name in files if name not in shared}
+        def usual_archive(name: str) -> str:
+            if name.removesuffix("c") in library or name.startswith(SHARED_WITH_CELLS):
+                return "base.bin" if name in used else "rest.zip"
+            if name in used:
+                return "param.bin" if name.startswith(BEFORE_PANEL) else "panel.bin"
+            return "panel-rest.zip"
 
-        spares, left = _set_aside(used | unused)
-        base, panel = split({name: used[name] for name in used if name in left})
-        rest = split({name: unused[name] for name in unused if name in left})
-        spares["rest.zip"], spares["panel-rest.zip"] = rest
+        groups = grouped(used | unused, lambda name: _set_apart(name, usual_archive(name)))
         index = {
             name.partition(".")[0].removesuffix("/__init__").replace("/", "."): (archive, name)
-            for archive, files in (spares | _set_aside(own)[0]).items()
+            for archive, files in (groups | grouped(own, _set_apart)).items()
+            if archive.endswith(".zip")
             for name in files
         }
-        base[SPARE_INDEX] = json.dumps(index, sort_keys=True).encode()
-        param = {name: panel.pop(name) for name in list(panel) if name.startswith(BEFORE_PANEL)}
-        for name, files in (("base", base), ("param", param), ("panel", panel)):
-            (folder / f"{name}.bin").write_bytes(packed(files))
-        write_files(folder, {name: zipped(files) for name, files in spares.items()})
+        groups["base.bin"][SPARE_INDEX] = json.dumps(index, sort_keys=True).encode()
+        _write(folder, groups)
 
     # A module that the trace lacks is still found, so only a new import calls for a new trace.
     imports = sorted({line for code in own.values() for line in _FOREIGN_IMPORT.findall(code)})
     steps = (Path(__file__), _STEPS, Path(lazy_imports.__file__), Path(patches.__file__))
-    key = digest(downloads.WHEEL_PINS, downloads.NPM_PINS, steps, *imports, *ON_DEMAND)
+    key = digest(downloads.WHEEL_PINS, downloads.NPM_PINS, steps, *imports, *SET_APART)
     return cached("bytecode", key, "Finding the modules in use, and compiling them", make)
+
+
+def _quick_library() -> Files:
+    library = standard_library()
+    return library | patches.with_patches(library)
 
 
 def _quick_packages() -> Files:
@@ -160,28 +183,3 @@ def _quick_packages() -> Files:
             package = name.rpartition("/")[0].replace("/", ".")
             files[name] = lazy_imports.with_lazy_imports(source.decode(), package).encode()
     return files
-
-
-def _in_pyodide(
-    step: str, own: Files, packages: Files | None = None, library: Files | None = None
-) -> Files:
-    with tempfile.TemporaryDirectory() as scratch:
-        mounts = {name: Path(scratch, name) for name in ("source", "packages", "out")}
-        for folder in mounts.values():
-            folder.mkdir()
-        write_files(mounts["source"], own)
-        write_files(mounts["packages"], packages or {})
-        if library:
-            Path(scratch, "library.zip").write_bytes(zipped(library, zipfile.ZIP_STORED))
-        job = {
-            "pyodide": str(downloads.node_modules() / "pyodide"),
-            "options": {"stdLibURL": str(Path(scratch, "library.zip"))} if library else {},
-            # Columns serve only to underline a traceback's source, which is not shipped.
-            "env": {"PYTHONNODEBUGRANGES": "1"},
-            "mounts": {name: str(folder) for name, folder in mounts.items()},
-            "script": _STEPS.read_text(encoding="utf-8"),
-            "arguments": [step],
-        }
-        runner = STATIC / "scripts" / "build" / "run-python.js"
-        run([program("node"), runner], "Python failed inside Pyodide.", feed=json.dumps(job))
-        return files_in(mounts["out"])

@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import Any
 
 STANDARD_LIBRARY = "/lib/python314.zip/"
+# The folders of which a code cell has no reason to ask for `help`.
+UNDOCUMENTED = ("figure", "playground", "runtime", "widgets")
 
 
 def write_bytecode(source: bytes, name: str, *, docstrings: bool) -> None:
@@ -23,9 +25,9 @@ def write_bytecode(source: bytes, name: str, *, docstrings: bool) -> None:
 
 
 def compile_own() -> None:
-    """With docstrings, for `help(SVC)` in a code cell."""
     for path in Path("/source").rglob("*.py"):
-        write_bytecode(path.read_bytes(), str(path.relative_to("/source")), docstrings=True)
+        name = path.relative_to("/source")
+        write_bytecode(path.read_bytes(), str(name), docstrings=name.parts[1] not in UNDOCUMENTED)
 
 
 def compile_used() -> None:

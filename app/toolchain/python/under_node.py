@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from boundarylab.site.python import bundle, packages
 from boundarylab.toolchain.assets import SCRIPTS
+from boundarylab.toolchain.python import bundle, packages
 from boundarylab.toolchain.tools import digest, write_files
 
-_SOURCES = ("build/cell-python.js", "build/linker.js", "worker/library.js", "worker/needs.js")
+_SOURCES = (
+    *("build/cell-python.js", "build/linker.js"),
+    *("worker/folders.js", "worker/library.js", "worker/needs.js"),
+)
 
 
 def cell_python_key() -> str:

@@ -14,13 +14,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from boundarylab.site.python.under_node import cell_python, cell_python_key
 from boundarylab.toolchain import downloads
 from boundarylab.toolchain.assets import SCRIPTS
+from boundarylab.toolchain.python.under_node import cell_python, cell_python_key
 from boundarylab.toolchain.tools import cached, digest, program
 
 TIME_LIMIT = 60  # seconds for each answer, of which the first may import a large package
-_SCRIPT = Path(__file__).with_name("draw_in_cell.py")
 _RUNNER = SCRIPTS / "build" / "draw-figures.js"
 _running = ExitStack()
 
@@ -56,7 +55,7 @@ def _store() -> Path:
 
 @cache
 def _python_key() -> str:
-    return digest(_SCRIPT, _RUNNER, cell_python_key())
+    return digest(_RUNNER, cell_python_key())
 
 
 @cache
@@ -66,8 +65,7 @@ def _child() -> "subprocess.Popen[str]":
         [program("node"), _RUNNER], stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8"
     )
     _running.enter_context(child)  # which closes its input, and so ends it
-    script, modules = _SCRIPT.read_text(encoding="utf-8"), downloads.node_modules()
-    job = {"archives": archives, "modules": modules, "script": script, "seconds": TIME_LIMIT}
+    job = {"archives": archives, "modules": downloads.node_modules(), "seconds": TIME_LIMIT}
     print(json.dumps(job, default=str), file=child.stdin, flush=True)
     return child
 
