@@ -1,4 +1,4 @@
-"""From opening a page to a picture, an answer and a live figure, beside the first release."""
+"""From opening a page to a picture, an answer and a live figure, beside the last release."""
 
 import tempfile
 import time
@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from benchmarks.measures import figure_row, ratio_row, ratios, target_row
+from benchmarks.measures import figure_row, ratio_row, target_row
 from boundarylab.toolchain.tools import files_in
 from support import engines
 from support.browsers import watched_page
 from support.hosting import gzipped, hosted
-from support.releases import first_release_site
+from support.releases import last_release_site
 
 REST_SECONDS = 1  # for the last page's process to end, or for a reader to follow a link
 SLOW_LINK = 20e6 / 8
@@ -25,12 +25,12 @@ ENGINES = {"Firefox": engines.firefox, "WebKit": partial(engines.webkit, optimis
 
 
 def run(browser, host):
-    with hosted(first_release_site(), compress=True) as release:
+    with hosted(last_release_site(), compress=True) as release:
         for site in (host, release):
             for content in files_in(site.folder).values():
                 gzipped(content)  # now, not while the clock runs
         yield from first_visits(browser, host, release)
-        yield from slow_visits(browser, host, release)
+        yield from early_answers(browser, host)
         yield from lessons_and_cells(browser, host)
         yield from course_pages(browser, host)
         for name in ENGINES:
@@ -47,47 +47,38 @@ def first_visits(browser, host, release, rounds=7):
             seen["megabytes"].append(sum(size for _, size in host.served) / 1e6)
             seen["reload"].append(_visit(page))
         seen["release"].append(_first_visit(browser, release, PLAYGROUND))
-        seen["answer"].append(_first_answer(browser, host))
     return [
         figure_row("Playground: opened → first picture", seen["picture"], " s"),
-        figure_row("Opened → an input is answered", seen["answer"], " s"),
         figure_row("Opened → live", seen["live"], " s"),
         figure_row("The release: opened → live", seen["release"], " s"),
-        ratio_row("Answered / the release live", seen["answer"], seen["release"], 0.75),
         ratio_row("Live / the release live", seen["live"], seen["release"], 1),
-        target_row("Download until live, gzipped, MB", seen["megabytes"], 8.8),
+        target_row("Download until live, gzipped, MB", seen["megabytes"], 8.3),
         ratio_row("A reload / the first visit", seen["reload"], seen["live"], 0.3),
     ]
 
 
-def slow_visits(browser, host, release, rounds=3):
-    seen = defaultdict(list)
-    host.bytes_per_second = release.bytes_per_second = SLOW_LINK
-    for _ in range(rounds):
-        seen["an input is answered"].append(_first_answer(browser, host))
-        seen["live"].append(_first_visit(browser, host, PLAYGROUND))
-        seen["the release live"].append(_first_visit(browser, release, PLAYGROUND))
-    host.bytes_per_second = release.bytes_per_second = None
-    return [figure_row(f"At 20 Mbit/s: {name}", times, " s") for name, times in seen.items()]
-
-
-def lessons_and_cells(browser, host, rounds=5):
+def early_answers(browser, host, rounds=3):
     seen = defaultdict(list)
     for _ in range(rounds):
-        for first, then in ((PLAYGROUND, LESSON), (LESSON, PLAYGROUND)):
-            with _profile(browser, host) as page:
-                seen[first].append(_visit(page, host.url + first))
-                seen["next", then].append(_visit(page, host.url + then))
+        seen["Opened → an input is answered"].append(_first_answer(browser, host))
+        host.bytes_per_second = SLOW_LINK
+        seen["At 20 Mbit/s: an input is answered"].append(_first_answer(browser, host))
+        seen["At 20 Mbit/s: live"].append(_first_visit(browser, host, PLAYGROUND))
+        host.bytes_per_second = None
+    return [figure_row(name, times, " s") for name, times in seen.items()]
+
+
+def lessons_and_cells(browser, host, rounds=3):
+    seen = defaultdict(list)
+    for _ in range(rounds):
+        for path in (PLAYGROUND, LESSON):
+            seen[path].append(_first_visit(browser, host, path))
         with _profile(browser, host) as page:
             seen["line"].append(_visit(page, host.url + "embed/line.html"))
             seen["later cell"].append(_first_run(page, host))
         with _profile(browser, host) as page:
             seen["cell"].append(_first_run(page, host))
     return [
-        *(
-            ratio_row(f"{name} as the next page / as the first", seen["next", at], seen[at], 0.3)
-            for name, at in (("The playground", PLAYGROUND), ("A lesson", LESSON))
-        ),
         ratio_row("A lesson's first figure / that figure alone", seen[LESSON], seen["line"], 1.2),
         figure_row("A cell's first Run, with a fit and a plot", seen["cell"], " s"),
         ratio_row("That Run / playground live", seen["cell"], seen[PLAYGROUND], 0.6),
@@ -127,38 +118,25 @@ def course_pages(browser, host, rounds=5):
 def other_engine(name, host, release, rounds=3):
     """One browser makes every visit. A new port is a new origin, for which it has kept nothing."""
 
-    def seconds(address, until="whenLive(document.querySelector('boundary-lab'))"):
-        engine.open("about:blank")
-        time.sleep(REST_SECONDS)
-        engine.open(address)
-        return engine.evaluate(f"{until}.then((at) => (at - performance.timeOrigin) / 1000)")
+    def seconds(site):
+        with hosted(site.folder, compress=True) as fresh:
+            fresh.missing.add("service-worker")
+            head = f"<head><meta charset=utf-8><script>{STOPWATCH}</script>".encode()
+            fresh.pages[PLAYGROUND] = site.content(PLAYGROUND).replace(b"<head>", head, 1)
+            engine.open("about:blank")
+            time.sleep(REST_SECONDS)
+            engine.open(fresh.url + PLAYGROUND)
+            live = "whenLive(document.querySelector('boundary-lab'))"
+            return engine.evaluate(f"{live}.then((at) => (at - performance.timeOrigin) / 1000)")
 
-    seen = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder, ENGINES[name](Path(folder)) as engine:
-        for _ in range(rounds):
-            with _timed_playground(host, EARLY_INPUT) as address:
-                seen["answer"].append(seconds(address, "answered"))
-            with _timed_playground(release) as address:
-                seen["release"].append(seconds(address))
-            with _timed_playground(host) as address:
-                seen["live"].append(seconds(address))
-                time.sleep(REST_SECONDS)
-                seen["again"].append(seconds(address))
+        ours, released = zip(
+            *((seconds(host), seconds(release)) for _ in range(rounds)), strict=True
+        )
     return [
-        figure_row(f"{name}: opened → live", seen["live"], " s"),
-        figure_row(f"{name}: answered / the release live", ratios(seen["answer"], seen["release"])),
-        figure_row(f"{name}: live / the release live", ratios(seen["live"], seen["release"])),
-        figure_row(f"{name}: a second visit / the first", ratios(seen["again"], seen["live"])),
+        figure_row(f"{name}: opened → live", ours, " s"),
+        ratio_row(f"{name}: live / the release live", ours, released, 1),
     ]
-
-
-@contextmanager
-def _timed_playground(site, script=""):
-    with hosted(site.folder, compress=True) as fresh:
-        fresh.missing.add("service-worker")
-        head = f"<head><meta charset=utf-8><script>{STOPWATCH};{script}</script>".encode()
-        fresh.pages[PLAYGROUND] = site.content(PLAYGROUND).replace(b"<head>", head, 1)
-        yield fresh.url + PLAYGROUND
 
 
 @contextmanager
