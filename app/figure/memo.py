@@ -1,7 +1,7 @@
 """Remembers the last result, so that a redraw repeats only the work whose inputs changed."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, TypeVarTuple
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from boundarylab.core.convergence import collect_failures, report_failure
 from boundarylab.core.steps import Steps
 
 Value = TypeVar("Value")
+Arguments = TypeVarTuple("Arguments")
 
 
 class Memo(Generic[Value]):
@@ -34,6 +35,12 @@ class Memo(Generic[Value]):
         for why in self._failures:
             report_failure(why)
         return self._last[1]
+
+
+def remembered(make: Callable[[*Arguments], Value]) -> Callable[[*Arguments], Value]:
+    """`make`, with a `Memo` of its own whose key is the arguments."""
+    memo: Memo[Value] = Memo()
+    return lambda *arguments: memo.get(arguments, lambda: make(*arguments))
 
 
 def _frozen(key: tuple[object, ...]) -> list[object]:

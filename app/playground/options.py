@@ -1,7 +1,7 @@
 """The settings of a model. Each is declared once; the first and second models get a copy."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
@@ -56,7 +56,7 @@ class Option:
     # What cross-validation tries: the simplest model first, since the first of equals wins.
     tuning: Sequence[float] = ()
     argument: str = ""  # the estimator's name for it, if that differs
-    needs: Spec | None = None  # the settings under which a tuned value has effect
+    needs: Spec = field(default_factory=dict)  # the settings under which a tuned value has effect
 
     def control_for(self, name: str) -> Setting:
         """Unless the option has its own, the usual one for its kind of Parameter."""
@@ -114,7 +114,6 @@ CLASS_WEIGHT = Option(
         label="Class weights",
         doc="Logistic regression, SVM and tree: “balanced” gives each class the same total weight.",
     ),
-    Segments,
 )
 
 LOGISTIC = {
@@ -144,7 +143,6 @@ SVM = {
             label="Kernel γ",
             doc="SVM: the kernel's γ. null takes it from the data, as gamma='scale' does.",
         ),
-        LogSlider,
         in_sight=True,
         applies=lambda spec: spec["kernel"] != "linear",
         tuning=half_decades(-2, 2),  # times the power of ten that suits the data

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from boundarylab.core.table import Reading, TableError
-from boundarylab.figure import editor
 from boundarylab.figure.controls import Control
 from boundarylab.figure.events import Effect, Pointer, Shared, Upload
 from boundarylab.figure.sample import OwnTable
@@ -17,14 +16,13 @@ from boundarylab.playground.controls.sidebar import HELD, controls
 from boundarylab.playground.data import planes, projects
 from boundarylab.playground.data.changes import Change
 from boundarylab.playground.data.own_file import OwnFile
-from boundarylab.playground.data.rows import Data
-from boundarylab.playground.data.sources import COLUMNS, RECIPE_SETTINGS, Sources
-from boundarylab.playground.data.state import DataState
+from boundarylab.playground.data.sources import COLUMNS, RECIPE_SETTINGS
+from boundarylab.playground.data.state import WithData
 from boundarylab.playground.exports import cell, picture, script, sharing, spreadsheet
 from boundarylab.playground.exports.caveats import all_caveats
 from boundarylab.playground.fitting.fit import FAILURES
 from boundarylab.playground.fitting.tuning import Tuning
-from boundarylab.playground.settings import READING, Settings
+from boundarylab.playground.settings import READING
 from boundarylab.playground.view import tooltips
 from boundarylab.playground.view.model_view import ModelView
 from boundarylab.playground.view.renderer import Renderer
@@ -34,7 +32,7 @@ THRESHOLD_DECIMALS = 3
 MOST_ROWS_IN_A_PAGE = 10_000
 
 
-class Playground(Settings):
+class Playground(WithData):
     title = "The playground"
     summary = "Fit any of eight models to built-in data, points that you draw, or your own file."
     plot_count = 6  # two models, three charts of the threshold, and the curve
@@ -44,10 +42,7 @@ class Playground(Settings):
         *("dataset", "table", "table_bytes", "table_name", "inputs", "edits", "added", "drawing"),
         *("set_aside", "test_rows", "limits", *COLUMNS, *READING, *RECIPE_SETTINGS),
     )
-
-    @classmethod
-    def migrated(cls, settings: dict[str, Any], version: int) -> dict[str, Any]:
-        return migrations.migrated(settings, version)
+    migrated = staticmethod(migrations.migrated)
 
     @classmethod
     def settings_for(cls, table: OwnTable) -> dict[str, Any]:
@@ -67,38 +62,28 @@ class Playground(Settings):
         }
 
     def prepare(self) -> None:
-        self._file = OwnFile(self)
-        self._sources = Sources()
-        self._state = DataState(self, self._sources)
-        self._editor = editor.PointEditor(self, store=self._state)
-        self._renderer = Renderer(self)
-
-    def data(self) -> Data:
-        return self._state.data()
+        super().prepare()
+        self._file, self._renderer = OwnFile(self), Renderer(self)
 
     def controls(self) -> Sequence[Control]:
         reasons = all_caveats(self._renderer.model_views, self._renderer.curve)
-        return controls(
-            self, self._state, self._file, self._renderer.threshold_charts.span, reasons
-        )
+        return controls(self, self._file, self._renderer.threshold_charts.span, reasons)
 
     def draw(self) -> Drawing:
-        return self._renderer.draw(self.data(), self._state.plane(), self._editor.box())
+        return self._renderer.draw()
 
     def set(self, /, **settings: Any) -> None:
         """A control of the slice sends one entry of `held`."""
-        settings = self.up_to_date(settings)
-        if self._file.takes(settings):
-            return
-        for key in [key for key in settings if key.startswith(HELD)]:
-            names = self.data().source.input_names
-            inputs = {f"{HELD}{column}": name for column, name in enumerate(names)}
-            if key in inputs:
-                settings["held"] = self.held | {inputs[key]: settings.pop(key)}
-        settings = self._file.completed(settings)
-        before = self.settings()
-        given = {name: checked(self.parameter(name), value) for name, value in settings.items()}
+        settings, before = self.up_to_date(settings), self.settings()
         try:
+            if self._file.takes(settings):
+                return
+            if any(key.startswith(HELD) for key in settings):
+                for column, name in enumerate(self.data().source.input_names):
+                    if f"{HELD}{column}" in settings:
+                        settings["held"] = self.held | {name: settings.pop(f"{HELD}{column}")}
+            settings = self._file.completed(settings)
+            given = {name: checked(self.parameter(name), settings[name]) for name in settings}
             change = Change(before, given, self._sources)
         except TableError as error:
             raise Rejected(str(error)) from error
@@ -118,7 +103,7 @@ class Playground(Settings):
         if plot >= len(self._renderer.model_views):
             return ""
         try:
-            return tooltips.prediction(self._renderer.model_views[plot], x, y, self.pair)
+            return tooltips.prediction(self._renderer.model_views[plot], x, y)
         except FAILURES:
             return ""
 
@@ -167,7 +152,8 @@ class Playground(Settings):
         data = self.data()
         if (position := data.position(self.selected)) is None:
             raise Rejected("Tap a point first.")
-        self.set(held=self._named(dict(enumerate(data.inputs[position].tolist()))))
+        source, row = data.source, enumerate(data.inputs[position])
+        self.set(held={source.names[at]: source.decoded(at, value) for at, value in row})
 
     @action
     def hold_at_typical(self) -> None:
@@ -240,11 +226,7 @@ class Playground(Settings):
             raise Rejected(f"There is nothing to fit yet. {advice}")
         return self._renderer.finished().model_views
 
-    def _named(self, values: dict[int, float]) -> dict[str, float | str]:
-        source = self.data().source
-        return {source.names[at]: source.decoded(at, value) for at, value in values.items()}
-
     def _picture(self) -> str:
         finished = self._renderer.finished()
-        held = planes.held_values(self.data(), self._state.layout().axes, self.held)
-        return picture.as_svg(finished.view, finished.model_views, self._named(held))
+        held = planes.held_values(self.data(), self.layout().axes, self.held)
+        return picture.as_svg(finished.view, finished.model_views, held)

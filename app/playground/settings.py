@@ -2,6 +2,7 @@
 
 from copy import copy
 from dataclasses import fields
+from itertools import product
 from types import SimpleNamespace
 from typing import Any, TypeAlias
 
@@ -21,9 +22,7 @@ DECODING = ("encoding", "sheet")  # these make `table` of the file's bytes
 PARSING = tuple(name for name in READING if name not in DECODING)  # and these make rows of it
 SECOND = "second_"  # begins the name of each of the second model's settings
 
-_BUILT_IN = {entry.title: name for name, entry in TABLES.items()} | {
-    entry.title: name for name, entry in RECIPES.items()
-}
+_BUILT_IN = {entry.title: name for kind in (TABLES, RECIPES) for name, entry in kind.items()}
 _MODEL_NAMES = {model.title: name for name, model in MODELS.items()}
 _OPTIONS = {name: option for model in MODELS for name, option in options_of(model).items()}
 
@@ -41,9 +40,6 @@ class ReadingSettings(param.Parameterized):
     missing = _setting("Marks for a missing value", "a list of the marks for a missing value.")
     sheet = _setting("Sheet", "a workbook's sheet, by name or by position from 0.")
     types = _setting("Types", "“text” or “number” for each column that it names.")
-
-    def reading(self) -> Reading:
-        return Reading(**{name: getattr(self, name) for name in READING})
 
 
 class Settings(SeededWidget, ReadingSettings):
@@ -208,13 +204,7 @@ def plotted(state: State) -> list[str]:
     return [state.x, state.y] if state.y else [state.x]
 
 
-def _add_model_settings() -> None:
-    for name, option in _OPTIONS.items():
-        Settings.param.add_parameter(name, copy(option.parameter))
-    for name, option in _OPTIONS.items():
-        twin = copy(option.parameter)
-        twin.doc = f"As {name}, for the second model."
-        Settings.param.add_parameter(SECOND + name, twin)
-
-
-_add_model_settings()
+for _prefix, (_name, _option) in product(("", SECOND), _OPTIONS.items()):
+    _parameter = copy(_option.parameter)
+    _parameter.doc = f"As {_name}, for the second model." if _prefix else _parameter.doc
+    Settings.param.add_parameter(_prefix + _name, _parameter)

@@ -161,7 +161,7 @@ def scores_tie(driver):
     fit, near = model_view.fit, 1e-5 if model_view.fit.machines else 1e-8
     features, rival = fit.pipeline.model_input(fit.data.inputs), np.sort(fit.scores)[:, -2:]
     gaps = [np.diff(rival), *(machine.scores(features) for machine in fit.machines.values())]
-    own, is_positive = model_view.scored.ranking.scores, fit.data.y == model_view.positive
+    own, is_positive = model_view.ranking.scores, fit.data.y == model_view.positive
     if model_view.threshold is not None:
         gaps.append(own - model_view.threshold)
     is_elsewhere = (features[is_positive, None] != features[~is_positive]).any(axis=2)

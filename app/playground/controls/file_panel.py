@@ -1,8 +1,9 @@
 """The panel that shows how the reader's file was read, asks about doubts and takes corrections."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import param
@@ -11,7 +12,7 @@ from markupsafe import Markup, escape
 from boundarylab.core.table import Reading, Table
 from boundarylab.core.table.column import Column
 from boundarylab.core.table.decoding import Decoded
-from boundarylab.core.table.options import TYPES, Doubt
+from boundarylab.core.table.options import TYPES
 from boundarylab.core.table.table import clipped
 from boundarylab.figure import text
 from boundarylab.figure.controls import Button, Control, Group, Row, Select, Setting, render
@@ -57,27 +58,10 @@ ENCODINGS = {
 class Shown(Control):
     """Markup among the controls."""
 
-    markup: Markup
+    markup: str
 
     def html(self, owner: param.Parameterized) -> str:
         return str(self.markup)
-
-
-@dataclass
-class FileQuestion(Control):
-    question: str
-    answers: Mapping[str, dict[str, Any]]  # the settings for each; the first is in effect
-
-    def html(self, owner: param.Parameterized) -> str:
-        question, offered = self.question, list(self.answers.items())[:ANSWERS_OFFERED]
-        buttons = [
-            Button("read_as", clipped(words), json.dumps(settings), primary=index == 0)
-            for index, (words, settings) in enumerate(offered)
-        ]
-        return (
-            f'<div class="question" role="group" aria-label="{escape(question)}">'
-            f"<p>{escape(question)}</p><div>{render(buttons, owner)}</div></div>"
-        )
 
 
 @dataclass
@@ -91,18 +75,6 @@ class Marks(Setting):
             f'name="{self.name}" value="{shown}" placeholder="Only an empty cell" '
             'autocapitalize="off" autocomplete="off" spellcheck="false">'
         )
-
-
-@dataclass
-class ReadingPanel(Control):
-    """Its controls show `asked`, which is not the figure's own while a file waits."""
-
-    asked: ReadingSettings
-    controls: Sequence[Control]
-
-    def html(self, owner: param.Parameterized) -> str:
-        inside = render(self.controls, self.asked)
-        return f'<div class="reading" data-control="read_as">{inside}</div>'
 
 
 class Corrections(Row):
@@ -124,47 +96,62 @@ def panel(owner: Settings, file: OwnFile, table: Table | None) -> list[Control]:
         f"How {clipped(owner.table_name)} was read",
         [shown, Group("Correct it", [menus], open=is_misspelt)],
     )
-    questions = [*_questions(decoded, table), *_label_question(owner, table)]
-    return [ReadingPanel(owner, [*questions, rows])]
-
-
-def _questions(decoded: Decoded, table: Table | None) -> list[Control]:
-    """About the reading."""
-    doubts: list[Doubt] = [*decoded.doubts, *(table.doubts if table else [])]
     return [
-        FileQuestion(question, {words: {setting: value} for words, value in answers.items()})
-        for setting, question, answers in doubts
-        if setting != "label"
+        _reading(owner, *_questions(owner, decoded, table), *_label_question(owner, table), rows)
     ]
 
 
-def _label_question(owner: Settings, table: Table) -> list[Control]:
+def _reading(asked: ReadingSettings, *controls: Control) -> Control:
+    """The controls show `asked`, which is not the figure's own while a file waits."""
+    return Shown(f'<div class="reading" data-control="read_as">{render(controls, asked)}</div>')
+
+
+def _question(
+    asked: ReadingSettings, question: str, answers: Mapping[str, dict[str, Any]]
+) -> Control:
+    """Each answer has its settings, and the first is in effect."""
+    buttons = [
+        Button("read_as", clipped(words), json.dumps(settings), primary=index == 0)
+        for index, (words, settings) in enumerate(islice(answers.items(), ANSWERS_OFFERED))
+    ]
+    return Shown(
+        f'<div class="question" role="group" aria-label="{escape(question)}">'
+        f"<p>{escape(question)}</p><div>{render(buttons, asked)}</div></div>"
+    )
+
+
+def _questions(asked: ReadingSettings, decoded: Decoded, table: Table | None) -> Iterator[Control]:
+    """About the reading."""
+    for setting, question, answers in (*decoded.doubts, *(table.doubts if table else [])):
+        if setting != "label":
+            yield _question(
+                asked, question, {words: {setting: answers[words]} for words in answers}
+            )
+
+
+def _label_question(owner: Settings, table: Table) -> Iterator[Control]:
     """It stands until the label is another, or has its type stated, as an answer states it."""
 
-    def answer(column: Column) -> dict[str, Any]:
-        kind = "number" if column.has_numbers_as_classes else "text"
-        return {"label": column.name, TYPE_OF + column.name: kind}
+    def answer(name: str) -> dict[str, Any]:
+        kind = "number" if table.column(name).has_numbers_as_classes else "text"
+        return {"label": name, TYPE_OF + name: kind}
 
-    return [
-        FileQuestion(question, {name: answer(table.column(name)) for name in names})
-        for setting, question, names in table.doubts
-        if setting == "label" and owner.label == next(iter(names))
-        if owner.label not in (owner.types or {})
-    ]
+    is_answered = owner.label in (owner.types or {})
+    for setting, question, names in table.doubts:
+        if setting == "label" and owner.label == next(iter(names)) and not is_answered:
+            yield _question(owner, question, {name: answer(name) for name in names})
 
 
 def _waiting(file: Waiting) -> Control:
     decoded, table = file.decoded or Decoded(""), file.table
     problem = Markup('<p class="unopened"><b>{} is not open yet.</b> {}</p>')
-    return ReadingPanel(
+    return _reading(
         file.asked,
-        [
-            Shown(problem.format(clipped(file.upload.name), file.problem)),
-            *_questions(decoded, table),
-            _first_rows(table) if table else _first_lines(decoded.text),
-            _corrections(file.asked, table.reading if table else Reading(), decoded),
-            Button("give_up_file", "Cancel"),
-        ],
+        Shown(problem.format(clipped(file.upload.name), file.problem)),
+        *_questions(file.asked, decoded, table),
+        _first_rows(table) if table else _first_lines(decoded.text),
+        _corrections(file.asked, table.reading if table else Reading(), decoded),
+        Button("give_up_file", "Cancel"),
     )
 
 
@@ -197,7 +184,7 @@ def _type_menu(column: Column) -> Markup:
 def _first_lines(content: str) -> Control:
     lines = enumerate(content[:10_000].splitlines()[:ROWS_SHOWN], start=1)
     rows = [[str(number), line[:200]] for number, line in lines]
-    return Shown(text.table("The file begins", ["Line", "Text"], rows) if rows else Markup())
+    return Shown(text.table("The file begins", ["Line", "Text"], rows) if rows else "")
 
 
 def _corrections(asked: ReadingSettings, found: Reading, decoded: Decoded) -> Control:
@@ -218,13 +205,13 @@ def _corrections(asked: ReadingSettings, found: Reading, decoded: Decoded) -> Co
     else:
         of_the_format = [menu("sheet", {name: name for name in decoded.sheets}, decoded.sheet)]
     headers = HEADERS | {f"Line {found.header}": found.header} if found.header else HEADERS
-    of_the_rows = [
+    return Corrections(
+        *of_the_format,
         menu("header", headers, found.header),
         menu("footer", FOOTERS, found.footer),
         menu("decimal", DECIMALS, None),
         Marks("missing"),
-    ]
-    return Corrections(*of_the_format, *of_the_rows)
+    )
 
 
 def _words(options: Mapping[str, Any], value: Any) -> str:

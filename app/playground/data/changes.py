@@ -101,9 +101,7 @@ class Change:
 
     def _is_set_up(self, state: SimpleNamespace) -> bool:
         """Whether built-in data is other than it would be if it were opened afresh."""
-        fresh = Settings.defaults() | dict(
-            zip(COLUMNS, self._sources.suggested(state), strict=True)
-        )
+        fresh = Settings.defaults() | self._sources.suggested(state)
         return any(getattr(state, name) != fresh[name] for name in SET_UP)
 
     def _resumed(self, set_up: dict[str, Any] | None) -> SimpleNamespace | None:
@@ -118,8 +116,7 @@ class Change:
     def _follow_columns(self) -> None:
         after, table = self.after, self._sources.table(self.after)
         if table is None:
-            fixed = dict(zip(COLUMNS, self._sources.suggested(after), strict=True))
-            for name, column in fixed.items():
+            for name, column in self._sources.suggested(after).items():
                 self._settle(name, column)
                 if getattr(after, name) != column:
                     raise Rejected(f"This data set has no choice of columns: {name} is “{column}”.")
@@ -131,7 +128,7 @@ class Change:
         is_alike = was is not None and (self._is_same_file() or was.columns == table.columns)
         old = self._old if is_alike else None
         if "label" not in self._given and not (old and old.label in table):
-            old, after.label = None, self._sources.suggested(after)[-1]
+            old, after.label = None, self._sources.suggested(after)["label"]
         elif old:
             self._settle("label", old.label)
         if self._old and self._old.inputs and not old:
@@ -203,7 +200,7 @@ class Change:
 
     def _suggested_axes(self) -> list[str]:
         try:
-            return list(self._sources.suggested(self.after)[:2])
+            return [*self._sources.suggested(self.after).values()][:2]
         except TableError:  # There is no likely label, but one was given.
             return []
 

@@ -12,9 +12,10 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from boundarylab.core.arrays import Mask
 from boundarylab.figure.sample import LARGEST_COORDINATE, checked_points
 from boundarylab.figure.settings import Rejected, is_number
-from boundarylab.playground.data.rows import Data, Roles
+from boundarylab.playground.data.rows import Data
 from boundarylab.playground.data.sources import Plotted, Source
 from boundarylab.plots.look import MAX_CLASSES
 
@@ -53,27 +54,25 @@ def write_edits(edits: Mapping[int, Edit], plotted: Sequence[str]) -> list[Any]:
     return entries
 
 
-def edited(roles: Roles, edits: list[Any], added: list[Any], plotted: list[str]) -> Data:
-    """A point's x and y stand for the `plotted` columns."""
-    source = roles.source
+def edited(rows: Plotted, held_out: Mask, edits: list[Any], added: list[Any]) -> Data:
+    source, plotted = rows
     X, y = source.X, np.append(source.y, [point[-1] for point in added]).astype(np.intp)
     changes = read_edits(edits, plotted)
     if added or any(edit.values for edit in changes.values()):
         X = np.concatenate([X, np.zeros((len(added), X.shape[1]))])
     if added:
-        axes = list(Plotted(source, plotted).axes)
-        X[len(source.y) :, axes] = np.array(added, dtype=float)[:, : len(axes)]
+        X[len(source.y) :, rows.axes] = np.array(added, dtype=float)[:, : len(plotted)]
     kept = np.ones(len(y), dtype=bool)
     for row, (values, label) in changes.items():
         kept[row], y[row] = label is not None, label or 0
         for column, name in enumerate(source.names if values else ()):
             X[row, column] = values.get(name, X[row, column])
     ids, by_hand = kept.nonzero()[0], np.ones(len(added), dtype=bool)
-    held_out = np.concatenate([roles.held_out, ~by_hand])[ids]
-    drawn = np.concatenate([roles.drawn, by_hand])[ids]
-    train, test = (~held_out).nonzero()[0], held_out.nonzero()[0]
+    is_test = np.concatenate([held_out, ~by_hand])[ids]
+    is_drawn = np.concatenate([source.is_drawn, by_hand])[ids]
+    train, test, drawn = map(np.flatnonzero, (~is_test, is_test, is_drawn))
     X = X if kept.all() else X.take(ids, axis=0)  # a large table is not copied for nothing
-    return Data(source, X, y[ids], ids, train, test, drawn.nonzero()[0])
+    return Data(source, X, y[ids], ids, is_test, train, test, drawn)
 
 
 def place_of(values: Mapping[str, float], plotted: Sequence[str]) -> list[float]:

@@ -48,9 +48,7 @@ class OwnFile:
             decoded = _decode(upload.content, reading)
             is_plain = decoded.encoding == "utf-8" and reading.encoding is None
             stored = None if is_plain else b64encode(upload.content).decode()
-            self._decoded.get(
-                (stored, reading.encoding, reading.sheet), lambda: _without_text(decoded)
-            )
+            self._decoded.get((stored, reading.encoding, reading.sheet), lambda: decoded)
             self._settings.set(
                 **(vars(reading) | _settings_of(decoded)),
                 dataset="file",
@@ -92,27 +90,20 @@ class OwnFile:
         reading = _reading(settings, given)
         if "table" in given or not changed & {"table_bytes", *DECODING}:
             return given
-        try:
-            return self._decoded_anew(given, reading) | given
-        except TableError as error:
-            raise Rejected(str(error)) from None
+        return self._decoded_anew(given, reading) | given
 
     def decoded(self) -> Decoded:
-        """What was found in making `table`, without that text itself."""
+        """What was found in making `table`, whose text it may lack."""
         settings = self._settings
-
-        def again() -> Decoded:
+        if (stored := settings.table_bytes) is not None:
+            reading = _reading(settings, {})
+            key = (stored, reading.encoding, reading.sheet)
             with suppress(ValueError):
-                if settings.table_bytes is not None:
-                    return _without_text(
-                        decode(b64decode(settings.table_bytes), settings.reading())
-                    )
-            sheet = None if settings.sheet is None else str(settings.sheet)
-            return Decoded("", None if sheet else settings.encoding or "utf-8", sheet)
-
-        if settings.table_bytes is None:
-            return again()
-        return self._decoded.get((settings.table_bytes, settings.encoding, settings.sheet), again)
+                return self._decoded.get(
+                    key, lambda: decode(b64decode(stored), reading)._replace(text="")
+                )
+        sheet = None if settings.sheet is None else str(settings.sheet)
+        return Decoded("", None if sheet else settings.encoding or "utf-8", sheet)
 
     def shared(self) -> dict[str, Any]:
         """A link or a project holds the text and says what it came from, but no other sheet."""
@@ -135,7 +126,7 @@ class OwnFile:
         except ValueError:
             raise Rejected("table_bytes must be a file in base 64.") from None
         decoded = _decode(content, reading)
-        self._decoded.get((stored, reading.encoding, reading.sheet), lambda: _without_text(decoded))
+        self._decoded.get((stored, reading.encoding, reading.sheet), lambda: decoded)
         found = _settings_of(decoded) | {"table_bytes": stored}
         if decoded.text == settings.table:
             return found
@@ -152,19 +143,12 @@ def _with_types(asked: ReadingSettings, given: dict[str, Any]) -> dict[str, Any]
 
 
 def _reading(asked: ReadingSettings, given: dict[str, Any]) -> Reading:
-    try:
-        return Reading(**{name: given.get(name, getattr(asked, name)) for name in READING})
-    except TableError as error:
-        raise Rejected(str(error)) from None
+    return Reading(**{name: given.get(name, getattr(asked, name)) for name in READING})
 
 
 def _decode(content: bytes, reading: Reading) -> Decoded:
     decoded = decode(content, reading)
     return decoded._replace(text=projects.unguarded(decoded.text, content))
-
-
-def _without_text(decoded: Decoded) -> Decoded:
-    return decoded._replace(text="")
 
 
 def _settings_of(decoded: Decoded) -> dict[str, Any]:

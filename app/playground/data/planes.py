@@ -32,9 +32,7 @@ class Embedding(Transformer):
     For an axis of text, `bands` has what each of its values adds to the origin.
     """
 
-    def __init__(
-        self, origin: Floats, directions: Floats, bands: Mapping[int, Floats] | None = None
-    ) -> None:
+    def __init__(self, origin: Floats, directions: Floats, bands: Mapping[int, Floats]) -> None:
         self.origin, self.directions, self.bands = origin, directions, bands
         self.n_features_in_ = 2
 
@@ -44,7 +42,7 @@ class Embedding(Transformer):
     def transform(self, X: ArrayLike) -> Floats:
         places = self._check_query(X)
         inputs: Floats = self.origin + places @ self.directions
-        for axis, steps in (self.bands or {}).items():
+        for axis, steps in self.bands.items():
             inputs += steps.take(places[:, axis].round().astype(np.intp), axis=0, mode="clip")
         return inputs
 
@@ -115,7 +113,9 @@ def _embedding(data: Data, axes: Axes, held: Mapping[str, Any]) -> Embedding:
     source, words = data.source, _words(data.source, axes)
     start = np.zeros((1, source.n_inputs))
     for column, value in held_values(data, axes, held).items():
-        start[0, column] = value
+        start[0, column] = (
+            source.categories[column].index(value) if isinstance(value, str) else value
+        )
 
     def steps(column: int, values: Sequence[int]) -> Floats:
         along = np.zeros((len(values), source.n_inputs))
@@ -138,19 +138,14 @@ def of_components(data: Data) -> Plane | None:
         f"component {number} ({share:.0%} of variance)"
         for number, share in enumerate(found.variance_shares, start=1)
     )
-    embedding = Embedding(found.scaler.mean_, found.directions * found.scaler.scale_)
+    embedding = Embedding(found.scaler.mean_, found.directions * found.scaler.scale_, {})
     return Plane("components", places, Box.around(places[data.drawn]), titles, embedding)
 
 
-def held_values(data: Data, axes: Axes, held: Mapping[str, Any]) -> dict[int, float]:
+def held_values(data: Data, axes: Axes, held: Mapping[str, Any]) -> dict[int, float | str]:
     """The value in the slice of each input that is not plotted, by its column."""
-    source = data.source
-    return {
-        column: source.coded(column, held[name])
-        if (name := source.names[column]) in held
-        else data.typical[column]
-        for column in source.unplotted(axes)
-    }
+    names = data.source.names
+    return {at: held.get(names[at], data.typical[at]) for at in data.source.unplotted(axes)}
 
 
 def box_of(source: Source, axes: Axes) -> Box:

@@ -10,7 +10,6 @@ from functools import cached_property
 import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices, Mask
-from boundarylab.core.numerics.randomness import RandomStream
 from boundarylab.core.preprocessing.components import best_pairs
 from boundarylab.core.preprocessing.encoding import DummyEncoder
 from boundarylab.core.selection.splitters import stratified_split
@@ -18,23 +17,12 @@ from boundarylab.figure.sample import Sample
 from boundarylab.playground.data.sources import Source
 from boundarylab.plots.names import LONGEST_TITLE, told_apart
 
-MAX_DRAWN = 2_000
 MAX_ADDED = 5_000
 PAIRS_OFFERED = 3
 NO_PLACE = (
     "With these inputs a place on the plot is not a whole row. "
     "Points can be relabelled or removed, but not moved or added."
 )
-_DRAWN_OF_EACH_CLASS = 20
-
-
-@dataclass(frozen=True, eq=False)
-class Roles:
-    """For each row of a source: whether it is held out, and whether it is drawn."""
-
-    source: Source
-    held_out: Mask
-    drawn: Mask
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +31,7 @@ class Data:
     X: Floats  # has the source's columns
     y: Indices
     ids: Indices
+    is_test: Mask
     train: Indices  # this and the next two are positions in X
     test: Indices
     drawn: Indices
@@ -98,12 +87,6 @@ class Data:
         return {part: float(wrong[rows].mean()) for part, rows in self.parts.items() if len(rows)}
 
     @cached_property
-    def is_test(self) -> Mask:
-        mask = np.zeros(len(self.y), dtype=bool)
-        mask[self.test] = True
-        return mask
-
-    @cached_property
     def known(self) -> Floats:
         """The inputs that anything may be learned from: the source's, if no row trains."""
         return self.training.X if len(self.train) else self.source.X[:, : self.source.n_inputs]
@@ -132,10 +115,10 @@ class Data:
         return np.column_stack([self.known.min(axis=0), self.known.max(axis=0)])
 
     @cached_property
-    def typical(self) -> list[float]:
+    def typical(self) -> list[float | str]:
         """Each input's median or, for text, its commonest value."""
         return [
-            float(np.bincount(column.astype(np.intp)).argmax())
+            self.source.categories[index][np.bincount(column.astype(np.intp)).argmax()]
             if index in self.source.categories
             else float(np.median(column))
             for index, column in enumerate(self.known.T)
@@ -144,7 +127,7 @@ class Data:
     @cached_property
     def telling_pairs(self) -> list[tuple[int, int]]:
         """The pairs of numeric inputs that part the training rows' classes best."""
-        numeric = self.source.numeric_inputs
+        numeric = [at for at in range(self.source.n_inputs) if at not in self.source.categories]
         if len(numeric) <= 2 or self.training.advice():
             return []
         pairs = best_pairs(self.training.X[:, numeric], self.training.y, PAIRS_OFFERED)
@@ -157,25 +140,10 @@ class Data:
         return place if self.ids[place] == row_id else None
 
 
-def assign_roles(
-    source: Source, test_fraction: float, seed: int, test_rows: list[int] | None
-) -> Roles:
-    held_out = np.zeros(len(source.y), dtype=bool)
+def held_out(source: Source, test_fraction: float, seed: int, test_rows: list[int] | None) -> Mask:
+    is_test = np.zeros(len(source.y), dtype=bool)
     if test_rows is not None:
-        held_out[test_rows] = True
+        is_test[test_rows] = True
     elif test_fraction and len(source.y):
-        held_out[stratified_split(source.y, test_fraction, seed=seed)[1]] = True
-    return Roles(source, held_out, _sample(source.y))
-
-
-def _sample(y: Indices) -> Mask:
-    """A random sample of the rows, in which even a rare class is seen."""
-    if len(y) <= MAX_DRAWN:
-        return np.ones(len(y), dtype=bool)
-    priority = RandomStream(0).uniform(len(y))
-    for index in range(int(y.max()) + 1):
-        rows = (y == index).nonzero()[0]
-        priority[rows[priority[rows].argsort()[:_DRAWN_OF_EACH_CLASS]]] = -1
-    drawn = np.zeros(len(y), dtype=bool)
-    drawn[priority.argpartition(MAX_DRAWN)[:MAX_DRAWN]] = True
-    return drawn
+        is_test[stratified_split(source.y, test_fraction, seed=seed)[1]] = True
+    return is_test

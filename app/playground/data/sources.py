@@ -1,31 +1,33 @@
 """Where rows come from: a published table, the reader's own, a recipe, or nowhere."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import islice
 from string import ascii_uppercase
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from boundarylab.core.arrays import Floats, Indices
+from boundarylab.core.arrays import Floats, Indices, Mask
 from boundarylab.core.datasets import RECIPES, TABLES, make_dataset
 from boundarylab.core.datasets.published import published_table
+from boundarylab.core.numerics.randomness import RandomStream
 from boundarylab.core.table import Reading, Table
 from boundarylab.core.table.reading import read_text
 from boundarylab.core.validation import MAX_CELLS, encode_labels
-from boundarylab.figure.memo import Memo
+from boundarylab.figure.memo import Memo, remembered
 from boundarylab.figure.settings import Rejected
 from boundarylab.playground.settings import PARSING, State, plotted
 from boundarylab.plots.look import MAX_CLASSES
+from boundarylab.plots.scene import MAX_POINTS
 
 COLUMNS = ("x", "y", "label")
 RECIPE_SETTINGS = ("n", "noise", "seed", "classes")
 
 Axes: TypeAlias = tuple[int, ...]  # the positions of the plotted columns in a source
 
-_BLANK_COLUMNS = ("x₁", "x₂", "class")
+_DRAWN_OF_EACH_CLASS = 20
 _published = cache(published_table)
 
 
@@ -53,10 +55,6 @@ class Source:
         return list(self.names[: self.n_inputs])
 
     @property
-    def numeric_inputs(self) -> list[int]:
-        return [column for column in range(self.n_inputs) if column not in self.categories]
-
-    @property
     def text_names(self) -> set[str]:
         return {self.names[column] for column in self.categories}
 
@@ -66,6 +64,19 @@ class Source:
         spare = (letter for letter in ascii_uppercase if letter not in self.class_names)
         return [*self.class_names, *islice(spare, MAX_CLASSES - len(self.class_names))]
 
+    @cached_property
+    def is_drawn(self) -> Mask:
+        """A random sample of the rows, in which even a rare class is seen."""
+        if len(self.y) <= MAX_POINTS:
+            return np.ones(len(self.y), dtype=bool)
+        priority = RandomStream(0).uniform(len(self.y))
+        for index in range(len(self.class_names)):
+            rows = (self.y == index).nonzero()[0]
+            priority[rows[priority[rows].argsort()[:_DRAWN_OF_EACH_CLASS]]] = -1
+        is_drawn = np.zeros(len(self.y), dtype=bool)
+        is_drawn[priority.argpartition(MAX_POINTS)[:MAX_POINTS]] = True
+        return is_drawn
+
     def holds_numbers(self, name: str) -> bool:
         """Of any column of the table, in use or not."""
         return self.table is None or (name in self.table and self.table.column(name).is_numeric)
@@ -73,10 +84,6 @@ class Source:
     def unplotted(self, axes: Axes) -> list[int]:
         """The inputs that a plot along these columns does not show."""
         return [column for column in range(self.n_inputs) if column not in axes]
-
-    def coded(self, column: int, value: Any) -> float:
-        """A value as X holds it."""
-        return float(self.categories[column].index(value) if column in self.categories else value)
 
     def decoded(self, column: int, value: float) -> float | str:
         return self.categories[column][int(value)] if column in self.categories else float(value)
@@ -105,27 +112,27 @@ class Sources:
     """Reads what some settings name, and remembers the last. It may raise `TableError`."""
 
     def __init__(self) -> None:
-        self._own: Memo[Table] = Memo()
+        self._own = remembered(lambda text, parsing: read_text(text, Reading(**parsing)))
         self._source: Memo[Source] = Memo()
 
     def table(self, state: State) -> Table | None:
         if state.dataset != "file":
             return _published(state.dataset) if state.dataset in TABLES else None
-        if (text := state.table) is None:
+        if state.table is None:
             raise Rejected("There is no table yet. Open a file, or give the setting table.")
-        parsing = {name: getattr(state, name) for name in PARSING}
-        return self._own.get((text, parsing), lambda: read_text(text, Reading(**parsing)))
+        return self._own(state.table, {name: getattr(state, name) for name in PARSING})
 
-    def suggested(self, state: State) -> tuple[str, str, str]:
+    def suggested(self, state: State) -> dict[str, str]:
         """A column for each of `COLUMNS`."""
+        features: Sequence[str] = ("x₁", "x₂")
+        label = "class"
         if state.dataset in TABLES:
-            return (*TABLES[state.dataset].features, TABLES[state.dataset].label)
-        if state.dataset in RECIPES:
-            return (*RECIPES[state.dataset].feature_names, "class")
-        if (table := self.table(state)) is None:
-            return _BLANK_COLUMNS
-        features, label = table.guess(max_classes=MAX_CLASSES)
-        return features[0], "".join(features[1:]), label
+            features, label = TABLES[state.dataset].features, TABLES[state.dataset].label
+        elif state.dataset in RECIPES:
+            features = RECIPES[state.dataset].feature_names
+        elif (table := self.table(state)) is not None:
+            features, label = table.guess(max_classes=MAX_CLASSES)
+        return {"x": features[0], "y": "".join(features[1:]), "label": label}
 
     def source(self, state: State) -> Source:
         if (table := self.table(state)) is None:
@@ -138,7 +145,7 @@ class Sources:
         return self._source.get(key, lambda: self._select(table, columns, len(inputs), state))
 
     def _made_up(self, state: State) -> Source:
-        *names, label = self.suggested(state)
+        *names, label = self.suggested(state).values()
         if state.dataset == "blank":
             return Source(np.empty((0, 2)), np.empty(0, np.intp), ("A", "B"), tuple(names), label)
         made = make_dataset(

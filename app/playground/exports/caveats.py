@@ -1,6 +1,6 @@
 """Why scikit-learn's numbers may not be those on screen. The page and the script both say so."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -50,47 +50,42 @@ def all_caveats(views: Sequence[ModelView], curve: Tuning | str) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def caveats(view: ModelView) -> list[str]:
-    fit = view.fit
+def caveats(view: ModelView) -> Iterator[str]:
+    fit, machines = view.fit, view.fit.machines.values()
     if fit.pipeline is None:
-        return []
-    if fit.model.sklearn_caveat:
-        return [fit.model.sklearn_caveat]
-    if not fit.estimator.converged_:
-        return [NO_OPTIMUM]
-    if fit.machines:
-        machines, is_stiff = fit.machines.values(), _largest_sum(fit) > LARGEST_SAFE_SUM
-        return _those(
-            {
-                STIFF_SVM if is_stiff else ROUNDED_SVM: True,
-                FLAT_SVM: any(machine.flat for machine in machines),
-                # LIBSVM takes the middle too, unless weights leave an α just short of its bound.
-                LOOSE_SVM: is_balanced(fit.spec) and any(map(_has_no_free_vector, machines)),
-            }
-        )
-    return _those(
-        {
-            HUGE: _has_huge_features(fit),
-            COLLINEAR: not fit.spec.get("penalty", True) and fit.is_collinear,
-            TIES: view.scored is not None and view.scored.has_ties(view.threshold),
-        }
-    )
+        return
+    if fit.model.sklearn_caveat or not fit.estimator.converged_:
+        yield fit.model.sklearn_caveat or NO_OPTIMUM
+    elif machines:
+        yield STIFF_SVM if _largest_sum(fit) > LARGEST_SAFE_SUM else ROUNDED_SVM
+        if any(machine.flat for machine in machines):
+            yield FLAT_SVM
+        # LIBSVM takes the middle too, unless weights leave an α just short of its bound.
+        if is_balanced(fit.spec) and any(map(_has_no_free_vector, machines)):
+            yield LOOSE_SVM
+    else:
+        if _has_huge_features(fit):
+            yield HUGE
+        if not fit.spec.get("penalty", True) and fit.is_collinear:
+            yield COLLINEAR
+        if view.ranking and view.ranking.has_ties(view.threshold):
+            yield TIES
 
 
-def curve_caveats(curve: Tuning, fit: Fit) -> list[str]:
+def curve_caveats(curve: Tuning, fit: Fit) -> Iterator[str]:
     """The curve's own fits are gone, so `fit`, which is of the same model, speaks for them."""
     if fit.model.sklearn_caveat:
-        return [fit.model.sklearn_caveat]
-    found = _those({FAILED_CURVE: not curve.path.converged.all()})
+        yield fit.model.sklearn_caveat
+        return
+    if not curve.path.converged.all():
+        yield FAILED_CURVE
     if fit.model.is_svm:
-        return [*found, ROUNDED_SVM, SVM_CURVE]
-    # Scores tie where two places have the same tally of rows.
-    has_repeats = not np.diff(np.sort(fit.places)).all()
-    return found + _those({HUGE: _has_huge_features(fit), TIES: has_repeats})
-
-
-def _those(holds: dict[str, bool]) -> list[str]:
-    return [why for why in holds if holds[why]]
+        yield from (ROUNDED_SVM, SVM_CURVE)
+        return
+    if _has_huge_features(fit):
+        yield HUGE
+    if not np.diff(np.sort(fit.places)).all():  # Two places may then have the same tally of rows.
+        yield TIES
 
 
 def _has_no_free_vector(machine: BinarySVM) -> bool:

@@ -1,7 +1,7 @@
 """The playground's fits as `boundarylab` code for a cell, with a file of the rows if need be."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
 from boundarylab.cell import link
@@ -9,9 +9,8 @@ from boundarylab.core.datasets import RECIPES, TABLES
 from boundarylab.figure.settings import Rejected
 from boundarylab.playground import models
 from boundarylab.playground.data.rows import Data
-from boundarylab.playground.data.sources import RECIPE_SETTINGS
+from boundarylab.playground.data.sources import RECIPE_SETTINGS, Source
 from boundarylab.playground.exports import code, spreadsheet
-from boundarylab.playground.fitting import warnings
 from boundarylab.playground.settings import Settings
 from boundarylab.playground.view.model_view import ModelView
 from boundarylab.playground.view.reports import PARTS
@@ -23,115 +22,78 @@ TOO_MANY_ROWS = (
 )
 
 
-class CellProgram:
-    """Gathers the lines, with the names that they import and the file that they read."""
-
-    def __init__(self, settings: Settings, data: Data) -> None:
-        self._settings, self._data = settings, data
-        self._imports: set[str] = set()
-        self._lines: list[str] = []
-        self._files: dict[str, bytes] = {}
-        # A model sorts the labels that it meets, and their order gives colours and breaks ties.
-        # Where that would not be the playground's order, y holds positions in place of names.
-        own = list(data.source.class_names)
-        is_in_order = data.source.table is not None or own == sorted(own)
-        self._by_name = is_in_order and data.class_names == own and bool(data.class_sizes.all())
-
-    def add_rows(self) -> None:
-        """Make X, y, train and test. Built-in data that is as it came needs no file."""
-        settings, source = self._settings, self._data.source
-        is_built_in = settings.dataset in TABLES | RECIPES
-        is_edited = settings.edits or settings.added or settings.test_rows is not None
-        if not is_built_in or is_edited or source.names[source.n_inputs :]:
-            self._read_file()
-            return
-        if source.table is None:
-            recipe = {name: getattr(settings, name) for name in RECIPE_SETTINGS}
-            made = self._call("make_dataset", name=settings.dataset, **recipe)
-            self._lines += [f"data = {made}", "X, y = data.X, data.y"]
-            self._by_name = False
-        else:
-            self._select(self._call("load_table", settings.dataset))
-        if len(self._data.test):
-            self._imports.add("stratified_split")
-            split = f"stratified_split(y, {settings.test_fraction}, seed={settings.split_seed})"
-            self._lines.append(f"train, test = {split}")
-
-    def add_model(self, view: ModelView) -> None:
-        fit, data = view.fit, self._data
-        self._lines.append("")
-        if fit.pipeline is None:
-            self._lines.append(f'print("There is no fit.", {warnings.failure(fit)!r})')
-            return
-        before = models.transformers(fit.spec, {})
-        self._imports |= {"make_pipeline", *(type(step).__name__ for step in before)}
-        steps = [
-            *(["rows.encoder()"] if data.source.categories else []),
-            *map(repr, before),
-            self._call(fit.model.estimator.__name__, **models.arguments(fit.spec)),
-        ]
-        rows = {part: f"[{part}]" if len(data.test) else "" for part in data.parts}
-        training = f"X{rows['train']}, y{rows['train']}"
-        self._lines += [
-            f"model = make_pipeline({', '.join(steps)}).fit({training})",
-            *_deciding(view),
-            *(
-                f'print(f"{view.tag}{PARTS[part]} error: {{np.mean(predicted{at} != y{at}):.1%}}")'
-                for part, at in rows.items()
-            ),
-        ]
-        if data.source.n_inputs <= 2 and not data.source.categories:
-            labels = dict(zip(("xlabel", "ylabel"), data.source.input_names, strict=False))
-            named = [f"{axis}={title!r}" for axis, title in labels.items()]
-            if not self._by_name:
-                named.append(f"class_names={data.names_in_use()!r}")
-            self._imports.add("plot")
-            self._lines.append(f"plot(model, {training}, {', '.join(named)})")
-
-    def address(self) -> str:
-        head = ["import numpy as np", f"from boundarylab import {', '.join(sorted(self._imports))}"]
-        try:
-            fragment = link.fragment_for("\n".join([*head, "", *self._lines, ""]), self._files)
-        except ValueError:
-            raise Rejected(TOO_MANY_ROWS) from None
-        return f"embed/cell.html#{fragment}"
-
-    def _call(self, function: str, /, *values: object, **arguments: object) -> str:
-        self._imports.add(function)
-        return code.call(function, arguments, values)
-
-    def _read_file(self) -> None:
-        settings, data = self._settings, self._data
+def address(settings: Settings, views: Sequence[ModelView]) -> str:
+    data = views[0].fit.data
+    source, files = data.source, {}
+    # A model sorts the labels that it meets, and their order gives colours and breaks ties.
+    # Where that would not be the playground's order, y holds positions in place of names.
+    own = list(source.class_names)
+    is_in_order = source.table is not None or own == sorted(own)
+    by_name = is_in_order and data.class_names == own and bool(data.class_sizes.all())
+    is_edited = settings.edits or settings.added or settings.test_rows is not None
+    split = f"stratified_split(y, {settings.test_fraction}, seed={settings.split_seed})"
+    # These make X and y. Built-in data that is as it came needs no file.
+    if settings.dataset not in TABLES | RECIPES or is_edited or source.names[source.n_inputs :]:
         title = settings.table_name if settings.dataset == "file" else settings.dataset
         name = re.sub(r"[^\w-]+", "_", PurePosixPath(title).stem)[:LONGEST_FILE_NAME] + ".csv"
-        self._files[name] = spreadsheet.as_csv(data, shown=str).encode()
-        # The file is clean, so nothing in it is left to a guess.
-        source, reading = data.source, {"header": True, "footer": 0, "decimal": ".", "missing": []}
-        texts = [column for column in source.input_names if column in source.text_names]
-        texts += [] if source.has_numeric_classes and self._by_name else [source.label]
-        self._select(self._call("read_table", name, **reading, types=dict.fromkeys(texts, "text")))
-        if len(data.test):
-            split = f"table[{spreadsheet.split_column(data.source)!r}]"
-            self._lines.append(f'train, test = {split} == "train", {split} == "test"')
+        files[name] = spreadsheet.as_csv(data, shown=str).encode()
+        lines = _selecting(_reading(name, source, by_name), data, by_name)
+        column = f"table[{spreadsheet.split_column(source)!r}]"
+        split = f'{column} == "train", {column} == "test"'
+    elif source.table is None:
+        recipe = {name: getattr(settings, name) for name in RECIPE_SETTINGS}
+        made = code.call("make_dataset", {"name": settings.dataset, **recipe})
+        lines, by_name = [f"data = {made}", "X, y = data.X, data.y"], False
+    else:
+        lines = _selecting(f"load_table({settings.dataset!r})", data, by_name)
+    if len(data.test):
+        lines.append(f"train, test = {split}")
+    body = "\n".join([*lines, *(line for view in views for line in ("", *_fitting(view, by_name)))])
+    ours = sorted(code.needed_names(body) - {"np", "print", "str"})
+    program = f"import numpy as np\nfrom boundarylab import {', '.join(ours)}\n\n{body}\n"
+    try:
+        return f"embed/cell.html#{link.fragment_for(program, files)}"
+    except ValueError:
+        raise Rejected(TOO_MANY_ROWS) from None
 
-    def _select(self, table: str) -> None:
-        source, labels = self._data.source, "rows.y"
-        if not self._by_name:
-            names = self._data.names_in_use()
-            labels = f"np.array([{names!r}.index(str(name)) for name in rows.y])"
-        self._lines += [
-            f"table = {table}",
-            f"rows = table.select({source.input_names!r}, {source.label!r})",
-            f"X, y = rows.X, {labels}",
-        ]
+
+def _reading(name: str, source: Source, by_name: bool) -> str:
+    """The file is clean, so nothing in it is left to a guess."""
+    texts = [column for column in source.input_names if column in source.text_names]
+    texts += [] if source.has_numeric_classes and by_name else [source.label]
+    reading = {"header": True, "footer": 0, "decimal": ".", "missing": []}
+    return code.call("read_table", {**reading, "types": dict.fromkeys(texts, "text")}, name)
 
 
-def address(settings: Settings, views: Sequence[ModelView]) -> str:
-    cell = CellProgram(settings, views[0].fit.data)
-    cell.add_rows()
-    for view in views:
-        cell.add_model(view)
-    return cell.address()
+def _selecting(table: str, data: Data, by_name: bool) -> list[str]:
+    positions = f"np.array([{data.names_in_use()!r}.index(str(name)) for name in rows.y])"
+    return [
+        f"table = {table}",
+        f"rows = table.select({data.source.input_names!r}, {data.source.label!r})",
+        f"X, y = rows.X, {'rows.y' if by_name else positions}",
+    ]
+
+
+def _fitting(view: ModelView, by_name: bool) -> Iterator[str]:
+    fit, data, source = view.fit, view.fit.data, view.fit.data.source
+    if fit.pipeline is None:
+        yield code.no_fit(fit)
+        return
+    steps = [
+        *(["rows.encoder()"] if source.categories else []),
+        *map(repr, models.transformers(fit.spec, {})),
+        code.call(fit.model.estimator.__name__, models.arguments(fit.spec)),
+    ]
+    rows = {part: f"[{part}]" if len(data.test) else "" for part in data.parts}
+    training = f"X{rows['train']}, y{rows['train']}"
+    yield f"model = make_pipeline({', '.join(steps)}).fit({training})"
+    yield from _deciding(view)
+    for part, at in rows.items():
+        yield f'print(f"{view.tag}{PARTS[part]} error: {{np.mean(predicted{at} != y{at}):.1%}}")'
+    if source.n_inputs <= 2 and not source.categories:
+        titles = dict(zip(("xlabel", "ylabel"), source.input_names, strict=False))
+        names = {} if by_name else {"class_names": data.names_in_use()}
+        yield code.call("plot", titles | names, code.Variable(f"model, {training}"))
 
 
 def _deciding(view: ModelView) -> list[str]:

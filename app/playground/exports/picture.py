@@ -11,7 +11,7 @@ from boundarylab.playground.view.model_view import ModelView
 from boundarylab.plots.slide import slide
 
 
-def as_svg(view: View, shown: Sequence[ModelView], held: Mapping[str, float | str]) -> str:
+def as_svg(view: View, shown: Sequence[ModelView], held: Mapping[int, float | str]) -> str:
     """`held` are the slice's values of the inputs that are not plotted."""
     first, data = shown[0], shown[0].fit.data
     plots = [replace(scene, title=scene.title or first.fit.model.title) for scene in view.plots]
@@ -22,8 +22,8 @@ def as_svg(view: View, shown: Sequence[ModelView], held: Mapping[str, float | st
     notes.append("; ".join(f"{each.label}: {each.value}" for each in view.readouts))
     if first.plane.kind == "slice":
         values = (
-            f"{name} = {value if isinstance(value, str) else text.short(value, 4)}"
-            for name, value in held.items()
+            f"{data.source.names[at]} = {value if isinstance(value, str) else text.short(value, 4)}"
+            for at, value in held.items()
         )
         notes.append(f"The slice has {', '.join(values)}.")
     return slide(plots, view.legend, [*notes, *reports.note_lines(data, first.plane)])

@@ -34,24 +34,45 @@ if __name__ == "__main__":
     main()
 '''
 
-SCORES = {
-    "probabilities": '''\
+# What a script may import, besides its model.
+IMPORTS = {
+    "compose": {"make_column_transformer"},
+    "dummy": {"DummyClassifier"},
+    "exceptions": {"ConvergenceWarning"},
+    "metrics": {
+        "confusion_matrix",
+        "log_loss",
+        "precision_score",
+        "recall_score",
+        "roc_auc_score",
+        "zero_one_loss",
+    },
+    "model_selection": {"PredefinedSplit", "StratifiedKFold"},
+    "pipeline": {"make_pipeline"},
+    "preprocessing": {
+        "FunctionTransformer",
+        "OneHotEncoder",
+        "PolynomialFeatures",
+        "StandardScaler",
+    },
+}
+
+# A script gets those that it calls.
+FUNCTIONS = '''\
 def probabilities(model, X):
     """A column for each class."""
     scores = np.zeros((len(X), len(CLASSES)))
     scores[:, model.classes_] = model.predict_proba(X)
     return scores
-''',
-    "margins": '''\
+
+
 def margins(model, X):
     """A column for each class. Two classes have the scores -f and f."""
     scores, f = np.full((len(X), len(CLASSES)), -np.inf), model.decision_function(X)
     scores[:, model.classes_] = np.outer(f, [-1, 1]) if f.ndim == 1 else f
     return scores
-''',
-}
 
-LOGISTIC = '''\
+
 def logistic_regression(C, **arguments):
     """Solved to the last digit, in the words of whichever scikit-learn this is."""
     version = tuple(map(int, sklearn.__version__.split(".")[:2]))
@@ -63,22 +84,14 @@ def logistic_regression(C, **arguments):
         solver = "newton-cg"  # Its search for a step ends where only rounding error is left.
         warnings.filterwarnings("ignore", ".*line search")
     return LogisticRegression(solver=solver, tol=1e-8, max_iter=1000, **arguments)
-'''
 
-DUMMIES = '''\
+
 def dummies():
     """A 0/1 column for each value but the first. A value that no training row has is all 0."""
     encoder = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
     return make_pipeline(encoder, FunctionTransformer(lambda X: X[:, 1:]))
-'''
 
-FOREWARNED = """\
-with warnings.catch_warnings():  # The solver would only repeat that.
-    warnings.simplefilter("ignore", ConvergenceWarning)
-    warnings.filterwarnings("ignore", ".*(line search|singular|ill-conditioned|L-BFGS)")
-"""
 
-REPORT = '''\
 def report(scores, y, test, threshold):
     """The largest score wins. Given a threshold, the positive class wins just when above it."""
     own, labels = scores[:, POSITIVE].copy(), np.arange(len(CLASSES))
@@ -98,17 +111,15 @@ def report(scores, y, test, threshold):
             print(f"{part} recall: {recall_score(truly, called):.1%}")
         if truly.any() and not truly.all() and POSITIVE in y[~test]:
             print(f"{part} AUC: {round(float(roc_auc_score(truly, own[rows])), 12):.3f}")
-'''
 
-LOG_LOSS = """\
+
 def report_log_loss(shares, y, test):
     for part, rows in ("Training", ~test), ("Test", test):
         if rows.any():
             loss = log_loss(y[rows], shares[rows], labels=np.arange(len(CLASSES)))
             print(f"{part} log loss: {loss:.3f}")
-"""
 
-EQUATION = '''\
+
 def report_equation(name, model, terms, row, sign, digits):
     """A row of coef_, with any standardising undone. `sign` turns it to favour the class named."""
     coef, intercept = model[-1].coef_[row], model[-1].intercept_[row]
@@ -118,24 +129,28 @@ def report_equation(name, model, terms, row, sign, digits):
     print(name, "=")
     for value, term in zip([*coef, intercept], [*terms, ""]):
         print(f"    {sign * value:+#.{digits}g} {term}".rstrip())
-'''
 
-# For each scoring: the metric, and how a fold is judged by it.
-MEASURES = {
-    "accuracy": ("zero_one_loss", "zero_one_loss(y, model.predict(X))"),
-    "roc_auc": ("roc_auc_score", "roc_auc_score(y == POSITIVE, {scores}(model, X)[:, POSITIVE])"),
-    "neg_log_loss": ("log_loss", "log_loss(y, {scores}(model, X), labels=range(len(CLASSES)))"),
-}
 
-CROSS_VALIDATE = '''\
 def cross_validate(model, X, y, folds, measure):
     """The mean over the folds. One that has a single class to learn from answers that class."""
     found = []
     for train, held_out in folds.split(X, y):
         learner = model if len(set(y[train])) > 1 else DummyClassifier()
         found.append(measure(learner.fit(X[train], y[train]), X[held_out], y[held_out]))
-    return round(float(np.mean(found)), 12)  # so that equals are equal
-'''
+    return round(float(np.mean(found)), 12)  # so that equals are equal'''
+
+FOREWARNED = """\
+with warnings.catch_warnings():  # The solver would only repeat that.
+    warnings.simplefilter("ignore", ConvergenceWarning)
+    warnings.filterwarnings("ignore", ".*(line search|singular|ill-conditioned|L-BFGS)")
+"""
+
+# How a fold is judged, for each scoring.
+MEASURES = {
+    "accuracy": "zero_one_loss(y, model.predict(X))",
+    "roc_auc": "roc_auc_score(y == POSITIVE, {scores}(model, X)[:, POSITIVE])",
+    "neg_log_loss": "log_loss(y, {scores}(model, X), labels=range(len(CLASSES)))",
+}
 
 CURVE = """\
 folds, curve = {folds}, {{}}

@@ -2,24 +2,46 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from boundarylab.core.arrays import Floats, Indices, Mask
+from boundarylab.core.metrics.classification import log_loss
 from boundarylab.core.metrics.roc import roc_auc_score
 from boundarylab.playground.data.rows import Data
+from boundarylab.playground.fitting.fit import Fit
 from boundarylab.playground.models import Model
 
 TIE = 1e-9  # scores that are closer differ only by a solver's rounding
 
 
+class Tally(NamedTuple):
+    """How decisions went on some rows. A share of no rows is None."""
+
+    confusion: Indices  # (true, predicted)
+    error: float | None
+    precision: float | None
+    recall: float | None
+    false_positive_rate: float | None
+
+
+def tally(y: Indices, predicted: Indices, classes: int, positive: int) -> Tally:
+    """This runs at every move of a drag, so it checks nothing."""
+    confusion = np.bincount(y * classes + predicted, minlength=classes**2).reshape(classes, -1)
+    rows, wrong, found = len(y), len(y) - confusion.trace(), confusion[positive, positive]
+    called, truly = confusion[:, positive].sum(), confusion[positive].sum()
+    shares = (wrong, rows), (found, called), (found, truly), (called - found, rows - truly)
+    return Tally(confusion, *(float(some / among) if among else None for some, among in shares))
+
+
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """A model's scores for some rows, read for one class against the rest."""
+    """A fit's scores, read for one class against the rest, whatever the threshold."""
 
+    fit: Fit
     all_scores: Floats  # (rows, classes); the model's own rule takes the largest
     positive: int
-    of_margins: bool = False
 
     @cached_property
     def scores(self) -> Floats:
@@ -31,19 +53,47 @@ class Ranking:
             return self._own_choice
         return np.where(self.scores > threshold, self.positive, self._best_other)
 
-    def has_close_call(self, threshold: float | None) -> bool:
-        """Whether a row's two best scores tie, or its score is the threshold."""
-        is_on_threshold = threshold is not None and (abs(self.scores - threshold) < TIE).any()
-        best = self.all_scores.max(axis=1, keepdims=True)
-        return bool(is_on_threshold or (self.all_scores > best - TIE).sum() > len(best))
+    def against_the_rest(self, part: str) -> tuple[Mask, Floats] | None:
+        """Which of a part's rows are positive, and their scores. None without both kinds."""
+        data, model = self.fit.data, self.fit.model
+        is_positive, scores = (
+            data.y[data.parts[part]] == self.positive,
+            self.scores[data.parts[part]],
+        )
+        is_scored = model.scale and data.class_sizes[self.positive]
+        if not is_scored or is_positive.all() or not is_positive.any():
+            return None
+        return is_positive, tied_on_margins(scores) if model.is_svm else scores
 
-    def has_tied_ranks(self, places: Floats) -> bool:
-        """Whether rows at different places have the same odds. The scores are probabilities."""
+    @cached_property
+    def measures(self) -> dict[str, float]:
+        """Each part's log loss and area under the ROC curve, where it has them, as results."""
+        data, found = self.fit.data, {}
+        for part, rows in data.parts.items():
+            if self.fit.model.gives_probabilities:
+                labels = np.arange(len(data.class_names))
+                found[f"{part}_log_loss"] = log_loss(
+                    data.y[rows], self.all_scores[rows], labels=labels
+                )
+            if ranked := self.against_the_rest(part):
+                found[f"{part}_auc"] = float(roc_auc_score(*ranked))
+        return found
+
+    def has_ties(self, threshold: float | None) -> bool:
+        """Whether rounding could change a row's class, or its rank by probability."""
+        is_on_threshold = threshold is not None and (abs(self.scores - threshold) < TIE).any()
+        return bool(is_on_threshold or self._has_tied_scores)
+
+    @cached_property
+    def _has_tied_scores(self) -> bool:
+        """Whether a row's two best scores tie, or rows at different places have the same odds."""
+        best = self.all_scores.max(axis=1, keepdims=True)
         rest = np.delete(self.all_scores, self.positive, axis=1).sum(axis=1)
         with np.errstate(all="ignore"):
             log_odds = np.log(self.scores / rest)
             order = log_odds.argsort()
-            return bool(((np.diff(log_odds[order]) < TIE) & (np.diff(places[order]) != 0)).any())
+            in_rank = (np.diff(log_odds[order]) < TIE) & (np.diff(self.fit.places[order]) != 0)
+        return bool(in_rank.any() or (self.all_scores > best - TIE).sum() > len(best))
 
     @cached_property
     def _own_choice(self) -> Indices:
@@ -57,61 +107,6 @@ class Ranking:
         return best
 
 
-@dataclass(frozen=True, eq=False)
-class Tally:
-    """How decisions went on some rows. A share of no rows is None."""
-
-    confusion: Indices  # (true, predicted)
-    positive: int
-
-    @property
-    def error(self) -> float:
-        total = int(self.confusion.sum())
-        return (total - int(self.confusion.trace())) / total
-
-    @property
-    def precision(self) -> float | None:
-        return _share(self._found, self._called)
-
-    @property
-    def recall(self) -> float | None:
-        return _share(self._found, self._positives)
-
-    @property
-    def false_positive_rate(self) -> float | None:
-        return _share(self._called - self._found, int(self.confusion.sum()) - self._positives)
-
-    @property
-    def _found(self) -> int:
-        return int(self.confusion[self.positive, self.positive])
-
-    @property
-    def _called(self) -> int:
-        return int(self.confusion[:, self.positive].sum())
-
-    @property
-    def _positives(self) -> int:
-        return int(self.confusion[self.positive].sum())
-
-
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    """What a model decides for the data's rows at one threshold."""
-
-    predicted: Indices
-    tallies: dict[str, Tally]  # for each of the data's parts
-
-
-def decide(data: Data, ranking: Ranking, threshold: float | None) -> Outcome:
-    predicted, size = ranking.predicted(threshold), len(data.class_names)
-    cells = data.y * size + predicted  # of the confusion matrix; this runs at every move of a drag
-    tallies = {
-        part: Tally(np.bincount(cells[rows], minlength=size**2).reshape(size, -1), ranking.positive)
-        for part, rows in data.parts.items()
-    }
-    return Outcome(predicted, tallies)
-
-
 def own_threshold(model: Model, data: Data) -> float | None:
     """The threshold that a model's own rule comes to. With more than two classes none does."""
     if np.count_nonzero(data.class_sizes) > 2:
@@ -119,26 +114,6 @@ def own_threshold(model: Model, data: Data) -> float | None:
     return 0 if model.gives_margins else 0.5
 
 
-def against_the_rest(data: Data, ranking: Ranking, part: str) -> tuple[Mask, Floats] | None:
-    """Which of a part's rows are positive, and their scores. None unless both kinds are there."""
-    rows = data.parts[part]
-    is_positive = data.y[rows] == ranking.positive
-    if not data.class_sizes[ranking.positive] or is_positive.all() or not is_positive.any():
-        return None
-    scores = ranking.scores[rows]
-    return is_positive, tied_on_margins(scores) if ranking.of_margins else scores
-
-
 def tied_on_margins(scores: Floats) -> Floats:
     """Rows on an SVM's margin have one score, and rounding error must not rank them."""
     return scores.round(10)
-
-
-def areas(data: Data, ranking: Ranking) -> dict[str, float]:
-    """The area under the ROC curve of each part that has one."""
-    pairs = {part: against_the_rest(data, ranking, part) for part in data.parts}
-    return {part: float(roc_auc_score(*pair)) for part, pair in pairs.items() if pair}
-
-
-def _share(some: int, among: int) -> float | None:
-    return some / among if among else None

@@ -7,18 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from boundarylab.core import inspection
 from boundarylab.core.arrays import Floats
 from boundarylab.core.convergence import collect_failures
-from boundarylab.core.inspection import (
-    WORST_CONDITION,
-    Equation,
-    StandardErrors,
-    feature_formulas,
-    linear_equation,
-    standard_errors,
-    terms_in,
-)
-from boundarylab.core.metrics.classification import log_loss
 from boundarylab.core.models.svm.binary import BinarySVM
 from boundarylab.core.numerics.randomness import RandomStream
 from boundarylab.core.pipeline import Pipeline
@@ -43,7 +34,7 @@ class Fit:
     pipeline: Pipeline | None = None
     problem: Exception | None = None
     is_rough: bool = False  # good enough for a drag, but not what a fresh fit would give
-    scores: Floats | None = None  # the rows' `class_scores`, once `score_steps` has run
+    scores: Floats | None = None  # the rows' `class_scores`, once they have been asked for
 
     @property
     def model(self) -> models.Model:
@@ -62,10 +53,10 @@ class Fit:
         return {(classes[i], classes[j]): m for (i, j), m in self.estimator.machines_.items()}
 
     @cached_property
-    def equation(self) -> Equation | None:
+    def equation(self) -> inspection.Equation | None:
         if self.pipeline is None or not self.model.is_linear(self.spec):
             return None
-        equation = linear_equation(self.pipeline, self.data.source.input_names)
+        equation = inspection.linear_equation(self.pipeline, self.data.source.input_names)
         return equation if np.isfinite(equation.coef.sum() + equation.intercept.sum()) else None
 
     @cached_property
@@ -73,17 +64,17 @@ class Fit:
         """The standard deviation of each of the equation's terms, over the training rows."""
         assert self.pipeline is not None
         X = self.data.encoded(self.data.training.X)
-        terms = terms_in(feature_formulas(self.pipeline))
+        terms = inspection.terms_in(inspection.feature_formulas(self.pipeline))
         with np.errstate(over="ignore", invalid="ignore"):
             spreads = [X[:, list(term)].prod(axis=1).std() for term in terms]
         return np.nan_to_num(spreads, posinf=0)
 
     @cached_property
-    def standard_errors(self) -> StandardErrors | None:
+    def standard_errors(self) -> inspection.StandardErrors | None:
         if self.pipeline is None or self.equation is None:
             return None
         with np.errstate(over="ignore"):
-            errors = standard_errors(self.pipeline, self.data.training.X)
+            errors = inspection.standard_errors(self.pipeline, self.data.training.X)
         return errors if errors and np.isfinite(errors.coef + errors.intercept).all() else None
 
     @cached_property
@@ -92,7 +83,7 @@ class Fit:
         assert self.pipeline is not None
         features = StandardScaler().fit_transform(self.pipeline.model_input(self.data.training.X))
         sizes = np.linalg.eigvalsh(features.T @ features)
-        return bool(sizes[0] <= sizes[-1] / WORST_CONDITION)
+        return bool(sizes[0] <= sizes[-1] / inspection.WORST_CONDITION)
 
     @cached_property
     def places(self) -> Floats:
@@ -105,20 +96,6 @@ class Fit:
         """The pair of classes whose margins are drawn."""
         pair = (min(wanted), max(wanted))
         return pair if pair in self.machines else next(iter(self.machines), None)
-
-    def score_steps(self) -> Steps[None]:
-        if self.pipeline is not None and self.scores is None:
-            self.scores = yield from class_scores(self.pipeline, self.data.inputs, self.data)
-
-    def log_losses(self) -> dict[str, float]:
-        """For each of the data's parts, once the rows are scored by their probabilities."""
-        if self.scores is None or not self.model.gives_probabilities:
-            return {}
-        y, classes = self.data.y, np.arange(len(self.data.class_names))
-        return {
-            part: log_loss(y[rows], self.scores[rows], labels=classes)
-            for part, rows in self.data.parts.items()
-        }
 
 
 def positive_last(classes: Iterable[int], positive: int) -> list[int]:

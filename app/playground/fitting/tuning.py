@@ -1,6 +1,7 @@
 """The cross-validation curve of one of the first model's settings."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -22,12 +23,13 @@ from boundarylab.playground.fitting import warnings
 from boundarylab.playground.fitting.decisions import tied_on_margins
 from boundarylab.playground.fitting.fit import FAILURES
 from boundarylab.playground.options import Option, Spec
+from boundarylab.playground.settings import Settings
 from boundarylab.plots import curves, look
 from boundarylab.plots.legend import Key
 
 _LOG_AXIS_FROM = 50  # the largest value over the smallest
 _LEAST_RANGE = 0.05  # of the axis, so that a trifling difference looks trifling
-_USUAL_VARIANCES = (1e-27, 1e27)
+_FARTHEST = 1e27  # that a variance may be from 1, as a factor, and still set γ
 
 
 class Measure(NamedTuple):
@@ -56,6 +58,7 @@ class CurveRequest(NamedTuple):
     spec: Spec
     data: Data
     name: str  # of the setting that varies
+    option: Option
     folds: int
     scoring: str
     positive: int | None  # for the AUC
@@ -66,12 +69,8 @@ class Tuning:
     request: CurveRequest
     path: ValidationPath
 
-    @property
-    def option(self) -> Option:
-        return tunable(self.request.spec)[self.request.name]
-
     def best_settings(self) -> dict[str, Any]:
-        return {self.request.name: self.path.best_value, **(self.option.needs or {})}
+        return {self.request.name: self.path.best_value, **self.request.option.needs}
 
     def results(self) -> dict[str, Any]:
         path = self.path
@@ -109,7 +108,7 @@ class Tuning:
         chart = curves.chart(
             path.values,
             lines,
-            xlabel=self.option.parameter.label,
+            xlabel=request.option.parameter.label,
             ylabel=measure.name,
             log_x=max(path.values) >= _LOG_AXIS_FROM * min(path.values),
             y_range=(best_mean, best_mean - measure.sign * _LEAST_RANGE),
@@ -119,7 +118,7 @@ class Tuning:
         chart.scene.markers(best, look.ACCENT, shape=look.STAR, size=12)
         chart.keys.append(Key(measure.best, "marker", look.ACCENT, look.STAR))
         present = automatic_gamma(spec, request.data) if request.name == "gamma" else None
-        if (value := spec[request.name] or present) and self.option.applies(spec):
+        if (value := spec[request.name] or present) and request.option.applies(spec):
             chart.rule(value, dash=look.DOTTED)
             chart.keys.append(Key("in use", "line", dash=look.DOTTED))
         return chart
@@ -129,7 +128,7 @@ def tunable(spec: Spec) -> dict[str, Option]:
     return {
         name: option
         for name, option in models.options_of(spec["model"]).items()
-        if option.tuning and option.applies({**spec, **(option.needs or {})})
+        if option.tuning and option.applies({**spec, **option.needs})
     }
 
 
@@ -138,17 +137,24 @@ def tuned_name(spec: Spec, wanted: str) -> str:
     return wanted if wanted in tunable(spec) else next(iter(tunable(spec)), "")
 
 
-def others(spec: Spec, name: str) -> Spec:
-    """The spec without the say of the tuned setting, which the curve does not depend on."""
+def curve_request(settings: Settings, data: Data, name: str) -> CurveRequest:
+    spec = settings.spec()
     option = tunable(spec)[name]
-    return {**spec, **(option.needs or {}), name: option.parameter.default}
+    others = {**spec, **option.needs, name: option.parameter.default}  # Its own value has no say.
+    positive = settings.positive if settings.scoring == "roc_auc" else None
+    return CurveRequest(others, data, name, option, settings.folds, settings.scoring, positive)
 
 
 def automatic_gamma(spec: Spec, data: Data) -> float:
     """What gamma="scale" comes to on the training rows."""
     key = (spec["standardize"], spec["features"])
     if key not in data.automatic_gammas:
-        data.automatic_gammas[key] = 1 / _total_variance(spec, data)
+        X, variance = data.training.X, 1.0
+        with suppress(ValueError):  # The fit will say what is wrong with the data.
+            for step in models.transformers(spec, data.source.categories):
+                X = step.fit_transform(X)
+            variance = X.shape[1] * float(X.var()) if X.size else 1.0
+        data.automatic_gammas[key] = 1 / variance if 1 / _FARTHEST < variance < _FARTHEST else 1.0
     return data.automatic_gammas[key]
 
 
@@ -157,31 +163,26 @@ def gamma_decade(spec: Spec, data: Data) -> float:
     return float(10.0 ** round(math.log10(automatic_gamma(spec, data))))
 
 
-def values_to_try(spec: Spec, data: Data, name: str, folds: int) -> list[float]:
-    values = list(tunable(spec)[name].tuning)
+def _values_to_try(request: CurveRequest) -> list[float]:
+    spec, data, name, option, folds = request[:5]
     if name == "gamma":
         decade = gamma_decade(spec, data)
-        return [float(f"{value * decade:.2g}") for value in values]
+        return [float(f"{value * decade:.2g}") for value in option.tuning]
     fewest_rows = len(data.train) - math.ceil(len(data.train) / folds)
-    return [value for value in values if name != "k" or value <= fewest_rows]
+    return [value for value in option.tuning if name != "k" or value <= fewest_rows]
 
 
 def tune(request: CurveRequest) -> Steps[Tuning | str]:
     """The curve, or why there is none."""
-    spec, data, name, folds = request[:4]
-    option, rows = tunable(spec)[name], data.training
+    rows = request.data.training
     if rows.advice():
         return ""  # the fit has said so already
     try:
-        models.check_size(spec, len(rows.y))
+        models.check_size(request.spec, len(rows.y))
+        model = models.build(request.spec, request.data.source.categories)
+        argument, values = request.option.argument or request.name, _values_to_try(request)
         steps = validation_path_steps(
-            models.build(spec, data.source.categories),
-            rows.X,
-            rows.y,
-            option.argument or name,
-            values_to_try(spec, data, name, folds),
-            folds,
-            scoring=_scorer(request),
+            model, rows.X, rows.y, argument, values, request.folds, scoring=_scorer(request)
         )
         path, _ = yield from collect_failures(steps)  # The story counts them.
     except NotSeparableError:
@@ -210,15 +211,3 @@ def _scorer(request: CurveRequest) -> Scoring:
 
     method = "decision_function" if model.gives_margins else "predict_proba"
     return make_scorer(area, response_method=method)
-
-
-def _total_variance(spec: Spec, data: Data) -> float:
-    X = data.training.X
-    try:
-        for step in models.transformers(spec, data.source.categories):
-            X = step.fit_transform(X)
-    except ValueError:  # the fit will say what is wrong with the data
-        return 1.0
-    least, most = _USUAL_VARIANCES
-    variance = X.shape[1] * float(X.var()) if X.size else 0
-    return variance if least < variance < most else 1.0

@@ -5,7 +5,7 @@ import numpy as np
 from boundarylab.core.models.gaussian import FlatClassError, GaussianNB, LinearDiscriminantAnalysis
 from boundarylab.core.models.svm.svc import NotSeparableError
 from boundarylab.figure import text
-from boundarylab.playground.fitting.decisions import Outcome
+from boundarylab.playground.fitting.decisions import Tally
 from boundarylab.playground.fitting.fit import Fit
 from boundarylab.playground.models import is_balanced
 from boundarylab.plots.names import clipped
@@ -21,14 +21,13 @@ ARITHMETIC_FAILED = (
 
 
 def warning(fit: Fit) -> str:
-    """Trouble with the fit, and then any hint."""
+    """Why there is no fit; or any trouble with it, and then any hint."""
     if fit.problem is not None:
-        return failure(fit)
+        return _failure(fit)
     return " ".join(filter(None, (_trouble(fit), _flat_clouds(fit), _hint(fit))))
 
 
-def failure(fit: Fit) -> str:
-    """Why there is no fit."""
+def _failure(fit: Fit) -> str:
     problem = fit.problem
     if isinstance(problem, FlatClassError):
         return (
@@ -105,19 +104,17 @@ def _pure_value(fit: Fit) -> str:
     return ""
 
 
-def verdict(fit: Fit, outcome: Outcome | None, threshold: float | None) -> str:
+def verdict(fit: Fit, tally: Tally | None, threshold: float | None) -> str:
     """Why a sound fit's decisions are of no use, on the test rows or else on the training rows."""
-    if outcome is None or _trouble(fit):
+    if tally is None or tally.error is None or _trouble(fit):
         return ""
-    data, said = fit.data, []
-    part = data.judged_part
-    tally, guessing = outcome.tallies[part], data.guessing_errors[part]
+    data, part, said = fit.data, fit.data.judged_part, []
     is_missed = (tally.confusion.diagonal() == 0) & tally.confusion.any(axis=1)
     if missed := [data.short_names[index] for index in is_missed.nonzero()[0]]:
         few = len(missed) <= MOST_CLASSES_NAMED
         classes = " or ".join(missed) if few else f"{len(missed)} of the classes"
         said.append(f"It never finds {classes}{' among the test rows' if part == 'test' else ''}.")
-    if tally.error >= guessing:
+    if tally.error >= (guessing := data.guessing_errors[part]):
         commonest = data.short_names[int(data.class_sizes.argmax())]
         said.append(
             f"Its error is no better than always guessing {commonest} ({text.percent(guessing)})."

@@ -1,13 +1,14 @@
 """A linear model, to be read: its equation, and a table of its coefficients."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from markupsafe import Markup
 
 from boundarylab.core.arrays import Floats
+from boundarylab.core.inspection import Equation
 from boundarylab.figure import text
 from boundarylab.playground.fitting.fit import Fit, positive_last
 from boundarylab.plots import look
@@ -28,50 +29,63 @@ NO_ERRORS_NOTE = (
 class Score(NamedTuple):
     """One of the model's linear functions."""
 
-    template: str  # of its name, for `text.maths`
-    classes: tuple[int, ...]  # the class that it favours, then any that it is measured against
+    name: Markup
+    plain_name: str
+    classes: Sequence[int]  # the class that it favours, then any that it is measured against
     row: int  # of the equation
-    sign: int = 1
-
-    def name(self, fit: Fit) -> Markup:
-        return text.maths(self.template, *(fit.data.short_names[k] for k in self.classes))
-
-    def plain_name(self, fit: Fit) -> str:
-        template = self.template.replace("*", "").replace("_[", " ").removesuffix("]")
-        return template.format(*(fit.data.short_names[k] for k in self.classes))
-
-    def weights_and_bias(self, fit: Fit) -> tuple[Floats, float]:
-        """A number that is only rounding error is 0, and so the same after any history."""
-        assert fit.equation is not None
-        weights, bias = fit.equation.coef[self.row], float(fit.equation.intercept[self.row])
-        is_noise = np.maximum(abs(weights), abs(weights) * fit.term_spreads) < _ROUNDING_ERROR
-        bias = 0.0 if abs(bias) < _ROUNDING_ERROR else self.sign * bias
-        return np.where(is_noise, 0, self.sign * weights), bias
+    sign: int
+    weights: Floats
+    bias: float
+    digits: int
 
 
-def formulas(fit: Fit, pair: list[int], positive: int, tag: str) -> list[str]:
-    """The scores in the data's own units, if they are short enough to read on a line."""
-    equation = fit.equation
-    if equation is None or len(equation.terms) > MOST_TERMS_IN_A_FORMULA:
-        return []
-    lines: list[str] = []
-    for score in scores_of(fit, pair, positive):
-        weights, bias = score.weights_and_bias(fit)
-        right = text.linear(weights, equation.terms, bias, equation.digits_needed(score.row))
-        lines.append(text.maths("{}{} = {}", tag, score.name(fit), right))
-    return lines
+def scores_of(fit: Fit, equation: Equation, pair: list[int], positive: int) -> list[Score]:
+    def score(template: str, classes: Sequence[int], row: int, sign: int) -> Score:
+        names = [fit.data.short_names[index] for index in classes]
+        plain = template.replace("*", "").replace("_[", " ").removesuffix("]").format(*names)
+        # A number that is only rounding error is 0, and so the same after any history.
+        weights, bias = sign * equation.coef[row], sign * float(equation.intercept[row])
+        weights[np.maximum(abs(weights), abs(weights) * fit.term_spreads) < _ROUNDING_ERROR] = 0
+        bias, digits = 0.0 if abs(bias) < _ROUNDING_ERROR else bias, equation.digits_needed(row)
+        return Score(text.maths(template, *names), plain, classes, row, sign, weights, bias, digits)
+
+    classes = fit.estimator.classes_.tolist()
+    if shown := fit.shown_pair(pair):
+        # With more than two classes, coef_ has scikit-learn's reversed sign.
+        row, sign = list(fit.machines).index(shown), 1 if len(classes) == 2 else -1
+        against, favoured = positive_last(shown, positive)
+        sign *= 1 if favoured > against else -1
+        return [score("*f*_[{} over {}]", (favoured, against), row, sign)]
+    if len(classes) == 2:
+        sign = -1 if classes[0] == positive else 1
+        name = "log-odds of {}" if fit.model.gives_probabilities else "score of {}"
+        return [score(name, classes[::-sign], 0, sign)]
+    name = "logit_[{}]" if fit.model.gives_probabilities else "score_[{}]"
+    return [score(name, [index], row, 1) for row, index in enumerate(classes)]
 
 
-def tables(fit: Fit, pair: list[int], positive: int, tag: str) -> list[str]:
-    """Of a softmax regression's scores, that of the positive class. It is folded for two inputs."""
+def written(fit: Fit, pair: list[int], positive: int, tag: str) -> tuple[list[str], list[str]]:
+    """The scores in the data's own units, if they are short enough for a line, and their table."""
     if (equation := fit.equation) is None:
-        return []
-    scores = list(scores_of(fit, pair, positive))
+        return [], []
+    scores, terms = scores_of(fit, equation, pair, positive), equation.terms
+    formulas: list[str] = [
+        text.maths(
+            "{}{} = {}", tag, one.name, text.linear(one.weights, terms, one.bias, one.digits)
+        )
+        for one in scores
+        if len(terms) <= MOST_TERMS_IN_A_FORMULA
+    ]
+    return formulas, [_table(fit, terms, scores, positive, tag)]
+
+
+def _table(fit: Fit, terms: Sequence[str], scores: list[Score], positive: int, tag: str) -> str:
+    """Of a softmax regression's scores, that of the positive class. It is folded for two inputs."""
     score = next((one for one in scores if one.classes[0] == positive), scores[0])
-    weights, bias = score.weights_and_bias(fit)
-    values = [*weights.tolist(), bias]
+    weights = score.weights
+    values = [*weights.tolist(), score.bias]
     columns: dict[str, list[str]] = {
-        "term": [*told_apart(equation.terms, LONGEST_TERM), "intercept"],
+        "term": [*told_apart(terms, LONGEST_TERM), "intercept"],
         "effect": [*_bars(weights * fit.term_spreads, score), ""],
         "coefficient": [text.number(value) for value in values],
     }
@@ -88,37 +102,13 @@ def tables(fit: Fit, pair: list[int], positive: int, tag: str) -> list[str]:
         notes += [NO_ERRORS_NOTE] * (not errors and "penalty" in fit.spec)
     elif len(scores) > 1:
         notes.append("For another class's logit, choose it as the positive class, under Results.")
-    is_open = fit.data.source.n_inputs > 2 or len(equation.terms) > MOST_TERMS_IN_A_FORMULA
+    is_open = fit.data.source.n_inputs > 2 or len(terms) > MOST_TERMS_IN_A_FORMULA
+    table = text.table(score.name, list(columns), zip(*columns.values(), strict=True))
     # A new key starts it afresh, so that it opens when a third input is ticked.
-    return [
-        Markup(
-            '<details class="coefficients" data-key="{0}coefficients {1}"{2}>'
-            '<summary>{0}Coefficients</summary>{3}<p class="note">{4}</p></details>'
-        ).format(
-            tag,
-            is_open,
-            Markup(" open" if is_open else ""),
-            text.table(score.name(fit), list(columns), zip(*columns.values(), strict=True)),
-            " ".join(notes),
-        )
-    ]
-
-
-def scores_of(fit: Fit, pair: list[int], positive: int) -> Iterator[Score]:
-    classes = fit.estimator.classes_.tolist()
-    if shown := fit.shown_pair(pair):
-        # With more than two classes, coef_ has scikit-learn's reversed sign.
-        row, sign = list(fit.machines).index(shown), 1 if len(classes) == 2 else -1
-        against, favoured = positive_last(shown, positive)
-        sign *= 1 if favoured > against else -1
-        yield Score("*f*_[{} over {}]", (favoured, against), row, sign)
-    elif len(classes) == 2:
-        sign = -1 if classes[0] == positive else 1
-        name = "log-odds of {}" if fit.model.gives_probabilities else "score of {}"
-        yield Score(name, tuple(classes[::-sign]), 0, sign)
-    else:
-        name = "logit_[{}]" if fit.model.gives_probabilities else "score_[{}]"
-        yield from (Score(name, (index,), row) for row, index in enumerate(classes))
+    return Markup(
+        '<details class="coefficients" data-key="{0}coefficients {1}"{2}>'
+        '<summary>{0}Coefficients</summary>{3}<p class="note">{4}</p></details>'
+    ).format(tag, is_open, " open" * is_open, table, " ".join(notes))
 
 
 def _bars(effects: Floats, score: Score) -> list[str]:

@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from boundarylab.core.arrays import Floats, Indices
+from boundarylab.core.arrays import Floats
+from boundarylab.core.models.svm.binary import BinarySVM
 from boundarylab.core.models.svm.svc import NotSeparableError
 from boundarylab.core.numerics.grid import grid_points
-from boundarylab.core.pipeline import Pipeline
 from boundarylab.core.preprocessing.scaling import StandardScaler
 from boundarylab.core.steps import Steps, as_part
 from boundarylab.drawing import margins, regions
@@ -27,29 +26,21 @@ from boundarylab.plots.shading import contour
 HELD_OUT = Key("hollow: test row", "hollow", look.MUTED, look.TRIANGLE)
 AT_THRESHOLD = legend.BOUNDARY._replace(label="boundary at the threshold")
 OWN_BOUNDARY = Key("the model's own", "line", look.MUTED)
+PAIRS_BOUNDARY = Key("their own boundary", "line", look.MUTED)
 MOST_WORDS_ON_AN_AXIS = 9
 LETTERS_ALONG = (48, 33)  # each axis, on a phone
 PLACES_ON_A_CURVE = 400
 STRIPS = 8  # of a grid, whose places may each stand for many inputs
 
-
-@dataclass(frozen=True, eq=False)
-class KeyedScene:
-    """A scene and its legend. It may be remembered, so draw on a `copy`."""
-
-    scene: Scene
-    keys: list[Key]
-
-    def copy(self) -> "KeyedScene":
-        return KeyedScene(self.scene.copy(), [*self.keys])
+Backdrop = tuple[Scene, list[Key]]
 
 
-def empty(plane: Plane, box: Box) -> KeyedScene:
+def empty(plane: Plane, box: Box) -> Scene:
     across, *up = (
         _axis_of_words(title, plane.words[axis], axis) if axis in plane.words else Axis(title)
         for axis, title in enumerate(map(clipped, plane.titles))
     )
-    return KeyedScene(Scene(box, across, up[0] if up else None), [])
+    return Scene(box, across, up[0] if up else None)
 
 
 def _axis_of_words(title: str, words: Sequence[str], axis: int) -> Axis:
@@ -61,50 +52,61 @@ def _axis_of_words(title: str, words: Sequence[str], axis: int) -> Axis:
     return Axis(title, dict(zip(places, ticks, strict=True)), turned)
 
 
-def backdrop(fit: Fit, plane: Plane, box: Box, pair: list[int], draft: bool) -> Steps[KeyedScene]:
+def backdrop(fit: Fit, plane: Plane, box: Box, pair: list[int], draft: bool) -> Steps[Backdrop]:
     """All that depends on the model and not on the threshold."""
-    scene = empty(plane, box).scene
+    scene = empty(plane, box)
     if fit.pipeline is None:
-        return KeyedScene(scene, _draw_overlap(scene, fit, plane))
+        return scene, _draw_overlap(scene, fit, plane)
     model = plane.model_in(fit.pipeline)
-    if shown := fit.shown_pair(pair):
-        keys = yield from _draw_svm(scene, model, fit, shown, draft)
-        if plane.kind == "whole":  # elsewhere they do not lie on the margins that are drawn
-            keys.append(_ring_support(scene, fit, shown, plane.places))
-    else:
-        keys = [legend.BOUNDARY]
+    if not (shown := fit.shown_pair(pair)):
         yield from regions.shade(scene, model, draft=draft)
-    return KeyedScene(scene, keys)
-
-
-def score_grid(model: Pipeline, data: Data, box: Box, draft: bool) -> Steps[Floats]:
-    """`class_scores` on the box's grid: (rows, columns, classes)."""
+        return scene, [legend.BOUNDARY]
     xs, ys = box.grid(regions.columns(draft))
+    scores = yield from regions.pair_scores(model, xs, ys)
+    yield from regions.shade_votes(scene, model, scores, model.classes_, draft=draft)
+    own = scores[..., list(fit.machines).index(shown)]
+    margins.curved_margins(scene, own)
+    keys, ring = [legend.BOUNDARY, legend.MARGIN], legend.SUPPORT_VECTOR
+    if len(fit.machines) > 1:
+        # The pair's own line runs on through other classes' regions, between its margins.
+        scene.line(contour(xs, ys, own), look.MUTED, width=1, alpha=0.6)
+        margin = legend.MARGIN._replace(label=f"margins of {fit.data.pair_name(shown)}")
+        keys[1:], ring = [margin, PAIRS_BOUNDARY], ring._replace(label="their support vectors")
+    if plane.kind == "whole":  # elsewhere they do not lie on the margins that are drawn
+        _ring_support(scene, fit.data, fit.machines[shown], plane.places)
+        keys.append(ring)
+    return scene, keys
+
+
+def score_grid(fit: Fit, plane: Plane, box: Box, draft: bool) -> Steps[Floats]:
+    """`class_scores` on the box's grid: (rows, columns, classes)."""
+    assert fit.pipeline is not None
+    model, (xs, ys) = plane.model_in(fit.pipeline), box.grid(regions.columns(draft))
     strips = []
     for index, heights in enumerate(np.array_split(ys, STRIPS)):
-        steps = class_scores(model, grid_points(xs, heights), data)
+        steps = class_scores(model, grid_points(xs, heights), fit.data)
         strips.append((yield from as_part(steps, index, STRIPS)))
     return np.concatenate(strips).reshape(len(ys), len(xs), -1)
 
 
-def draw_threshold(layers: KeyedScene, scores: Floats, threshold: float) -> None:
+def scores_along(fit: Fit, plane: Plane, box: Box) -> Steps[Floats]:
+    """`class_scores` at even steps across a plane of one axis: (places, classes)."""
+    assert fit.pipeline is not None
+    places = np.linspace((box.left, 0), (box.right, 0), PLACES_ON_A_CURVE)
+    return class_scores(plane.model_in(fit.pipeline), places, fit.data)
+
+
+def draw_threshold(scene: Scene, scores: Floats, threshold: float) -> list[Key]:
     """Draw where the positive class's scores on the grid pass it, and fade the model's borders."""
-    scene = layers.scene
     scene.lines[:] = [
         line if line.dash else line._replace(color=look.MUTED, width=1) for line in scene.lines
     ]
     scene.in_front().line(contour(*scene.box.grid(scores.shape[1]), scores, threshold), width=2.5)
-    layers.keys[:1] = [AT_THRESHOLD, OWN_BOUNDARY]
-
-
-def scores_along(model: Pipeline, data: Data, box: Box) -> Steps[Floats]:
-    """`class_scores` at even steps across a plane of one axis: (places, classes)."""
-    xs = np.linspace(box.left, box.right, PLACES_ON_A_CURVE)
-    return class_scores(model, np.column_stack([xs, np.zeros_like(xs)]), data)
+    return [AT_THRESHOLD, OWN_BOUNDARY]
 
 
 def draw_probabilities(
-    layers: KeyedScene,
+    scene: Scene,
     curves: Floats,
     heights: tuple[float, float],
     names: Sequence[str],
@@ -112,7 +114,7 @@ def draw_probabilities(
     threshold: float | None,
 ) -> None:
     """The positive class's curve or, with more than two classes, each one's."""
-    scene, (zero, one) = layers.scene, heights
+    zero, one = heights
     xs = np.linspace(scene.box.left, scene.box.right, len(curves))
     colors = {positive: look.ACCENT} if len(names) == 2 else {k: k for k in range(len(names))}
     title = f"probability of {names[positive] if len(names) == 2 else 'each class'}"
@@ -129,8 +131,7 @@ def draw_probabilities(
         scene.in_front().line([(xs[0], level), (xs[-1], level)], width=1, dash=look.DASHED)
 
 
-def draw_rows(layers: KeyedScene, data: Data, plane: Plane, selected: int | None) -> None:
-    scene = layers.scene
+def draw_rows(scene: Scene, data: Data, plane: Plane, selected: int | None) -> list[Key]:
     if (picked := data.position(selected)) is not None:
         scene.markers(plane.places[picked], look.ACCENT, size=30, alpha=0.3)
     X, y, is_test = plane.places[data.drawn], data.y[data.drawn], data.is_test[data.drawn]
@@ -140,40 +141,13 @@ def draw_rows(layers: KeyedScene, data: Data, plane: Plane, selected: int | None
         scene.points(X[is_test], y[is_test], size=size * 0.85, hollow=True)
         keys.append(HELD_OUT)
     scene.handle(POINT, X, "Point")
-    layers.keys[:0] = keys
+    return keys
 
 
-def draw_mistakes(layers: KeyedScene, data: Data, plane: Plane, predicted: Indices) -> None:
-    drawn = data.drawn
-    wrong = predicted[drawn] != data.y[drawn]
-    regions.mark_mistakes(layers.scene.in_front(), plane.places[drawn], wrong)
-    layers.keys.append(regions.MISTAKE)
-
-
-def _draw_svm(
-    scene: Scene, model: Pipeline, fit: Fit, pair: tuple[int, int], draft: bool
-) -> Steps[list[Key]]:
-    xs, ys = scene.box.grid(regions.columns(draft))
-    scores = yield from regions.pair_scores(model, xs, ys)
-    yield from regions.shade_votes(scene, model, scores, model.classes_, draft=draft)
-    own = scores[..., list(fit.machines).index(pair)]
-    margins.curved_margins(scene, own)
-    if len(fit.machines) == 1:
-        return [legend.BOUNDARY, legend.MARGIN]
-    # The pair's own line runs on through other classes' regions, between its margins.
-    scene.line(contour(xs, ys, own), look.MUTED, width=1, alpha=0.6)
-    margin = legend.MARGIN._replace(label=f"margins of {fit.data.pair_name(pair)}")
-    return [legend.BOUNDARY, margin, Key("their own boundary", "line", look.MUTED)]
-
-
-def _ring_support(scene: Scene, fit: Fit, pair: tuple[int, int], places: Floats) -> Key:
-    data, machine = fit.data, fit.machines[pair]
+def _ring_support(scene: Scene, data: Data, machine: BinarySVM, places: Floats) -> None:
     is_support = np.zeros(len(data.y), dtype=bool)
     is_support[data.train[machine.rows[machine.alpha > 0]]] = True
     margins.support_rings(scene, places[data.drawn[is_support[data.drawn]]], len(data.drawn))
-    if len(fit.machines) == 1:
-        return legend.SUPPORT_VECTOR
-    return legend.SUPPORT_VECTOR._replace(label="their support vectors")
 
 
 def _draw_overlap(scene: Scene, fit: Fit, plane: Plane) -> list[Key]:

@@ -1,6 +1,7 @@
 """A fit in numbers: results for `get()`, readouts and the confusion matrix."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 from markupsafe import Markup
@@ -11,11 +12,13 @@ from boundarylab.figure.view import Readout
 from boundarylab.playground.data.planes import Plane
 from boundarylab.playground.data.rows import Data
 from boundarylab.playground.data.sources import Source
+from boundarylab.playground.fitting.warnings import verdict, warning
 from boundarylab.playground.view.model_view import ModelView
+from boundarylab.playground.view.tooltips import picked_results
 from boundarylab.plots.names import LONGEST_HEADING, clipped, told_apart
 
 PARTS = {"train": "Training", "test": "Test"}
-_TRADED = ("recall", "precision")
+_OF_A_PART = ("error", "confusion", "precision", "recall", "log_loss", "auc")
 PLANE_NOTES = {
     "slice": "The shading holds the other inputs still, while each row has values of its own.",
     "components": "The shading is of the plane in which the standardised inputs vary most, and "
@@ -37,64 +40,80 @@ def data_results(data: Data) -> dict[str, Any]:
     }
 
 
-def fit_results(view: ModelView) -> dict[str, Any]:
-    fit = view.fit
+def fit_results(view: ModelView, picked: int | None) -> dict[str, Any]:
+    fit, errors = view.fit, view.fit.standard_errors
     results: dict[str, Any] = {"converged": bool(fit.pipeline and fit.pipeline.converged_)}
-    tallies = view.outcome.tallies if view.outcome else {}
-    measures = view.scored.measures if view.scored else {}
-    for part in PARTS:
-        for name in ("error", "confusion", "precision", "recall"):
-            results[f"{part}_{name}"] = getattr(tallies.get(part), name, None)
-        for name in ("log_loss", "auc"):
-            results[f"{part}_{name}"] = measures.get(name, {}).get(part)
+    for part, name in product(PARTS, _OF_A_PART):
+        results[f"{part}_{name}"] = getattr(view.tallies.get(part), name, None)
+    if view.ranking:
+        results |= view.ranking.measures
     if fit.machines:
         results["n_support"] = len(fit.estimator.support_)
     if fit.equation:
         results |= vars(fit.equation)
-    errors = fit.standard_errors
+    if picked is not None:
+        results["picked"] = picked_results(view, picked)
     return results | {
-        "std_error": errors.coef if errors else None,
-        "intercept_std_error": errors.intercept if errors else None,
+        "std_error": errors and errors.coef,
+        "intercept_std_error": errors and errors.intercept,
+        "verdict": verdict(fit, view.tallies.get(fit.data.judged_part), view.threshold) or None,
+        "warning": warning(fit) or None,
     }
 
 
-def question(source: Source) -> list[Readout]:
-    """What is predicted from what, since in the reader's own table both begin as guesses."""
-    possible = len({*source.table.feature_columns} - {source.label}) if source.table else 0
-    return [
-        Readout("Predicting", clipped(source.label, LONGEST_HEADING)),
-        Readout("Inputs", f"{source.n_inputs} of {max(possible, source.n_inputs)}"),
+def measures(view: ModelView, results: dict[str, Any], is_deciding: bool) -> list[Readout]:
+    """The results that are shown. They keep their places while a score is still to come."""
+    fit, data, judged = view.fit, view.fit.data, view.fit.data.judged_part
+
+    def readout(label: str, name: str, form: str) -> Readout:
+        if (value := results.get(name)) is None:
+            return Readout(label, "…" if fit.pipeline and not view.ranking else "–", name)
+        # An AUC of 0.7125 must not show the rounding error of its sum, as 0.712 or else 0.713.
+        return Readout(label, format(round(value, TIE_DECIMALS), form), name)
+
+    shown = [(part, "error", ".1%") for part in data.parts]
+    if is_deciding:
+        shown += [(judged, "precision", ".1%"), (judged, "recall", ".1%"), (judged, "AUC", ".3f")]
+    if fit.model.gives_probabilities:
+        shown += [(part, "log loss", ".3f") for part in data.parts]
+    found = [
+        readout(f"{PARTS[part]} {name}", f"{part}_{name.lower().replace(' ', '_')}", form)
+        for part, name, form in shown
     ]
+    scope = ", all pairs" if len(data.class_names) > 2 else ""
+    return found + [readout(f"Support vectors{scope}", "n_support", ",")] * fit.model.is_svm
 
 
-def trade_off(views: Sequence[ModelView]) -> list[Readout]:
-    """What a threshold gains and loses, for each model."""
-    return [each for name in _TRADED for each in _of_each_model(views, name, is_deciding=True)]
+def readouts(
+    views: Sequence[ModelView], shown: list[list[Readout]], *, is_own: bool
+) -> list[Readout]:
+    """Of each model's `measures`: what a threshold trades, and its errors. Of a lone one's, all."""
 
+    def of_each_model(*endings: str) -> list[Readout]:
+        return [
+            Readout(f"{label} {view.tag}".strip(), value, path + name)
+            for view, own, path in zip(views, shown, ("", "second."), strict=False)
+            for label, value, name in own
+            if name.endswith(endings)
+        ]
 
-def readouts(views: Sequence[ModelView], is_deciding: bool) -> list[Readout]:
-    """One model's other measures, or the errors of two; and the error to beat."""
     data = views[0].fit.data
-    own = [] if views[1:] else _measures(views[0], is_deciding)
-    others = [each for each in own if not each.label.endswith(("error", *_TRADED))]
     guessing = data.guessing_errors.get(data.judged_part)
-    baseline = Readout("Error by guessing", "–" if guessing is None else text.percent(guessing))
-    return [_row_count(data), *_of_each_model(views, "error", is_deciding), baseline, *others]
-
-
-def _of_each_model(views: Sequence[ModelView], measure: str, is_deciding: bool) -> list[Readout]:
     return [
-        Readout(f"{label} {view.tag}".strip(), value, f"{path}{name}")
-        for view, path in zip(views, ("", "second."), strict=False)
-        for label, value, name in _measures(view, is_deciding)
-        if label.endswith(measure)
+        *of_each_model("recall"),
+        *of_each_model("precision"),
+        *(_question(data.source) if is_own else []),
+        _row_count(data),
+        *of_each_model("error"),
+        Readout("Error by guessing", "–" if guessing is None else text.percent(guessing)),
+        *([] if views[1:] else of_each_model("auc", "log_loss", "n_support")),
     ]
 
 
-def comparison(views: Sequence[ModelView], is_deciding: bool) -> str:
-    columns = [{m.label: m.value for m in _measures(view, is_deciding)} for view in views]
-    labels = dict.fromkeys(label for column in columns for label in column)
-    rows = [[label, *(column.get(label, "–") for column in columns)] for label in labels]
+def comparison(shown: list[list[Readout]]) -> str:
+    """Two models' `measures`."""
+    columns = [{each.label: each.value for each in own} for own in shown]
+    rows = [[label, *(own.get(label, "–") for own in columns)] for label in columns[0] | columns[1]]
     return text.table("Side by side", ["model", "(1)", "(2)"], rows)
 
 
@@ -106,9 +125,8 @@ def confusion_tables(view: ModelView) -> list[str]:
     tables: list[str] = []
     for part in view.fit.data.parts:
         cells = [["…"] * len(names)] * len(names)
-        if view.outcome:
-            counts = view.outcome.tallies[part].confusion.tolist()
-            cells = [[f"{n:,}" for n in row] for row in counts]
+        if tally := view.tallies.get(part):
+            cells = [[f"{n:,}" for n in row] for row in tally.confusion.tolist()]
         rows = [[name, *row] for name, row in zip(names, cells, strict=True)]
         caption = f"{view.tag}{PARTS[part]} confusion matrix"
         tables.append(text.table(caption, ["true ↓ predicted →", *names], rows))
@@ -140,28 +158,10 @@ def _row_count(data: Data) -> Readout:
     return Readout(f"Rows ({', '.join(asides)})" if asides else "Rows", f"{counts['n']:,}")
 
 
-def _measures(view: ModelView, is_deciding: bool) -> list[Readout]:
-    """They keep their places while a score is still to come."""
-    fit, data = view.fit, view.fit.data
-    found, missing = fit_results(view), "…" if fit.pipeline and not view.scored else "–"
-    rows = [(f"{PARTS[part]} error", f"{part}_error", "{:.1%}") for part in data.parts]
-    if is_deciding:
-        part = data.judged_part
-        rows += [
-            (f"{PARTS[part]} precision", f"{part}_precision", "{:.1%}"),
-            (f"{PARTS[part]} recall", f"{part}_recall", "{:.1%}"),
-            (f"{PARTS[part]} AUC", f"{part}_auc", "{:.3f}"),
-        ]
-    if fit.model.gives_probabilities:
-        rows += [(f"{PARTS[part]} log loss", f"{part}_log_loss", "{:.3f}") for part in data.parts]
-    elif fit.model.is_svm:
-        scope = ", all pairs" if len(data.class_names) > 2 else ""
-        rows.append((f"Support vectors{scope}", "n_support", "{:,}"))
-    # An AUC of 0.7125 must not show the rounding error of its sum, as 0.712 or else 0.713.
-    known = {
-        name: round(found[name], TIE_DECIMALS) for _, name, _ in rows if found.get(name) is not None
-    }
+def _question(source: Source) -> list[Readout]:
+    """What is predicted from what, since in the reader's own table both begin as guesses."""
+    possible = len({*source.table.feature_columns} - {source.label}) if source.table else 0
     return [
-        Readout(label, form.format(known[name]) if name in known else missing, name)
-        for label, name, form in rows
+        Readout("Predicting", clipped(source.label, LONGEST_HEADING)),
+        Readout("Inputs", f"{source.n_inputs} of {max(possible, source.n_inputs)}"),
     ]

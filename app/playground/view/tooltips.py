@@ -19,7 +19,7 @@ MOST_CELLS_SHOWN = 30
 MOST_PROBABILITIES_SHOWN = 3
 
 
-def prediction(view: ModelView, x: float, y: float, pair: list[int]) -> str:
+def prediction(view: ModelView, x: float, y: float) -> str:
     """What the model says of one place, a fact on each line."""
     fit, place = view.fit, np.array([[x, y]])
     names = fit.data.short_names
@@ -33,7 +33,7 @@ def prediction(view: ModelView, x: float, y: float, pair: list[int]) -> str:
     model = view.plane.model_in(fit.pipeline)
     predicted, scores = _decision(view, model, place)
     lines.append(f"Predicted: {names[predicted]}")
-    if shown := fit.shown_pair(pair):
+    if shown := fit.shown_pair(view.pair):
         score = fit.machines[shown].scores(model.model_input(place))[0]
         score *= -1 if shown[0] == view.positive else 1
         order = positive_last(shown, view.positive)
@@ -51,19 +51,19 @@ def prediction(view: ModelView, x: float, y: float, pair: list[int]) -> str:
     return "\n".join(lines)
 
 
-def picked_results(view: ModelView, position: int, pair: list[int]) -> dict[str, Any]:
+def picked_results(view: ModelView, position: int) -> dict[str, Any]:
     """The picked row's prediction and, if it trains the SVM of this pair, its α and slack."""
     fit, data = view.fit, view.fit.data
     if fit.pipeline is None:
         return {}
-    if view.outcome:
-        predicted = int(view.outcome.predicted[position])
+    if view.predicted is not None:
+        predicted = int(view.predicted[position])
     else:
         predicted, _ = _decision(view, fit.pipeline, data.inputs[[position]])
     found: dict[str, Any] = {"predicted": data.class_names[predicted]}
     own = [both for both in fit.machines if data.y[position] in both]
     if own and not data.is_test[position]:
-        shown = fit.shown_pair(pair)
+        shown = fit.shown_pair(view.pair)
         both = shown if shown is not None and shown in own else own[0]
         machine = fit.machines[both]
         place = machine.rows.searchsorted(data.train.searchsorted(position))
@@ -78,8 +78,6 @@ def picked_results(view: ModelView, position: int, pair: list[int]) -> dict[str,
 
 def picked_story(data: Data, position: int, found: dict[str, Any]) -> str:
     """`picked_results` as a sentence or two."""
-    if not found:
-        return ""
     role = "test" if data.is_test[position] else "training"
     story = (
         f"This {role} row is {data.class_names[data.y[position]]}, "
@@ -116,4 +114,4 @@ def picked_table(data: Data, position: int, *, is_own: bool) -> str:
 def _decision(view: ModelView, model: Pipeline, row: Floats) -> tuple[int, Floats]:
     """The class that one row is given, and its score for each class."""
     scores = finish(class_scores(model, row, view.fit.data))
-    return int(Ranking(scores, view.positive).predicted(view.threshold)[0]), scores[0]
+    return int(Ranking(view.fit, scores, view.positive).predicted(view.threshold)[0]), scores[0]
