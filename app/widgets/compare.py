@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 import param
 
-from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.convergence import collect_failures
 from boundarylab.core.datasets import RECIPES, Dataset
 from boundarylab.core.estimator import Classifier
@@ -29,6 +28,9 @@ from boundarylab.plots.scene import Scene, point_size
 
 TEST_POINTS = 500
 TITLES = {"logistic": "Logistic regression", "knn": "Neighbours", "tree": "Tree", "mlp": "Network"}
+TEST_POINT = legend.Key("test point", "hollow", look.MUTED)
+OF_A_MODEL = (legend.BOUNDARY, legend.PROBABILITY)
+LOWEST = "lowest test error = {} wrong ÷ {} = {}"
 
 
 @dataclass(frozen=True)
@@ -156,8 +158,8 @@ class Compare(EditablePoints):
     def _fit(
         self, name: str, model: Classifier, inputs: tuple[object, ...]
     ) -> Steps[ComparedModel]:
-        def error(X: Floats, y: Indices) -> float:
-            return float(np.mean(model.predict(X) != y))
+        def error(points: Dataset | Sample) -> float:
+            return float(np.mean(model.predict(points.X) != points.y))
 
         sample, scene, test = self.sample(), self._blank(name), self._test_set()
         yield from collect_failures(as_part(model.fit_steps(sample.X, sample.y), 0, 2))
@@ -166,11 +168,10 @@ class Compare(EditablePoints):
         elif not model.converged_:  # The network has few epochs, so that it keeps up with edits.
             scene.title += ", stopped early"
         yield from as_part(regions.shade(scene, model, draft=self.draft), 1, 2)
-        test_error = None if self.draft else error(test.X, test.y)
-        return ComparedModel(inputs, scene, error(sample.X, sample.y), test_error)
+        return ComparedModel(inputs, scene, error(sample), None if self.draft else error(test))
 
     def _with_points(self, backdrop: Scene) -> Scene:
-        scene, sample = replace(backdrop, marks=[], handles=[]), self.sample()
+        scene, sample = backdrop.copy(), self.sample()
         if self.show_test:
             scene.points(self._test_set().X, self._test_set().y, size=4, hollow=True, alpha=0.7)
         else:
@@ -179,7 +180,7 @@ class Compare(EditablePoints):
         return scene
 
     def _view(self) -> View:
-        fits, scenes, sentences = {name: self._fits[name] for name in TITLES}, [], []
+        fits, scenes, sentences = self._fits, [], []
         for fit in fits.values():
             train, test = _percent(fit.train_error), _percent(fit.test_error)
             scenes.append(self._with_points(fit.backdrop))
@@ -187,33 +188,19 @@ class Compare(EditablePoints):
             sentences.append(f"{fit.backdrop.title}: training error {train}, test error {test}.")
         train_errors = {name: fit.train_error for name, fit in fits.items()}
         test_errors = {name: fit.test_error for name, fit in fits.items()}
-        size = len(self._test_set().y)
-        known = [error for error in test_errors.values() if error is not None]
-        lowest = min(known) if len(known) == len(fits) else None
+        lowest, size = _lowest(test_errors), len(self._test_set().y)
+        wrong = "…" if lowest is None else str(round(lowest * size))
+        readouts = [
+            Readout("Lowest training error", _winner(train_errors)),
+            Readout("Lowest test error", _winner(test_errors)),
+        ]
         return View(
             scenes,
             " ".join(sentences),
             {"n": len(self.sample().y), "train_errors": train_errors, "test_errors": test_errors},
-            legend=[
-                *self.sample().keys(),
-                *self.drawn(errors=[legend.Key("test point", "hollow", look.MUTED)]),
-                legend.BOUNDARY,
-                legend.PROBABILITY,
-            ],
-            readouts=self.drawn(
-                errors=[
-                    Readout("Lowest training error", _winner(train_errors)),
-                    Readout("Lowest test error", _winner(test_errors)),
-                ]
-            ),
-            formulas=[
-                maths(
-                    "lowest test error = {} wrong ÷ {} = {}",
-                    "…" if lowest is None else str(round(lowest * size)),
-                    str(size),
-                    _percent(lowest),
-                )
-            ],
+            legend=[*self.sample().keys(), *self.drawn(errors=[TEST_POINT]), *OF_A_MODEL],
+            readouts=self.drawn(errors=readouts),
+            formulas=[maths(LOWEST, wrong, str(size), _percent(lowest))],
             message=self._message(),
         )
 
@@ -236,9 +223,13 @@ def _percent(error: float | None) -> str:
     return "…" if error is None else percent(error)
 
 
+def _lowest(errors: dict[str, float | None]) -> float | None:
+    known = [error for error in errors.values() if error is not None]
+    return min(known) if len(known) == len(errors) else None
+
+
 def _winner(errors: dict[str, float | None]) -> str:
-    known = {name: error for name, error in errors.items() if error is not None}
-    if len(known) < len(errors):
+    if (lowest := _lowest(errors)) is None:
         return "…"
-    winners = [TITLES[name].split()[0] for name in known if known[name] == min(known.values())]
+    winners = [TITLES[name].split()[0] for name in errors if errors[name] == lowest]
     return winners[0] if len(winners) == 1 else f"{len(winners)} models tie"

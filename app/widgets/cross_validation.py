@@ -29,6 +29,7 @@ from boundarylab.plots.legend import Key
 from boundarylab.plots.scene import Scene
 
 FOLDS, TRAINING_POINTS, TEST_POINTS = 5, 80, 400
+FOLD_SIZE = TRAINING_POINTS // FOLDS
 DATASET, GAMMA = "moons", 0.3
 COSTS = tuple(size * 10**power / 100 for power in range(8) for size in (1, 3))[:-1]
 ASPECT = 1.0
@@ -102,35 +103,35 @@ class CrossValidation(SeededWidget):
         done = FOLDS / (FOLDS + 1)
         return (yield from between(self._view(paths), done, done))
 
-    def _errors_here(self, paths: list[ValidationPath]) -> Steps[Floats]:
-        """Each fold's training error and held-out error at this C: (folds, 2)."""
-        if self.C in COSTS:
-            at = COSTS.index(self.C)
-            return np.array([(p.train_error[at, 0], p.validation_error[at, 0]) for p in paths])
+    def _split(self, fold: int) -> list[tuple[Floats, Indices]]:
+        """The points to fit and those to judge on, which for fold 0 are the test set."""
         X, y, splits = points_and_folds(self.seed, self.noise)
-        errors = []
-        for fold, split in enumerate(splits[: len(paths)], start=1):
-            model = yield from self._fit(fold)
-            errors.append([1 - model.score(X[rows], y[rows]) for rows in split])
-        return np.array(errors)
+        sides = splits[fold - 1] if fold else np.split(np.arange(len(y)), [TRAINING_POINTS])
+        return [(X[rows], y[rows]) for rows in sides]
 
     def _fit(self, fold: int) -> Steps[SVC]:
-        X, y, splits = points_and_folds(self.seed, self.noise)
-        rows = splits[fold - 1][0] if fold else np.arange(TRAINING_POINTS)
-        return self._models[fold].set_params(C=self.C, gamma=self.gamma).fit_steps(X[rows], y[rows])
+        model = self._models[fold].set_params(C=self.C, gamma=self.gamma)
+        return model.fit_steps(*self._split(fold)[0])
+
+    def _errors(self, fold: int) -> Steps[list[float]]:
+        """On each side of a fold's split."""
+        model = yield from self._fit(fold)
+        return [1 - model.score(X, y) for X, y in self._split(fold)]
 
     def _view(self, paths: list[ValidationPath]) -> Steps[View]:
-        X, y, _ = points_and_folds(self.seed, self.noise)
         by_fold = (astuple(one_fold)[1:] for one_fold in paths)
         path = ValidationPath(COSTS, *map(np.hstack, zip(*by_fold, strict=True)))
         if not path.converged.all():
             report_failure("Some of the curve's fits did not converge. Try another γ.")
-        errors = yield from self._errors_here(paths)
+        errors = np.empty((len(paths), 2))  # of each fold at this C: in training, and held out
+        for fold in range(len(paths)):
+            if self.C in COSTS:
+                at = COSTS.index(self.C), fold
+                errors[fold] = path.train_error[at], path.validation_error[at]
+            else:
+                errors[fold] = yield from self._errors(fold + 1)
         training, held_out = errors.mean(axis=0).tolist()
-        tested = None
-        if self.opened_at is not None:
-            model = yield from self._fit(0)
-            tested = 1 - model.score(X[TRAINING_POINTS:], y[TRAINING_POINTS:])
+        tested = None if self.opened_at is None else (yield from self._errors(0))[1]
         curve, keys = self._curves(path, held_out, tested)
         fit, fit_keys = yield from self._fit_scene()
         readouts = self.drawn(
@@ -143,8 +144,7 @@ class CrossValidation(SeededWidget):
                 Readout("Test error", "sealed" if tested is None else percent(tested), "test_error")
             ],
         )
-        size = TRAINING_POINTS // FOLDS
-        mistakes = " + ".join(fixed(error * size, 0) for error in errors[:, 1])
+        mistakes = " + ".join(fixed(error * FOLD_SIZE, 0) for error in errors[:, 1])
         message = self._message(path, errors[:, 1])
         return View(
             [*self.drawn(curves=[curve]), fit],
@@ -157,7 +157,7 @@ class CrossValidation(SeededWidget):
                 "cv_curve": path.mean_error,
                 "standard_error": path.standard_error,
                 "best_C": path.best_value,
-                "rule_C": COSTS[_simplest_near_the_best(path)],
+                "rule_C": _simplest_near_the_best(path),
                 "near_the_best": bool(held_out <= _bar(path)),
                 "fold_errors": errors[:, 1],
                 "train_error": training,
@@ -169,7 +169,7 @@ class CrossValidation(SeededWidget):
             readouts=readouts,
             formulas=[
                 maths("CV error = held-out mistakes / points"),
-                maths("= ({}) / {} = {}", mistakes, str(size * len(paths)), percent(held_out)),
+                maths("= ({}) / {} = {}", mistakes, str(FOLD_SIZE * len(paths)), percent(held_out)),
             ],
             message=message,
         )
@@ -192,7 +192,7 @@ class CrossValidation(SeededWidget):
         height = 100 * held_out if self.draws("folds") else np.interp(at, drawn.places, training)
         drawn.scene.knobs("C", (at, height), "Cost C", look.ACCENT)
         if self.mark_rule:
-            chosen = drawn.rule(COSTS[_simplest_near_the_best(path)], 2, look.DOTTED)
+            chosen = drawn.rule(_simplest_near_the_best(path), 2, look.DOTTED)
             drawn.scene.text((chosen, drawn.scene.box.top), "rule", 2, align="left", offset=(4, -9))
         if tested is not None:
             drawn.scene.markers((at, 100 * tested), look.INK, shape=look.PLUS, size=12)
@@ -200,21 +200,20 @@ class CrossValidation(SeededWidget):
         return drawn.scene, drawn.keys[0 if self.draws("folds") else 1 :]
 
     def _fit_scene(self) -> Steps[tuple[Scene, list[Key]]]:
-        X, y, splits = points_and_folds(self.seed, self.noise)
-        everything = np.arange(TRAINING_POINTS)
-        fitted, judged = splits[self.fold - 1] if self.fold else (everything, everything[:0])
+        (everything, _), test = self._split(0)
+        fitted, (X, y) = self._split(self.fold)
         title = f"Fitted without fold {self.fold}" if self.fold else "Fitted to all the points"
-        scene = Scene(Box.around(X[everything], aspect=ASPECT), title=title)
+        scene = Scene(Box.around(everything, aspect=ASPECT), title=title)
         model = yield from self._fit(self.fold)
         keys = [*legend.class_keys("AB"), legend.BOUNDARY]
         keys.append((yield from regions.shade(scene, model, draft=self.draft)))
         if self.opened_at is not None and not self.fold:
-            scene.points(X[TRAINING_POINTS:], y[TRAINING_POINTS:], size=3.5, alpha=0.7)
+            scene.points(*test, size=3.5, alpha=0.7)
             keys.append(Key("small: test points", "marker", look.MUTED))
-        scene.points(X[fitted], y[fitted], size=7.5, alpha=0.4 if self.fold else 1)
+        scene.points(*fitted, size=7.5, alpha=0.4 if self.fold else 1)
         if self.fold:
-            scene.points(X[judged], y[judged], size=10)
-            regions.mark_mistakes(scene, X[judged], model.predict(X[judged]) != y[judged])
+            scene.points(X, y, size=10)
+            regions.mark_mistakes(scene, X, model.predict(X) != y)
             keys.append(regions.MISTAKE._replace(label="held out and wrong"))
         return scene, keys
 
@@ -222,10 +221,9 @@ class CrossValidation(SeededWidget):
         if len(errors) < FOLDS:
             return f"{len(errors)} of the {FOLDS} folds are done."
         if self.fold:
-            size = TRAINING_POINTS // FOLDS
             return (
-                f"This fit never saw the {size} bold points, and gets "
-                f"{errors[self.fold - 1] * size:.0f} of them wrong."
+                f"This fit never saw the {FOLD_SIZE} bold points, and gets "
+                f"{errors[self.fold - 1] * FOLD_SIZE:.0f} of them wrong."
             )
         if self.opened_at == self.C:
             return (
@@ -254,5 +252,5 @@ def _bar(path: ValidationPath) -> float:
     return float((path.mean_error + path.standard_error)[path.best_index]) + 1e-9
 
 
-def _simplest_near_the_best(path: ValidationPath) -> int:
-    return int(np.argmax(path.mean_error <= _bar(path)))
+def _simplest_near_the_best(path: ValidationPath) -> float:
+    return float(COSTS[np.argmax(path.mean_error <= _bar(path))])

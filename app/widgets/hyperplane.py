@@ -13,7 +13,7 @@ from boundarylab.drawing import regions
 from boundarylab.figure.camera import Camera, camera_settings
 from boundarylab.figure.controls import Button, Control, Segments, Slider
 from boundarylab.figure.events import Pointer
-from boundarylab.figure.memo import Memo
+from boundarylab.figure.memo import remembered
 from boundarylab.figure.text import count, fixed, linear, maths
 from boundarylab.figure.view import Readout, View
 from boundarylab.figure.widget import SeededWidget, action
@@ -53,8 +53,7 @@ class Hyperplane(SeededWidget):
     azimuth, elevation = camera_settings()
 
     def prepare(self) -> None:
-        self.camera = Camera(self)
-        self._fit: Memo[tuple[Floats, Indices, Floats, float]] = Memo()
+        self.camera, self._fitted = Camera(self), remembered(_fit)
 
     def controls(self) -> list[Control]:
         turning = [self.camera.controls(), Button(self.edge_on, "Look along the plane")]
@@ -69,18 +68,18 @@ class Hyperplane(SeededWidget):
     def edge_on(self) -> None:
         """Turn the 3-D view until the plane looks like a line."""
         self.set(features=3)
-        self.camera.look_from(self._room().edge_on(self._fitted()[2]), 0)
+        self.camera.look_from(self._room().edge_on(self._fitted(self.seed, self.features)[2]), 0)
 
     def pointer(self, event: Pointer) -> None:
         if self.features == 3:
             self.camera.turn(event)
         elif event.handle and event.phase in ("drag", "drop"):
-            _, _, w, b = self._fitted()
+            _, _, w, b = self._fitted(self.seed, self.features)
             distance = float((w @ (event.x, event.y)[: self.features] + b) / np.linalg.norm(w))
             self.set(shift=round(min(MAX_SHIFT, max(-MAX_SHIFT, distance)), 2))
 
     def draw(self) -> View:
-        X, y, w, b = self._fitted()
+        X, y, w, b = self._fitted(self.seed, self.features)
         b -= self.shift * float(np.linalg.norm(w))
         wrong, dimension = (X @ w + b > 0) != y, self.features - 1
         scene = (_on_a_line, _in_a_plane, self._in_space)[dimension](X, y, w, b)
@@ -107,17 +106,6 @@ class Hyperplane(SeededWidget):
             message=STORIES[dimension],
         )
 
-    def _fitted(self) -> tuple[Floats, Indices, Floats, float]:
-        def fit() -> tuple[Floats, Indices, Floats, float]:
-            # One even cloud, cut into halves that are then pulled apart.
-            cloud = 0.8 * SIDE * (RandomStream(self.seed).uniform(POINTS, 3) - 0.5)
-            y = (cloud @ APART).argsort().argsort() * 2 // POINTS
-            X = (MIDDLE + cloud + np.outer(1.2 * (y - 0.5), APART))[:, : self.features]
-            model = LogisticRegression().fit(X, y)
-            return X, y, model.coef_[0], float(model.intercept_[0])
-
-        return self._fit.get((self.seed, self.features), fit)
-
     def _room(self) -> Space:
         return self.camera.space(np.zeros(3), np.full(3, SIDE))
 
@@ -133,6 +121,15 @@ class Hyperplane(SeededWidget):
                 scene.line(joined(stems[chosen]), k, width=1, alpha=alpha)
         room.points(scene, X, y, hidden)
         return scene
+
+
+def _fit(seed: int, features: int) -> tuple[Floats, Indices, Floats, float]:
+    """X, y, w and b. The points are one even cloud, cut into halves that are then pulled apart."""
+    cloud = 0.8 * SIDE * (RandomStream(seed).uniform(POINTS, 3) - 0.5)
+    y = (cloud @ APART).argsort().argsort() * 2 // POINTS
+    X = (MIDDLE + cloud + np.outer(1.2 * (y - 0.5), APART))[:, :features]
+    model = LogisticRegression().fit(X, y)
+    return X, y, model.coef_[0], float(model.intercept_[0])
 
 
 def _on_a_line(X: Floats, y: Indices, w: Floats, b: float) -> Scene:

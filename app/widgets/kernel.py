@@ -119,12 +119,11 @@ class Kernel(EditablePoints):
         machine, point = model.machines_[0, 1], self.new_point.place
         votes = machine.coefficients * machine.kernel(point[None], machine.support_vectors)[0]
         score = float(machine.scores(point[None])[0])
-        if self.classify:
-            self._draw_votes(scene, machine, votes)
         self.draw_points(scene)
         margins.support_rings(scene, machine.support_vectors, len(sample.y))
         loudest = machine.support_vectors[abs(votes).argmax()]
         if self.classify:
+            self._draw_votes(scene, machine, votes)
             self.new_point.draw(scene, int(score > 0))
             for name, place in (("x", point), ("x′", loudest)):
                 scene.text(place, name, offset=(15, 13))

@@ -4,7 +4,7 @@ import numpy as np
 import param
 
 from boundarylab.core.activations import sigmoid
-from boundarylab.core.arrays import Floats
+from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.models.network.layers import Layers
 from boundarylab.core.models.network.training import Training
 from boundarylab.core.numerics.grid import grid_points
@@ -14,7 +14,7 @@ from boundarylab.drawing import regions
 from boundarylab.figure.controls import Button, Control, Row, Select, Slider
 from boundarylab.figure.editor import POINT
 from boundarylab.figure.events import Pointer
-from boundarylab.figure.memo import Memo
+from boundarylab.figure.memo import remembered
 from boundarylab.figure.new_point import NEW_KEY, NewPoint, mark_new_point, new_point_settings
 from boundarylab.figure.points import EditablePoints, dataset_choice
 from boundarylab.figure.settings import omissions
@@ -37,9 +37,10 @@ UNIT_GRID = np.concatenate([_ROWS, _ROWS[..., ::-1]])
 class TrainingRun:
     """One course of training. It keeps every epoch's weights, so going back costs nothing."""
 
-    def __init__(self, training: Training, learning_rate: float) -> None:
-        self.training, self.learning_rate = training, learning_rate
-        self.weights = [training.adam.parameters]
+    def __init__(self, X: Floats, y: Indices, units: int, learning_rate: float, seed: int) -> None:
+        layers, stream = Layers((2, units, units, 2, 1), "tanh"), RandomStream(seed)
+        self.training = Training(layers, layers.random_parameters(stream), X, y, stream)
+        self.learning_rate, self.weights = learning_rate, [self.training.adam.parameters]
 
     def reach(self, epoch: int) -> Steps[int]:
         """Train as far as this epoch, or until training diverges. Returns the epoch reached."""
@@ -94,7 +95,7 @@ class Network(EditablePoints):
     def prepare(self) -> None:
         super().prepare()
         self.new_point = NewPoint(self, spot=(0.87, 0.87))
-        self._runs: Memo[TrainingRun] = Memo()
+        self._run_of = remembered(TrainingRun)
 
     def controls(self) -> list[Control]:
         return [
@@ -193,15 +194,8 @@ class Network(EditablePoints):
         )
 
     def _run(self) -> TrainingRun:
-        X, y = self.sample().X, self.sample().y
-
-        def begin() -> TrainingRun:
-            layers = Layers((2, self.units, self.units, 2, 1), "tanh")
-            stream = RandomStream(self.weights_seed)
-            training = Training(layers, layers.random_parameters(stream), X, y, stream)
-            return TrainingRun(training, self.learning_rate)
-
-        return self._runs.get((X, y, self.units, self.learning_rate, self.weights_seed), begin)
+        sample = self.sample()
+        return self._run_of(sample.X, sample.y, self.units, self.learning_rate, self.weights_seed)
 
     def _has_ended(self) -> bool:
         stuck = bool(self.sample().advice()) or self._run().has_failed_by(self.epoch)
@@ -210,10 +204,9 @@ class Network(EditablePoints):
     def _draw_spaces(self, inputs: Scene, hidden: Scene, run: TrainingRun, epoch: int) -> None:
         """The same grid in both plots, and the regions as the inputs see them."""
         grid = inputs.box.from_unit(UNIT_GRID)
-        for scene, places in self.drawn(
-            grid=[(inputs, grid), (hidden, run.forward(epoch, grid)[0])]
-        ):
-            scene.line(joined(places.reshape(UNIT_GRID.shape)), look.MUTED, width=1, alpha=0.25)
+        if self.draws("grid"):
+            for scene, places in ((inputs, grid), (hidden, run.forward(epoch, grid)[0])):
+                scene.line(joined(places.reshape(UNIT_GRID.shape)), look.MUTED, width=1, alpha=0.25)
         xs, ys = inputs.box.grid(regions.columns(self.draft or self.playing))
         scores = run.forward(epoch, grid_points(xs, ys))[1]
         regions.shade_logits(inputs, scores.reshape(len(ys), len(xs)))

@@ -2,6 +2,7 @@
 
 import math
 import random
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -78,12 +79,6 @@ class QuizQuestion:
     def verdict(self) -> str:
         return self.simplest_within(TOLERANCE)
 
-    @property
-    def is_clear(self) -> bool:
-        """Whether the fits bear out how the sample looks, even if the tolerance changes."""
-        verdicts = {self.simplest_within(TOLERANCE * factor) for factor in (0.5, 1.75)}
-        return verdicts == {self.kind.meant_for}
-
 
 def pose(seed: int, dataset: str | None = None) -> Steps[QuizQuestion]:
     """Draw samples of one kind until one is clear. The seed picks the kind, if none is named."""
@@ -93,7 +88,8 @@ def pose(seed: int, dataset: str | None = None) -> Steps[QuizQuestion]:
     done = 0.0
     while True:
         question = yield from between(_fit_sample(kind, stream), done, (done + 1) / 2)
-        if question.is_clear:
+        # The fits must bear out how the sample looks, even if the tolerance changes.
+        if {question.simplest_within(TOLERANCE * by) for by in (0.5, 1.75)} == {kind.meant_for}:
             return question
         done = (done + 1) / 2
 
@@ -112,10 +108,8 @@ def _fit_sample(kind: Kind, stream: RandomStream) -> Steps[QuizQuestion]:
     candidates = SVC(math.inf, kernel="linear"), SVC(COST, kernel="linear"), SVC(COST, gamma=GAMMA)
     models = {}
     for index, (name, model) in enumerate(zip(METHODS, candidates, strict=True)):
-        try:
+        with suppress(NotSeparableError):
             models[name] = yield from as_part(model.fit_steps(X, y), index, len(METHODS))
-        except NotSeparableError:
-            continue
     errors = {name: 1 - model.score(*held_out) for name, model in models.items()}
     return QuizQuestion(kind, turn, X, y, held_out, models, errors)
 

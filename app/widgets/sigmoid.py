@@ -1,7 +1,7 @@
 """The sigmoid on one real feature, fitted by hand, and seen as probability, odds or log-odds."""
 
 import math
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from boundarylab.core.datasets import load_table
 from boundarylab.core.numerics.randomness import RandomStream
 from boundarylab.figure.controls import Button, Control, Segments, Slider
 from boundarylab.figure.events import Pointer
+from boundarylab.figure.memo import remembered
 from boundarylab.figure.new_point import mark_new_point
 from boundarylab.figure.rows import LogisticFit, WithRows
 from boundarylab.figure.sample import OwnTable, Sample
@@ -56,29 +57,37 @@ SCALES = {
 }  # fmt: skip
 
 
-class Rows(NamedTuple):
+class Rows:
     """What follows from a sample: its best curve, and ranges that suit it."""
 
-    x: Floats
-    scatter: Floats  # from 0 to 1, so that equal values do not hide each other
-    left: float
-    right: float
-    step: float  # along the axis
-    slope: float  # a round weight, of the best one's sign and about its size
-    best_midpoint: float
-    best_weight: float
-    lowest_loss: float
-    is_separable: bool
+    def __init__(self, sample: Sample) -> None:
+        x, best = sample.X[:, 0], LogisticFit.of(sample)
+        w, width = float(best.w[0]), float(np.ptp(x))
+        if abs(w * x.mean() + best.b) >= FARTHEST_MIDPOINT * abs(w) * width or not w:
+            raise Rejected(
+                "No sigmoid fits these rows: the classes' averages are all but the same."
+            )
+        self.best_midpoint, self.best_weight, self.is_separable = -best.b / w, w, best.is_separable
+        loss = float(_charges(w * x + best.b, sample).mean())
+        self.lowest_loss = 0.0 if best.is_separable else loss
+        self.x, self.scatter = x, RandomStream(0).uniform(len(x))  # or equal xs hide each other
+        self.slope = math.copysign(_round_up(max(abs(w), 1 / width)), w)  # a round weight like w
+        self.step = step = _round_up(width / 400)  # along the axis
+        self.decimals = max(0, -math.floor(math.log10(step)))
+        self.left = math.floor((x.min() - 0.03 * width) / step / 10) * 10 * step
+        self.right = math.ceil((x.max() + 0.03 * width) / step / 10) * 10 * step
+        # The best midpoint may lie beyond the axis, as it does for a rare class.
+        low, high = (math.floor(self.best_midpoint / step) + side for side in (-9, 10))
+        self.midpoints = min(self.left, low * step), max(self.right, high * step)
 
-    @property
-    def decimals(self) -> int:
-        return max(0, -math.floor(math.log10(self.step)))
-
-    @property
-    def midpoints(self) -> tuple[float, float]:
-        """The best one may lie beyond the axis, as it does for a rare class."""
-        low, high = (math.floor(self.best_midpoint / self.step) + side for side in (-9, 10))
-        return min(self.left, low * self.step), max(self.right, high * self.step)
+    def starts(self) -> dict[str, float]:
+        """A curve that the reader can improve, and a new point."""
+        width, step = self.right - self.left, self.step
+        midpoint, new_x = (
+            round(self.left + round(share * width / step / 10) * 10 * step, self.decimals)
+            for share in (0.63, 0.43)
+        )
+        return {"midpoint": midpoint, "weight": 2 * self.slope, "new_x": new_x}
 
 
 @cache
@@ -90,21 +99,6 @@ def birds() -> Sample:
     kept = (np.asarray(table["species"]) == "Adelie") & np.isin(sexes, SEXES)
     is_male = (sexes[kept] == "male").astype(np.intp)
     return Sample(lengths[kept, None], is_male, SEXES, ["bill length x (mm)"])
-
-
-@lru_cache(maxsize=8)
-def rows_of(sample: Sample) -> Rows:
-    x, best = sample.X[:, 0], LogisticFit.of(sample)
-    w, width = float(best.w[0]), float(np.ptp(x))
-    if abs(w * x.mean() + best.b) >= FARTHEST_MIDPOINT * abs(w) * width or not w:
-        raise Rejected("No sigmoid fits these rows: the classes' averages are all but the same.")
-    step = _round_up(width / 400)
-    left = math.floor((x.min() - 0.03 * width) / step / 10) * 10 * step
-    right = math.ceil((x.max() + 0.03 * width) / step / 10) * 10 * step
-    slope = math.copysign(_round_up(max(abs(w), 1 / width)), w)
-    loss = 0.0 if best.is_separable else float(_charges(w * x + best.b, sample).mean())
-    scatter = RandomStream(0).uniform(len(x))
-    return Rows(x, scatter, left, right, step, slope, -best.b / w, w, loss, best.is_separable)
 
 
 class Sigmoid(WithRows):
@@ -125,20 +119,24 @@ class Sigmoid(WithRows):
     @classmethod
     def settings_for(cls, table: OwnTable) -> dict[str, Any]:
         settings = super().settings_for(table)
-        return settings | _starts(rows_of(cls(**settings).sample()))
+        return settings | cls(**settings).rows().starts()
+
+    def prepare(self) -> None:
+        super().prepare()
+        self._rows_of = remembered(Rows)
 
     def source(self) -> Sample:
         return birds()
 
     def rows(self) -> Rows:
-        return rows_of(self.sample())
+        return self._rows_of(self.sample())
 
     def changed(self, names: frozenset[str], given: frozenset[str]) -> None:
         """A value that does not suit new points gives way to one that does."""
         rows = self.rows()
         steepest = STEEPEST * abs(rows.slope)
         spans = rows.midpoints, (-steepest, steepest), (rows.left, rows.right)
-        for (name, start), (low, high) in zip(_starts(rows).items(), spans, strict=True):
+        for (name, start), (low, high) in zip(rows.starts().items(), spans, strict=True):
             if not low - 1e-9 * (high - low) <= getattr(self, name) <= high + 1e-9 * (high - low):
                 if name in given:
                     raise Rejected(f"{name} must be a number from {low:.10g} to {high:.10g}.")
@@ -351,13 +349,3 @@ def _round_up(value: float) -> float:
     """To 1, 2 or 5 times a power of ten."""
     sizes = (float(f"{digit}e{math.floor(math.log10(value))}") for digit in (1, 2, 5, 10))
     return next(size for size in sizes if size >= value)
-
-
-def _starts(rows: Rows) -> dict[str, float]:
-    """A curve that the reader can improve, and a new point."""
-    width = rows.right - rows.left
-    midpoint, new_x = (
-        round(rows.left + round(share * width / rows.step / 10) * 10 * rows.step, rows.decimals)
-        for share in (0.63, 0.43)
-    )
-    return {"midpoint": midpoint, "weight": 2 * rows.slope, "new_x": new_x}

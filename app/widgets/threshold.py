@@ -130,11 +130,8 @@ class Threshold(Widget):
     def _view(
         self, scene: Scene, sample: Sample, machine: BinarySVM | None, caption: Caption
     ) -> View:
-        at = margin = wrong = None
-        if machine:
-            wrong = int((machine.cases == "misclassified").sum())
-            if not machine.flat:
-                at, margin = _threshold(machine), machine.margin_width / 2
+        wrong = int((machine.cases == "misclassified").sum()) if machine else None
+        at, margin = _best(machine) if machine and not machine.flat else (None, None)
         readouts = [
             Readout("Best threshold", "none" if at is None else number(at), "threshold"),
             Readout("Its margin M", "none" if margin is None else number(margin), "margin"),
@@ -174,7 +171,7 @@ class Threshold(Widget):
             regions.shade_linear(scene, w, machine.b, draft=self.draft)
         if machine.flat:
             return Caption(margins.NO_BOUNDARY, maths("*w* = 0, so *f*(*x*) = *b*"), [])
-        at, reach = _threshold(machine), machine.margin_width / 2
+        at, reach = _best(machine)
         if self.draws("best"):
             margins.straight_margins(scene, w, machine.b)
             if self.labels:
@@ -241,5 +238,6 @@ class Threshold(Widget):
         )
 
 
-def _threshold(machine: BinarySVM) -> float:
-    return -machine.b / float(np.asarray(machine.w)[0])
+def _best(machine: BinarySVM) -> tuple[float, float]:
+    """Its threshold and its margin."""
+    return -machine.b / float(np.asarray(machine.w)[0]), machine.margin_width / 2

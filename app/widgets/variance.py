@@ -1,7 +1,6 @@
 """Bias and variance: the lines that many samples from one source give, hard beside soft."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 import param
@@ -37,8 +36,10 @@ BEST_LINE = Key("best possible line", "line", 2, dash=look.DOTTED)
 LINES = Key("one line for each sample", "line", look.MUTED)
 AVERAGE = Key("average line", "line", look.ACCENT)
 
-# A line is (β₁, β₂, β₀) with ‖β‖ = 1. A sample that gave none has None.
-Lines = dict[int, Floats | None]
+# Each sample's line is (β₁, β₂, β₀) with ‖β‖ = 1. `Lines` leaves out the samples that gave none.
+Fits = dict[int, Floats | None]
+Lines = dict[int, Floats]
+Parts = dict[str, float] | None
 
 
 def true_error(line: Floats) -> float:
@@ -48,26 +49,13 @@ def true_error(line: Floats) -> float:
     return sum(math.erfc((beta @ CENTRE + side * offset) / scale) for side in (-1, 1)) / 4
 
 
-@dataclass(frozen=True)
-class Bundle:
-    """One method's lines, and its error in three parts: the best line's, bias and variance."""
-
-    lines: list[Floats | None]
-
-    @property
-    def found(self) -> Floats:
-        return np.reshape([line for line in self.lines if line is not None], (-1, 3))
-
-    def parts(self) -> dict[str, float] | None:
-        if not len(self.found):
-            return None
-        error = float(np.mean([true_error(line) for line in self.found]))
-        of_average = true_error(self.found.mean(axis=0))
-        return {
-            "error": error,
-            "bias": of_average - true_error(BEST),
-            "variance": error - of_average,
-        }
+def error_parts(lines: Lines) -> Parts:
+    """One method's mean error, and what its bias and its variance add to the best line's."""
+    if not lines:
+        return None
+    error = float(np.mean([true_error(line) for line in lines.values()]))
+    of_average = true_error(_average(lines))
+    return {"error": error, "bias": of_average - true_error(BEST), "variance": error - of_average}
 
 
 class Variance(SeededWidget):
@@ -94,10 +82,10 @@ class Variance(SeededWidget):
 
     def prepare(self) -> None:
         # Each fills up sample by sample, so work that was interrupted is not lost.
-        self._hard: Memo[Lines] = Memo()
-        self._soft: Memo[Lines] = Memo()
+        self._hard: Memo[Fits] = Memo()
+        self._soft: Memo[Fits] = Memo()
         self._models: dict[int, SVC] = {}
-        self._bundles: list[Bundle] = []
+        self._drawn: list[Lines] = []  # on each plot
 
     def controls(self) -> list[Control]:
         return [
@@ -112,12 +100,9 @@ class Variance(SeededWidget):
         self.set(shown=min(self.shown, self.samples))
 
     def pointer(self, event: Pointer) -> None:
-        if event.phase == "tap" and event.plot < len(self._bundles):
-            gaps = [
-                math.inf if line is None else abs(float(line @ (event.x, event.y, 1)))
-                for line in self._bundles[event.plot].lines
-            ]
-            self.set(shown=int(np.argmin(gaps)) + 1)
+        if event.phase == "tap" and event.plot < len(self._drawn):
+            lines, at = self._drawn[event.plot], (event.x, event.y, 1)
+            self.set(shown=1 + min(lines, key=lambda index: abs(lines[index] @ at), default=0))
 
     def draw(self) -> Drawing:
         hard = self._hard.get((self.seed, self.n), dict)
@@ -147,13 +132,13 @@ class Variance(SeededWidget):
             None if machine.flat else np.append(model.coef_, machine.b) * machine.margin_width / 2
         )
 
-    def _view(self, hard_lines: Lines, soft_lines: Lines, done: int) -> View:
-        hard = Bundle([hard_lines[index] for index in range(done)])
-        judged = [not self.paired or line is not None for line in hard.lines]
-        soft = Bundle([soft_lines[index] if judged[index] else None for index in range(done)])
-        self._bundles = [hard, soft]
-        parts = {"hard": hard.parts(), "soft": soft.parts()}
-        failed = done - len(hard.found)
+    def _view(self, hard_fits: Fits, soft_fits: Fits, done: int) -> View:
+        hard = {i: line for i in range(done) if (line := hard_fits[i]) is not None}
+        judged = hard if self.paired else range(done)
+        soft = {i: line for i in judged if (line := soft_fits[i]) is not None}
+        self._drawn = [hard, soft]
+        parts = {"hard": error_parts(hard), "soft": error_parts(soft)}
+        failed = done - len(hard)
         errors = {name: percent(part["error"]) if part else "–" for name, part in parts.items()}
         readouts = self.drawn(
             lines=[
@@ -163,11 +148,11 @@ class Variance(SeededWidget):
             soft=[Readout("True error, soft", errors["soft"], "soft.error")],
         )
         readouts.append(Readout("Best possible", percent(true_error(BEST))))
-        message = self._message(hard, parts["hard"], parts["soft"])
+        message = self._message(hard, done, parts["hard"], parts["soft"])
         return View(
             [
-                self._scene(hard, "Hard margin"),
-                *self.drawn(soft=[self._scene(soft, f"Soft, C = {short(self.C)}")]),
+                self._scene(hard, done, "Hard margin"),
+                *self.drawn(soft=[self._scene(soft, done, f"Soft, C = {short(self.C)}")]),
             ],
             f"The borders of {count(done, 'sample')} of {self.n} points, overlaid. "
             + in_words(readouts)
@@ -188,7 +173,7 @@ class Variance(SeededWidget):
             message=message,
         )
 
-    def _scene(self, bundle: Bundle, title: str) -> Scene:
+    def _scene(self, lines: Lines, done: int, title: str) -> Scene:
         scene = Scene(BOX, None, None, title)
         outline = on_circle(np.linspace(0, 2 * np.pi, 40)) @ np.linalg.cholesky(COVARIANCE).T
         for index, centre in enumerate((-CENTRE, CENTRE)):
@@ -199,29 +184,24 @@ class Variance(SeededWidget):
             return scene.level_line(line[:2], line[2])
 
         if self.draws("lines"):
-            scene.line(
-                joined([ends(line) for line in bundle.found]), look.MUTED, width=1, alpha=0.4
-            )
+            scene.line(joined([*map(ends, lines.values())]), look.MUTED, width=1, alpha=0.4)
         X, y = self._sample(self.shown - 1)
-        if self.shown <= len(bundle.lines):
-            if (own := bundle.lines[self.shown - 1]) is not None:
-                scene.line(ends(own), width=1.6)
-            else:
-                margins.overlapping_hulls(scene, X, y, (0, 1), None)
-        if len(bundle.found) and self.draws("average"):
-            scene.line(ends(bundle.found.mean(axis=0)), look.ACCENT, width=3)
+        if self.shown - 1 in lines:
+            scene.line(ends(lines[self.shown - 1]), width=1.6)
+        elif self.shown <= done:
+            margins.overlapping_hulls(scene, X, y, (0, 1), None)
+        if lines and self.draws("average"):
+            scene.line(ends(_average(lines)), look.ACCENT, width=3)
         scene.line(ends(BEST), 2, width=3, dash=BEST_LINE.dash)
         scene.points(X, y, size=8)
         return scene
 
-    def _message(
-        self, bundle: Bundle, hard: dict[str, float] | None, soft: dict[str, float] | None
-    ) -> str:
+    def _message(self, lines: Lines, done: int, hard: Parts, soft: Parts) -> str:
         if not hard or not soft:
             return "No sample has a hard margin: the classes mingle in each. Try fewer points."
-        if self.shown <= len(bundle.lines) and bundle.lines[self.shown - 1] is None:
+        if self.shown <= done and self.shown - 1 not in lines:
             return f"Sample {self.shown} has no hard margin: its hulls overlap."
-        if len(bundle.found) < 2:
+        if len(lines) < 2:
             return "One line says nothing about variance. Draw more samples."
         bias, variance = (
             "about the same" if abs(gap) < 0.001 else "more" if gap > 0 else "less"
@@ -233,7 +213,11 @@ class Variance(SeededWidget):
         )
 
 
-def _sum(name: str, parts: dict[str, float] | None) -> str:
+def _average(lines: Lines) -> Floats:
+    return np.array(np.mean([*lines.values()], axis=0))
+
+
+def _sum(name: str, parts: Parts) -> str:
     if not parts:
         return maths("{}: no line to measure", name)
     terms = parts["error"], true_error(BEST), parts["bias"], parts["variance"]
