@@ -57,12 +57,13 @@ def carried_table(settings: Settings, data: Data) -> dict[str, Any]:
     pair = [number.get(index) for index in settings.pair]
     has_positive = settings.positive in number
     # The split is drawn among all of a table's rows, so with others it would be another.
-    is_split_alike = not (settings.edits or settings.added or settings.test_rows is not None)
+    is_edited = settings.edits or settings.added
+    names_test_rows = settings.test_rows is not None or (is_edited and settings.test_fraction)
     return vars(reading) | {
         "table": out.getvalue(),
         "edits": [],
         "added": [],
-        "test_rows": None if is_split_alike or not settings.test_fraction else data.test.tolist(),
+        "test_rows": data.test.tolist() if names_test_rows else None,
         "selected": data.position(settings.selected),
         "positive": number[settings.positive] if has_positive else 1,
         "threshold": settings.threshold if has_positive else None,

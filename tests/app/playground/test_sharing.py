@@ -134,3 +134,11 @@ def test_no_code_or_data_that_is_taken_away_names_a_row_that_was_removed():
         *(exported(driver, action) for action in ("save_script", "save_csv")),
     ]
     assert [("dose" in text, "SECRET" in text) for text in taken] == [(True, False)] * 5
+
+
+def test_a_link_keeps_test_rows_that_were_named_and_not_drawn():
+    driver, linked = opened(), Driver("playground")
+    driver.set(test_rows=[1, 2, 9], edits=[[0]])
+    assert linked.send(kind="address", fragment=fragment_of(driver)) == {}
+    assert linked.widget.data().test.tolist() == [0, 1, 8]
+    assert linked.results["test_confusion"] == driver.results["test_confusion"]
