@@ -67,7 +67,8 @@ def controls(owner: WithData, file: OwnFile, span: Span, caveats: Sequence[str])
     models = [*_options(owner, data, "", (False,)), Select("second_model")]
     if owner.second_model != "none":
         models += _options(owner, data, SECOND, (True, False))
-    results = [*_decision(owner, data, span), *_cross_validation(owner)]
+    positive = Select("positive", options={name: k for k, name in enumerate(data.short_names)})
+    results = [*[positive] * (not owner.is_deciding), *_cross_validation(owner)]
     return [
         Select("dataset", options=datasets),
         FilePicker("open_file", "Open your own file…", FILE_TYPES, MAX_BYTES),
@@ -75,11 +76,13 @@ def controls(owner: WithData, file: OwnFile, span: Span, caveats: Sequence[str])
         Select("model"),
         *_options(owner, data, "", (True,)),
         *_margin_pairs(owner, data),
+        Toggle("decide"),
+        *([*_threshold(owner, data, span), positive] if owner.is_deciding else []),
         *_tools(owner, data),
         *_picture(owner, data),
         Group(rows, [*_rows(owner, data), Note(FILE_NOTE)], open=is_own),
         Group("Model settings", models, open=owner.second_model != "none"),
-        Group("Results and decisions", results, open=owner.cross_validate or owner.is_deciding),
+        Group("Results and cross-validation", results, open=owner.cross_validate),
         Group("Share and export", [*_exports(sharing.in_words(owner, data), caveats)], open=False),
     ]
 
@@ -114,16 +117,13 @@ def _margin_pairs(owner: WithData, data: Data) -> Controls:
             yield Select("pair", value=shown, options=options)
 
 
-def _decision(owner: WithData, data: Data, span: Span) -> Controls:
-    yield Select("positive", options={name: index for index, name in enumerate(data.short_names)})
-    yield Toggle("decide")
-    if owner.is_deciding:
-        own = own_threshold(MODELS[owner.model], data)
-        label = f"Threshold on the {MODELS[owner.model].scale}"
-        if own is None and owner.threshold is None:
-            label = "Threshold: move it to apply it"
-        yield Slider("threshold", label, sum(span) / 2 if own is None else own, span=span)
-        yield Button("own_rule", "Use the model's own rule", enabled=owner.threshold is not None)
+def _threshold(owner: WithData, data: Data, span: Span) -> Controls:
+    own = own_threshold(MODELS[owner.model], data)
+    label = f"Threshold on the {MODELS[owner.model].scale}"
+    if own is None and owner.threshold is None:
+        label = "Threshold: move it to apply it"
+    yield Slider("threshold", label, sum(span) / 2 if own is None else own, span=span)
+    yield Button("own_rule", "Use the model's own rule", enabled=owner.threshold is not None)
 
 
 def _tools(owner: WithData, data: Data) -> Controls:

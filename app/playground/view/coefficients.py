@@ -20,6 +20,7 @@ _ROUNDING_ERROR = 1e-12
 _LARGEST_EXPONENT = 700  # e to a higher power overflows
 BAR_NOTE = "A bar is the coefficient times its term's standard deviation, so bars compare."
 ODDS_NOTE = "An odds ratio multiplies the odds when its term rises by {}."
+LOGIT_NOTE = "For another class's logit, make it the positive class, under Results or Threshold."
 NO_ERRORS_NOTE = (
     "Standard errors need the penalty off, no class weights, classes that overlap, "
     "and no term that is a sum of others."
@@ -101,7 +102,7 @@ def _table(fit: Fit, terms: Sequence[str], scores: list[Score], positive: int, t
         notes.append(ODDS_NOTE.format("one standard deviation (s.d.)" if per_spread else 1))
         notes += [NO_ERRORS_NOTE] * (not errors and "penalty" in fit.spec)
     elif len(scores) > 1:
-        notes.append("For another class's logit, choose it as the positive class, under Results.")
+        notes.append(LOGIT_NOTE)
     is_open = fit.data.source.n_inputs > 2 or len(terms) > MOST_TERMS_IN_A_FORMULA
     table = text.table(score.name, list(columns), zip(*columns.values(), strict=True))
     # A new key starts it afresh, so that it opens when a third input is ticked.

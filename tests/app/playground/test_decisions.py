@@ -1,5 +1,7 @@
 """The positive class, the threshold and class weights, against scikit-learn."""
 
+import re
+
 import numpy as np
 import pytest
 from markupsafe import Markup
@@ -208,3 +210,16 @@ def test_rows_that_tie_on_an_svms_margin_are_not_ranked_by_rounding_error():
         for order in (rows, rows[::-1], rows[1::2] + rows[::2])
     ]
     assert areas == pytest.approx([0.7096909] * 3)
+
+
+def test_the_threshold_and_its_class_are_in_no_folded_group():
+    def in_sight():
+        controls = driver.state["markup"].partition('class="controls"')[2]
+        return re.findall(r'data-control="(\w+)"', controls.partition("<details")[0])
+
+    driver = Driver("playground")
+    assert in_sight()[in_sight().index("model") :][:4] == ["model", "C", "decide", "tool"]
+    assert driver.state["markup"].count('data-control="positive"') == 1
+    driver.set(decide=True)
+    assert in_sight()[in_sight().index("decide") :][1:4] == ["threshold", "own_rule", "positive"]
+    assert driver.state["markup"].count('data-control="positive"') == 1
