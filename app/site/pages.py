@@ -16,7 +16,7 @@ from boundarylab.lessons.figure_code import LIST
 from boundarylab.site.entry_points import loader
 from boundarylab.toolchain.assets import Assets, classic_script, styles
 from boundarylab.toolchain.templates import templates
-from boundarylab.toolchain.tools import CORE, Files
+from boundarylab.toolchain.tools import CORE, Files, digest
 from boundarylab.widgets import catalog
 
 PAGE_SCRIPTS = {
@@ -58,6 +58,15 @@ def _setting_entry(parameter: Any) -> SettingEntry:
     return SettingEntry(parameter.name, default, values, parameter.doc)
 
 
+def _edition(assets: Assets, course: Course) -> str:
+    """Changes with anything that a script may keep from one page to the next."""
+    lessons = [
+        (lesson.name, lesson.body, [figure.code for figure in lesson.figures])
+        for lesson in course.lessons
+    ]
+    return digest(*sorted(assets.files), json.dumps([lessons, course.moved]))
+
+
 def pages(assets: Assets, course: Course) -> Files:
     environment = templates()
     widgets = [widget_entry(name) for name in catalog.NAMES]
@@ -72,6 +81,7 @@ def pages(assets: Assets, course: Course) -> Files:
             classic_script("embed/frame.js", any_browser=True, SITE_SCRIPT=assets.path("site.js"))
         ),
         course=course,
+        edition=_edition(assets, course),
         widgets=widgets,
     )
     written: Files = {}

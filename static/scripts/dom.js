@@ -47,9 +47,6 @@ export function sizeInWords(bytes) {
   return bytes < 1e6 ? `${Math.round(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
-/** An element that the page's template is known to have. @param {string} id @returns {any} */
-export const byId = (id) => document.getElementById(id);
-
 /** @param {number} count @param {string} noun @returns {string} such as "1 file" or "2 files" */
 export const counted = (count, noun, plural = `${noun}s`) =>
   `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;

@@ -20,6 +20,7 @@ export class Autosave {
   warning = make("p", { class: "warning", role: "status", hidden: "" });
   earlier = make("div");
   #editor;
+  #life;
   #say;
   /** @type {LiveRecord | undefined} */
   record;
@@ -34,10 +35,12 @@ export class Autosave {
 
   /**
    * @param {import("./editor.js").Editor} editor
+   * @param {AbortSignal} life its page's
    * @param {(...message: (Node | string)[]) => void} say
    */
-  constructor(editor, say) {
+  constructor(editor, life, say) {
     this.#editor = editor;
+    this.#life = life;
     this.#say = say;
   }
 
@@ -49,7 +52,7 @@ export class Autosave {
   async open(cell, { starter, linked, problem }) {
     this.record?.unfollow();
     const record = new LiveRecord(store, { ...cell, kind: "code" });
-    await record.follow();
+    await record.follow(this.#life);
     this.#cell = { page: cell.page, id: cell.id };
     [this.record, this.#starter, this.#linked, this.#problem] = [record, starter, linked, problem];
     record.addEventListener("change", () => {

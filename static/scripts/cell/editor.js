@@ -132,6 +132,10 @@ export class Editor {
     this.#view.dispatch({ effects: failAt.of(line) });
   }
 
+  destroy() {
+    this.#view.destroy();
+  }
+
   focus() {
     this.#view.focus();
   }

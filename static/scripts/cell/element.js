@@ -5,6 +5,7 @@ import plotCss from "../../styles/plot.css";
 import tokensCss from "../../styles/tokens.css";
 import { keepKeysFromPage } from "../figure/shortcuts.js";
 import { button, download, make } from "../dom.js";
+import { currentPage } from "../navigation/page.js";
 import { updateStored } from "../storage/identity.js";
 import { store } from "../storage/site.js";
 import { Editor } from "./editor.js";
@@ -32,6 +33,7 @@ const parsed = new Promise((resolve) => {
 });
 
 export class BoundaryCell extends HTMLElement {
+  #life = currentPage.signal;
   #root = this.attachShadow({ mode: "open" });
   #editor = new Editor(this.#root, {
     run: () => this.#runs.start(),
@@ -42,7 +44,7 @@ export class BoundaryCell extends HTMLElement {
   #runButton = button("Run", () => this.#runs.start(), { class: "primary run" });
   #stopButton = button("Stop", () => this.#runs.stop());
   #state = make("span", { class: "state", role: "status" });
-  #autosave = new Autosave(this.#editor, (...message) => this.#say(...message));
+  #autosave = new Autosave(this.#editor, this.#life, (...message) => this.#say(...message));
   #files = new Files(
     (...message) => (this.#say(...message), this.#announce()),
     () => this.#autosave.note(),
@@ -70,7 +72,8 @@ export class BoundaryCell extends HTMLElement {
     addEventListener("hashchange", this.#follow);
     store.addEventListener("change", this.#onStored);
     store.addEventListener("deleted", this.#onDeleted);
-    this.#autosave.record?.follow();
+    this.#autosave.record?.follow(this.#life);
+    if (this.hasAttribute("status")) this.#files.follow(); // It may have missed a change.
     this.#runs.connect(true);
   }
 
@@ -121,6 +124,7 @@ export class BoundaryCell extends HTMLElement {
   }
 
   async #build() {
+    this.#life.addEventListener("abort", () => (this.#output.clear(), this.#editor.destroy()));
     keepKeysFromPage(this.#root);
     this.#files.takeDrops(this);
     await this.#open();

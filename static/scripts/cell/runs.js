@@ -41,6 +41,8 @@ export class Runs {
   caveat = make("p", { class: "caveat", hidden: "" });
   #verdict = make("span");
   #cell;
+  /** Python outlives a page, and the next must not find this one's variables. */
+  #id = Math.random();
   /** @type {session.Run | null} The one that the reader asked of this cell. */
   #asked = null;
   /** @type {session.Run | null} The one that is at this cell now, perhaps for a cell below. */
@@ -198,7 +200,14 @@ export class Runs {
     /** @type {object | undefined} */
     let after;
     return {
-      task: { key: digest([name, state, mayFail]), name, code, mayFail, check, hideWanted },
+      task: {
+        key: digest([this.#id, name, state, mayFail]),
+        name,
+        code,
+        mayFail,
+        check,
+        hideWanted,
+      },
       files: given,
       state,
       work: [autosave.id, workDigest(code === source.starter ? "" : code, files.attached)],

@@ -1,4 +1,4 @@
-/** The one Python that a page's cells share. Runs take turns. */
+/** The one Python that the cells share, from page to page. Runs take turns. */
 import { Sandbox } from "./sandbox.js";
 
 /**

@@ -1,14 +1,15 @@
 // The reader's progress on the lessons' cards. Only a lesson that has been started is fetched.
 
+import { onEachPage } from "../navigation/page.js";
 import { upToDate } from "../storage/identity.js";
 import { ROOT, store } from "../storage/site.js";
 import { siteLesson } from "./outline.js";
 import { sheetOf, tallyOf } from "./sheet.js";
 
 /** @type {Map<string, ReturnType<typeof siteLesson>>} */ const outlines = new Map();
-const tallies = [...document.querySelectorAll("[data-tally]")];
 
-async function show() {
+/** @param {Element[]} tallies */
+async function show(tallies) {
   const records = await store.read([["answer"], ["goal"], ["code"]]).catch(() => []);
   const showings = tallies.map(async (tally) => {
     const name = tally.getAttribute("data-tally") ?? "";
@@ -24,13 +25,16 @@ async function show() {
 }
 
 // A lesson's cards are at its end, and should not hold up its first figure.
-const whenNear = new IntersectionObserver(
-  (entries) => {
-    if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
-    whenNear.disconnect();
-    store.addEventListener("change", show);
-    show();
-  },
-  { rootMargin: "600px" },
-);
-for (const tally of tallies) whenNear.observe(tally.parentElement ?? tally);
+onEachPage("cards", ({ body, signal }) => {
+  const tallies = [...body.querySelectorAll("[data-tally]")];
+  const whenNear = new IntersectionObserver(
+    (entries) => {
+      if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
+      whenNear.disconnect();
+      store.addEventListener("change", () => show(tallies), { signal });
+      show(tallies);
+    },
+    { rootMargin: "600px" },
+  );
+  for (const tally of tallies) whenNear.observe(tally.parentElement ?? tally);
+});

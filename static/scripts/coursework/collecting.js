@@ -1,8 +1,9 @@
 // Reads the files that students handed in, and shows them as a table. Nothing in them runs.
 
 import { readDocument } from "../documents.js";
-import { button, byId, counted, make } from "../dom.js";
+import { button, counted, make } from "../dom.js";
 import { takeFiles } from "../dropping.js";
+import { partsOf } from "../navigation/page.js";
 import { saveFile } from "../storage/failures.js";
 import { moves, ROOT } from "../storage/site.js";
 import { Comments } from "./comments.js";
@@ -23,6 +24,7 @@ const READ_AT_ONCE = 16;
 const LONGEST_GLIMPSE = 40;
 const TALLIES = ["Student", "Done", "Right"];
 
+const byId = partsOf("teach");
 const comments = new Comments();
 /** A copy of a file counts once. @type {Map<string, HandedIn>} */ const files = new Map();
 /** Why each file was not read, by its path. @type {Map<string, string>} */
@@ -33,7 +35,9 @@ const unread = new Map();
 /** @type {Lesson[]} */ let lessons = [];
 let reading = Promise.resolve();
 
-export function collect() {
+/** @param {import("../navigation/page.js").Page} page */
+export function collect(page) {
+  page.signal.addEventListener("abort", forgetClass);
   takeFiles(byId("collecting"), (found) => (reading = reading.then(() => read(found))));
   byId("lesson").addEventListener("change", drawTable);
   byId("apart").addEventListener("change", draw);
@@ -51,14 +55,15 @@ export function collect() {
     if (confirm("Delete all your comments from this browser?"))
       comments.deleteAll().then(drawComments);
   });
-  byId("clear-class").addEventListener("click", () => {
-    for (const each of [files, unread]) each.clear();
-    key = undefined;
-    draw();
-  });
+  byId("clear-class").addEventListener("click", () => (forgetClass(), draw()));
   const catchUp = () => comments.read().then(drawComments);
-  addEventListener("focus", catchUp);
+  page.listen(window, "focus", catchUp);
   catchUp();
+}
+
+function forgetClass() {
+  for (const each of [files, unread]) each.clear();
+  [key, today, students, lessons] = [undefined, [], [], []];
 }
 
 /** More files join those that are there. @param {Found[]} found */
@@ -68,7 +73,7 @@ async function read(found) {
     return void (byId("collect-report").textContent = found.length ? limit : "That has no files.");
   }
   byId("collect-report").textContent = `Reading ${counted(found.length, "file")}…`;
-  today = await siteLessons();
+  today = await siteLessons(byId("collecting"));
   await comments.follow(today.flatMap(({ items }) => items));
   for (let start = 0; start < found.length; start += READ_AT_ONCE) {
     await Promise.all(found.slice(start, start + READ_AT_ONCE).map(readFile));

@@ -43,11 +43,9 @@ export function outlineOf(lesson, address) {
   return { page: pageAt(address.pathname), title, items: itemsIn(lesson, address) };
 }
 
-/** The site's lessons that this page lists, less any that cannot be had. @returns {Promise<Outline[]>} */
-export async function siteLessons() {
-  const pages = JSON.parse(
-    document.querySelector("[data-lessons]")?.getAttribute("data-lessons") ?? "",
-  );
+/** Less any that cannot be had. @param {HTMLElement} list names them @returns {Promise<Outline[]>} */
+export async function siteLessons(list) {
+  const pages = JSON.parse(list.dataset.lessons ?? "");
   return (await Promise.all(pages.map(siteLesson))).flat();
 }
 

@@ -1,8 +1,9 @@
 // My work: what this browser holds, saved as one file and opened on another device.
 
 import { readDocument } from "../documents.js";
-import { button, byId, counted, make, sizeInWords } from "../dom.js";
+import { button, counted, make, sizeInWords } from "../dom.js";
 import { takeFiles } from "../dropping.js";
+import { onEachPage, partsOf } from "../navigation/page.js";
 import { claimedIds } from "../storage/claims.js";
 import { whyNotKept, whyTemporary } from "../storage/failures.js";
 import { keyOf, putBack, withoutEarlier } from "../storage/records.js";
@@ -21,17 +22,30 @@ import { forFile, isWork, missingFrom } from "./work.js";
 /** @import {WorkRecord} from "../storage/records.js" */
 /** @import {Table} from "./tables.js" */
 
-const [name, question] = ["student", "question"].map(byId);
+const byId = partsOf("work");
 const NO_STORAGE =
   "This browser gives this page no storage, so none of your work is here. " +
   "Use “Save as a file” in each cell, or work on the site in a tab of its own.";
-const lessons = siteLessons();
-const things = lessons.then((all) => all.flatMap(({ items }) => items));
-const workHere = async () => myWork.list(await things);
+/** @type {ReturnType<typeof siteLessons>} */ let lessons;
+const things = async () => (await lessons).flatMap(({ items }) => items);
+const workHere = async () => myWork.list(await things());
 
 /** The tables that go into the file. Each visit starts with none. @type {Table[]} */
 let ticked = [];
 let hasStorage = true;
+
+onEachPage("work", (page) => {
+  [lessons, ticked] = [siteLessons(byId("lessons")), []];
+  takeFiles(page.body, openFiles);
+  byId("save").addEventListener("submit", save);
+  byId("forget").addEventListener("click", forgetAll);
+  page.listen(store, "deleted", () => byId("save").reset());
+  page.listen(store, "change", show);
+  page.addEventListener("return", show);
+  byId("temporary").textContent = whyTemporary();
+  store.read([]).catch(() => ([hasStorage, byId("temporary").textContent] = [false, NO_STORAGE]));
+  show();
+});
 
 /** @param {string} text */
 function report(text, isProblem = false) {
@@ -42,6 +56,7 @@ function report(text, isProblem = false) {
 async function show() {
   const { student, records } = await workHere();
   const sheet = sheetOf(records, await lessons);
+  const name = byId("student");
   // This leaves alone a name that has been typed, or is about to be.
   if (document.activeElement !== name || name.value) name.defaultValue = student;
   for (const row of byId("lessons").children) {
@@ -198,6 +213,8 @@ async function finish(change, done) {
  * @param {string} text @param {string[]} choices the safest first @returns {Promise<string>}
  */
 function ask(text, choices) {
+  const question = byId("question");
+  if (!question.isConnected) return Promise.resolve("");
   question.querySelector("p").textContent = text;
   question
     .querySelector("form")
@@ -223,7 +240,7 @@ async function open({ student, records: asSaved }) {
   if (choice !== ADD && choice !== REPLACE) return;
   try {
     if (choice === REPLACE) await myWork.delete();
-    const { length } = await myWork.add(records, await things);
+    const { length } = await myWork.add(records, await things());
     if (choice === REPLACE || !here.student) await myWork.name(student);
     byId("save").reset();
     await show();
@@ -253,12 +270,13 @@ async function openFeedback(feedback) {
   }
   const comments = counted(feedback.comments.length, "comment");
   await finish(
-    myWork.add(recordsIn(feedback, ROOT).map(moves.follow), await things),
+    myWork.add(recordsIn(feedback, ROOT).map(moves.follow), await things()),
     `Opened ${comments}. Each is below, and beside its question in the lesson.`,
   );
 }
 
-takeFiles(document.body, async (found) => {
+/** @param {import("../dropping.js").Found[]} found */
+async function openFiles(found) {
   for (const { file, path } of found) {
     report("");
     await readDocument(file, WORK, FEEDBACK)
@@ -267,11 +285,12 @@ takeFiles(document.body, async (found) => {
       )
       .catch((error) => report(`${path} was not opened. ${error.message}`, true));
   }
-});
+}
 
-byId("save").addEventListener("submit", async (/** @type {Event} */ event) => {
+/** @param {Event} event */
+async function save(event) {
   event.preventDefault();
-  const [student, { records: all }] = [name.value.trim(), await workHere()];
+  const [student, { records: all }] = [byId("student").value.trim(), await workHere()];
   const records = forFile(all, ticked);
   if (!records.some(isWork))
     return report(`No file was saved, as it would be empty. ${whyEmpty(all)}`, true);
@@ -288,16 +307,10 @@ byId("save").addEventListener("submit", async (/** @type {Event} */ event) => {
   } catch (error) {
     report(`${/** @type {Error} */ (error).message} Leave out a large table or file.`, true);
   }
-});
+}
 
-byId("forget").addEventListener("click", async () => {
+async function forgetAll() {
   const text = "Delete all of your work from this browser? Files that you saved are not touched.";
   if ((await ask(text, ["Cancel", "Delete it"])) !== "Delete it") return;
   await finish(myWork.delete(), "Your work is deleted from this browser.");
-});
-
-store.addEventListener("deleted", () => byId("save").reset());
-store.addEventListener("change", show);
-byId("temporary").textContent = whyTemporary();
-store.read([]).catch(() => ([hasStorage, byId("temporary").textContent] = [false, NO_STORAGE]));
-show();
+}

@@ -31,6 +31,8 @@ export class BoundaryLab extends HTMLElement {
   #waiters = new Set();
   /** The last settings that were drawn in full, to come back to after a failure. */
   #resume = {};
+  /** What Reset goes back to, where that is not the `settings` attribute. */
+  #start = {};
   #failure = "";
   /** What Python last drew in this session. @type {object | null} */
   #drawn = null;
@@ -61,6 +63,7 @@ export class BoundaryLab extends HTMLElement {
       settings: JSON.parse(copy),
     });
     if (rejected) throw new Error(rejected);
+    if (start) this.#start = JSON.parse(copy);
     await this.#settled(early);
   }
 
@@ -93,7 +96,8 @@ export class BoundaryLab extends HTMLElement {
     );
     nearView.observe(this);
     signal.addEventListener("abort", () => nearView.disconnect());
-    if (this.hasAttribute("address")) this.#wake();
+    const hasLostItsPlots = this.#display.isLive; // when it was last taken off the page
+    if (hasLostItsPlots || this.hasAttribute("address")) this.#wake();
     this.#present(asksToPresent(this) || this.hasAttribute("present"));
 
     const followAddress = () => {
@@ -219,7 +223,7 @@ export class BoundaryLab extends HTMLElement {
       const request = {
         widget: widgetOf(this),
         fence: code ? { code, files } : undefined,
-        settings: settingsOf(this),
+        settings: { ...settingsOf(this), ...this.#start },
         hide: optionOf(this, "hide"),
         fragment: fragmentOf(this),
         resume: { ...this.#resume, ...stillnessOf(this) },
@@ -316,7 +320,7 @@ export class BoundaryLab extends HTMLElement {
 
   #restart() {
     this.#close("The figure was restarted.");
-    this.#resume = {};
+    [this.#resume, this.#start] = [{}, {}];
     this.#display.settings = {};
     this.#retry();
   }

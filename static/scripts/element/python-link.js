@@ -29,6 +29,11 @@ class PythonLink extends EventTarget {
     ),
   );
 
+  /** The next page must then have a Python of its own. */
+  get isStuck() {
+    return this.#pending.size > 0 && performance.now() - this.#silentSince > STUCK_AFTER_MS;
+  }
+
   /** @param {Omit<Call, "call">} request @returns {Promise<any>} */
   async call(request) {
     const port = this.#open ?? (await (this.#port ??= this.#connect()));
@@ -71,9 +76,7 @@ class PythonLink extends EventTarget {
     const watch = setInterval(async () => {
       if (this.#pending.size && (await isCut(greeting.lifeline))) hangUp(false);
     }, LOOK_EVERY_MS);
-    const isStuck = () =>
-      this.#pending.size > 0 && performance.now() - this.#silentSince > STUCK_AFTER_MS;
-    addEventListener("pagehide", () => hangUp(!isStuck()));
+    addEventListener("pagehide", () => hangUp(!this.isStuck));
   }
 
   /** @param {{stage?: Stage, call?: number, result?: unknown, error?: string, lost?: boolean}} message */

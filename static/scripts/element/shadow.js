@@ -4,6 +4,10 @@
  */
 export function figureRoot(host) {
   const shadow = host.shadowRoot ?? host.attachShadow({ mode: "open" });
+  // Only a page that the browser loads itself has this taken out of its template.
+  const picture = host.querySelector(":scope > template[shadowrootmode]");
+  if (picture instanceof HTMLTemplateElement) shadow.append(picture.content);
+  picture?.remove();
   if (!shadow.querySelector(".root")) {
     shadow.innerHTML = `<style>${STYLES}</style><div class="root"><div class="body"></div></div>`;
   }

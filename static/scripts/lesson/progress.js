@@ -4,9 +4,9 @@ import { saveWorkFromHere } from "../coursework/saving.js";
 import { DOABLE, itemsIn } from "../coursework/outline.js";
 import { RECORD_KINDS, verdictOf } from "../coursework/verdicts.js";
 import { say } from "../notice.js";
-import { updateStored } from "../storage/identity.js";
+import { pageAt, updateStored } from "../storage/identity.js";
 import { LiveRecord } from "../storage/live.js";
-import { PAGE, store } from "../storage/site.js";
+import { store } from "../storage/site.js";
 
 /** @import {Item} from "../coursework/outline.js" */
 
@@ -15,8 +15,12 @@ export class Progress {
   /** @type {Map<Element | undefined, {item: Item, record: LiveRecord}>} */ #tracked = new Map();
   /** @type {LiveRecord[]} */ #records = [];
   #warned = "";
+  #path = pageAt(location.pathname);
+  #body;
 
-  constructor() {
+  /** @param {import("../navigation/page.js").Page} page */
+  constructor({ body, signal }) {
+    this.#body = body;
     const items = itemsIn(document, location);
     for (const item of items) {
       this.#tracked.set(item.element, {
@@ -24,17 +28,17 @@ export class Progress {
         record: this.track({ ...item, kind: RECORD_KINDS[item.kind] }),
       });
     }
-    store.addEventListener("deleted", () => (this.isDeleted = true));
+    store.addEventListener("deleted", () => (this.isDeleted = true), { signal });
     /** Resolves once all that is tracked has been read. */
     this.ready = updateStored(store, items)
       .catch(() => {}) // The first answer says what is wrong.
-      .then(() => Promise.all(this.#records.map((record) => record.follow())));
+      .then(() => Promise.all(this.#records.map((record) => record.follow(signal))));
     this.#changed();
   }
 
   /** @param {Omit<import("../storage/records.js").Address, "page">} address on this page */
   track(address) {
-    const record = new LiveRecord(store, { ...address, page: PAGE });
+    const record = new LiveRecord(store, { ...address, page: this.#path });
     for (const type of ["change", "save"]) record.addEventListener(type, () => this.#changed());
     this.#records.push(record);
     return record;
@@ -49,7 +53,7 @@ export class Progress {
     const tally = () => ({ done: 0, all: 0 });
     const [whole, sections] = [tally(), new Map()];
     let section = tally();
-    for (const element of document.querySelectorAll(`main > h2, ${DOABLE}`)) {
+    for (const element of this.#body.querySelectorAll(`main > h2, ${DOABLE}`)) {
       if (element.localName === "h2") sections.set(`#${element.id}`, (section = tally()));
       const { item, record } = this.#tracked.get(element) ?? {};
       if (!item || item.kind === "cell") continue;
@@ -61,7 +65,7 @@ export class Progress {
         count.done += Number(done);
       }
     }
-    show(whole, sections);
+    show(this.#body, whole, sections);
     const failure = this.#records.find(({ failure }) => failure)?.failure ?? "";
     if (failure !== this.#warned)
       say((this.#warned = failure), { "Save my work": saveWorkFromHere });
@@ -70,14 +74,14 @@ export class Progress {
 
 /** @typedef {{done: number, all: number}} Tally */
 
-/** @param {Tally} whole @param {Map<string, Tally>} sections by their anchors */
-function show({ done, all }, sections) {
-  for (const meter of document.querySelectorAll(".progress")) {
+/** @param {Element} body @param {Tally} whole @param {Map<string, Tally>} sections by their anchors */
+function show(body, { done, all }, sections) {
+  for (const meter of body.querySelectorAll(".progress")) {
     meter.toggleAttribute("hidden", !all);
     Object.assign(meter.querySelector("progress") ?? {}, { value: done, max: all || 1 });
     meter.querySelector("progress + span")?.replaceChildren(`${done} of ${all} done`);
   }
-  for (const entry of document.querySelectorAll(".contents li")) {
+  for (const entry of body.querySelectorAll(".contents li")) {
     const own = sections.get(entry.querySelector("a")?.getAttribute("href") ?? "");
     const tally = own?.done === own?.all ? "✓" : `${own?.done} of ${own?.all}`;
     entry.querySelector("small")?.replaceChildren(own?.all ? tally : "");

@@ -1,6 +1,6 @@
 // The list of the playground's earlier work, to open or delete.
 
-import { byId } from "../dom.js";
+import { partsOf } from "../navigation/page.js";
 import { whyNotKept, whyTemporary } from "../storage/failures.js";
 import { claimedIds } from "../storage/claims.js";
 import { list } from "./saved.js";
@@ -15,22 +15,24 @@ import { isMoreThanDefaults, summary } from "./summary.js";
  */
 
 const WHEN = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
-const [dialog, opener, forgetAll] = ["earlier-work", "show-earlier", "forget-all"].map(byId);
+const byId = partsOf("playground");
 /** @param {SavedPiece} work */
 const isMade = ({ changed, settings }) => changed && isMoreThanDefaults(settings);
 
 export class EarlierWork {
   #tab;
+  #dialog = byId("earlier-work");
 
-  /** @param {Tab} tab */
-  constructor(tab) {
+  /** @param {import("../navigation/page.js").Page} page @param {Tab} tab */
+  constructor(page, tab) {
     this.#tab = tab;
-    opener.onclick = () => this.refresh(true).then(() => dialog.showModal());
-    addEventListener("focus", () => this.refresh());
+    byId("show-earlier").onclick = () => this.refresh(true).then(() => this.#dialog.showModal());
+    page.listen(window, "focus", () => this.refresh());
+    page.addEventListener("return", () => this.refresh());
   }
 
   /** @param {boolean} withRows which takes reading every table */
-  async refresh(withRows = dialog.open) {
+  async refresh(withRows = this.#dialog.open) {
     try {
       const [all, claimed] = await Promise.all([list(withRows), claimedIds()]);
       const made = all.filter(isMade);
@@ -44,6 +46,7 @@ export class EarlierWork {
       const rows = works.map((work) => this.#row(work, elsewhere.includes(work.id)));
       byId("works").replaceChildren(...rows);
       byId("storage-limit").textContent = whyTemporary();
+      const forgetAll = byId("forget-all");
       forgetAll.hidden = works.every(({ id }) => elsewhere.includes(id));
       forgetAll.onclick = () => this.#forget(all, "all the work that no other tab has open");
     } catch (error) {
@@ -75,7 +78,7 @@ export class EarlierWork {
       button.ariaLabel = `${button.textContent} ${title}, ${when}`;
     [open.disabled, forget.disabled] = [isHere, isElsewhere];
     open.onclick = () => {
-      dialog.close();
+      this.#dialog.close();
       this.#tab.open(work.id);
     };
     forget.onclick = () => this.#forget([work], `“${title}” of ${when}`);

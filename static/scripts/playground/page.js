@@ -6,6 +6,7 @@
 import { whyNotKept, whyTemporary } from "../storage/failures.js";
 import { claim, release } from "../storage/claims.js";
 import { EarlierWork } from "./earlier-work.js";
+import { onEachPage } from "../navigation/page.js";
 import { say, unsay } from "../notice.js";
 import { Piece } from "./piece.js";
 import { load, prune, remove } from "./saved.js";
@@ -18,35 +19,47 @@ import { differences, hasOwnData, hasOwnPoints, isWork, replacesOwnData } from "
 const SAVE_PROJECT = { "Save project": saveProject };
 const SET_ASIDE = "The points that you placed are kept under “Earlier work”.";
 
-let element = /** @type {BoundaryLab} */ (document.querySelector("boundary-lab"));
+/** @type {import("../navigation/page.js").Page} */ let page;
+/** @type {BoundaryLab} */ let element;
 /** @type {Piece} */ let piece;
+/** @type {EarlierWork} */ let earlier;
+/** Whether the figure shows the piece, and its changes are being kept. */
+let isOpen = false;
 /** The last warning about storage, which is not repeated at every change. */
 let warned = "";
 /** A project replaces every setting, so it begins a piece of its own. */
 let isProjectOpening = false;
-const earlier = new EarlierWork({ shownId: () => piece.id, open, forget });
 
-addEventListener("popstate", () => {
-  // A jump to an anchor adds an entry to the history, but the work goes on.
-  if (!history.state?.work && !location.hash.includes("="))
-    history.replaceState({ work: piece.id }, "");
-  else if (history.state?.work !== piece.id) showAfresh();
+onEachPage("playground", (opened) => {
+  [page, warned, isProjectOpening] = [opened, "", false];
+  element = /** @type {BoundaryLab} */ (page.body.querySelector("boundary-lab"));
+  earlier = new EarlierWork(page, { shownId: () => piece.id, open, forget });
+  page.listen(window, "popstate", () => {
+    // A jump to an anchor adds an entry to the history, but the work goes on.
+    if (!history.state?.work && !location.hash.includes("="))
+      history.replaceState({ work: piece.id }, "");
+    else if (history.state?.work !== piece.id) showAfresh();
+  });
+  page.addEventListener("leave", release);
+  page.addEventListener("return", comeBack);
+  page.listen(window, "pagehide", release);
+  page.listen(window, "pageshow", (event) => event.persisted && comeBack());
+  page.listen(store, "deleted", showEmpty);
+  for (const type of ["input", "drop"]) page.listen(window, type, noteProject, { capture: true });
+  show();
 });
-addEventListener("pagehide", release);
-addEventListener("pageshow", (event) => event.persisted && comeBack());
-store.addEventListener("deleted", showEmpty);
-for (const type of ["input", "drop"]) addEventListener(type, noteProject, { capture: true });
-show();
 
 /** Show the work of this entry of the history, and keep it from then on. */
 async function show() {
   const figure = element;
+  const isOver = () => figure !== element || !page.isShown;
+  isOpen = false;
   const { work: id, saved: wasSaved } = history.state ?? {};
   const opening = new Promise((resolve) => onChange(figure, resolve, { once: true }));
   piece = id ? new Piece(id) : Piece.begin();
   // If storage is missing, the first save says so.
   const [isFree, work] = id ? await Promise.all([claim(id), load(id).catch(() => {})]) : [true];
-  if (figure !== element) return;
+  if (isOver()) return;
   if (isFree) piece.changed = work?.changed ?? false;
   else piece = Piece.begin();
   // The reader may reload, or leave and come back, before Python is up.
@@ -57,18 +70,20 @@ async function show() {
   earlier.refresh();
 
   /** @type {Settings} */ let settings = await opening;
+  if (isOver()) return;
   onChange(figure, (latest) => (settings = latest));
   // The reader can edit before the figure is live, and those edits must be kept too.
   const refusal =
     work && (await figure.set(work.settings, { early: true }).catch((error) => error));
-  if (figure !== element) return;
+  if (isOver()) return;
   if (refusal) {
     say(`Your saved work could not be opened, and is kept as it was. ${refusal.message}`);
     piece = Piece.begin();
   }
   piece.settings = { ...settings, ...piece.settings };
   keep(settings); // whatever was edited while the work was being drawn
-  onChange(figure, (latest) => figure === element && keep(latest));
+  onChange(figure, (latest) => isOver() || keep(latest));
+  isOpen = true;
   prune().catch(() => {});
 }
 
@@ -83,15 +98,18 @@ function showAfresh() {
 }
 
 function showEmpty() {
+  isOpen = false;
+  if (!page.isShown) return;
   history.replaceState(null, "", addressWithoutLink());
   showAfresh();
 }
 
 /** While this page was set aside for Back, another tab may have taken its work, or changed it. */
 async function comeBack() {
+  if (!isOpen || history.state?.work !== piece.id) return showAfresh();
   const { id, settings, inStorage } = piece;
   const [isFree, work] = await Promise.all([claim(id), load(id).catch(() => {})]);
-  if (id !== piece.id) return; // All work was deleted.
+  if (id !== piece.id || !page.isShown) return; // All work was deleted, or it was left again.
   if (inStorage && !work) return showEmpty();
   if (isFree && work && !differences(settings, work.settings).length) return;
   piece = Piece.begin();
@@ -126,7 +144,7 @@ async function setAside(isAnnounced) {
   piece = Piece.begin();
   if (!(await old.stored)) return;
   earlier.refresh();
-  if (isAnnounced && old.changed && hasOwnPoints(old.settings))
+  if (isAnnounced && page.isShown && old.changed && hasOwnPoints(old.settings))
     say(SET_ASIDE, { "Bring them back": () => open(old.id) });
 }
 
@@ -143,7 +161,7 @@ function save(settings) {
 /** @param {string} id */
 async function open(id) {
   const question = "The work on screen could not be stored, and will be lost. Open the other?";
-  if (!(await piece.stored) && !confirm(question)) return;
+  if ((!(await piece.stored) && !confirm(question)) || !page.isShown) return;
   history.pushState({ work: id, saved: true }, "", addressWithoutLink());
   showAfresh();
 }

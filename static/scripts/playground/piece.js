@@ -3,8 +3,8 @@
 import { claim } from "../storage/claims.js";
 import { split, TABLE_SETTINGS } from "../storage/pieces.js";
 import { newRecord } from "../storage/records.js";
-import { PAGE, store } from "../storage/site.js";
-import { keysOf } from "./saved.js";
+import { store } from "../storage/site.js";
+import { keysOf, PAGE } from "./saved.js";
 
 /** @import {Settings} from "./saved.js" */
 

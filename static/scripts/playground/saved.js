@@ -2,11 +2,12 @@
 
 import { claimedIds } from "../storage/claims.js";
 import { joined } from "../storage/pieces.js";
-import { PAGE, store } from "../storage/site.js";
+import { ROOT, store } from "../storage/site.js";
 
 /** @typedef {Record<string, any>} Settings */
 /** @typedef {{id: string, settings: Settings, time: number, changed: boolean}} SavedPiece `changed` is false if it was only looked at */
 
+export const PAGE = `${ROOT}playground`;
 const MOST_UNCHANGED_KEPT = 12;
 
 /** @param {string[]} id none for all */

@@ -26,7 +26,7 @@ function show({ mistakes, warnings }) {
   panel.replaceChildren(summary, lines.join("\n"));
   panel.open = !!mistakes;
   panel.style.borderColor = mistakes ? "#ff6b6b" : "#f5c451";
-  document.body.append(panel);
+  document.documentElement.append(panel); // The body is replaced with the page.
 }
 
 async function ask() {

@@ -1,6 +1,7 @@
 // Steps through slides, by keys, a clicker or two buttons.
 
 import { button, make } from "../dom.js";
+import { giveScreenBack } from "../figure/presenter.js";
 import { Projector } from "./projector.js";
 
 /** @import {BoundaryLab} from "../element/element.js" */
@@ -31,9 +32,14 @@ export class Deck {
   #turner = make("span", { class: "turner", slot: "turner" }, this.#back, this.#count, this.#next);
   #projector = new Projector(() => this.#onEnd());
 
-  /** @param {Slide[]} slides @param {AbortSignal} [signal] ends its hold on the keyboard */
-  constructor(slides, signal) {
+  /**
+   * @param {Slide[]} slides
+   * @param {import("../navigation/page.js").Page} page
+   * @param {AbortSignal} signal ends its hold on the keyboard
+   */
+  constructor(slides, page, signal = page.signal) {
     this.#slides = slides;
+    page.addEventListener("leave", () => (this.#putAway(), giveScreenBack()), { signal });
     addEventListener("keydown", (event) => this.#onKey(event), { capture: true, signal });
     addEventListener("pointerdown", () => (this.#hasPointed = true), { capture: true, signal });
     addEventListener("present", ({ target }) => this.#onToggle(target), { signal });
@@ -69,10 +75,14 @@ export class Deck {
   /** For a link that leads elsewhere in the page. */
   stop() {
     if (!this.#isOn) return;
+    this.#putAway();
+    document.querySelector(":target")?.scrollIntoView();
+  }
+
+  #putAway() {
     this.#isOn = false;
     stopFigures();
     this.#projector.hide();
-    document.querySelector(":target")?.scrollIntoView();
   }
 
   /** So that the next figure is live when its turn comes. @param {BoundaryLab} [figure] */

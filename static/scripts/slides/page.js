@@ -1,18 +1,27 @@
 // present.html: a sequence from a link or a file. Behind the show, the page lists its slides.
 
-import { byId, make } from "../dom.js";
+import { make } from "../dom.js";
 import { takeFiles } from "../dropping.js";
+import { onEachPage, partsOf } from "../navigation/page.js";
 import { captionOf } from "./captions.js";
 import { Deck } from "./deck.js";
 import { fragmentFor, keep, kept, slidesIn, slidesInLink, versioned } from "./sequence.js";
 
 /** @import {BoundaryLab} from "../element/element.js" */
 /** @import {SavedSlide} from "./sequence.js" */
+/** @import {Page} from "../navigation/page.js" */
 
+const byId = partsOf("present");
 let shown = new AbortController();
 
-/** @param {SavedSlide[]} slides */
-function show(slides) {
+onEachPage("present", (page) => {
+  takeFiles(byId("opening"), ([found]) => openFile(page, found));
+  page.followFragment(() => followAddress(page));
+});
+
+/** @param {Page} page @param {SavedSlide[]} slides */
+function show(page, slides) {
+  if (!page.isShown) return;
   shown.abort();
   shown = new AbortController();
   const figures = slides.map(versioned).map(({ widget, settings, hide, theme, caption }, index) => {
@@ -30,35 +39,36 @@ function show(slides) {
   byId("report").textContent = "";
   const deck = new Deck(
     figures.map((figure) => ({ figure })),
+    page,
     shown.signal,
   );
   deck.resume();
 }
 
-async function followAddress() {
+/** @param {Page} page */
+async function followAddress(page) {
   const fields = new URLSearchParams(location.hash.slice(1));
   const [packed, name] = [fields.get("slides"), fields.get("kept")];
   try {
     const slides = packed !== null ? await slidesInLink(packed) : name ? await kept(name) : [];
     if (name && !slides.length) throw new Error("It works only in the browser that made it.");
-    show(slides);
+    show(page, slides);
   } catch (error) {
-    show([]);
+    show(page, []);
     byId("report").textContent = `This link did not open. ${/** @type {Error} */ (error).message}`;
   }
 }
 
-takeFiles(byId("opening"), async ([{ file, path }]) => {
+/** @param {Page} page @param {import("../dropping.js").Found} found */
+async function openFile(page, { file, path }) {
   try {
     const slides = await slidesIn(file);
     const fragment = await fragmentFor(slides);
     // Without storage, a sequence that is too long for a link lasts until the page is reloaded.
     if (!fragment) await keep("opened", () => slides).catch(() => {});
-    history.pushState(null, "", `#${fragment ?? "kept=opened"}`);
-    show(slides);
+    if (page.isShown) history.pushState(null, "", `#${fragment ?? "kept=opened"}`);
+    show(page, slides);
   } catch (error) {
     byId("report").textContent = `${path} was not opened. ${/** @type {Error} */ (error).message}`;
   }
-});
-addEventListener("hashchange", followAddress);
-followAddress();
+}

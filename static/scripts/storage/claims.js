@@ -11,15 +11,14 @@ let letGo = () => {};
  * @returns {Promise<boolean>}
  */
 export function claim(id) {
-  release();
+  const last = release();
   const released = new Promise((resolve) => (letGo = () => resolve(null)));
   return new Promise((answer) => {
     if (!navigator.locks) return answer(false);
-    dropped = navigator.locks
-      .request(PREFIX + id, { ifAvailable: true }, (lock) => {
-        answer(lock !== null);
-        return released;
-      })
+    /** @param {Lock | null} lock */
+    const hold = (lock) => (answer(lock !== null), released);
+    dropped = last
+      .then(() => navigator.locks.request(PREFIX + id, { ifAvailable: true }, hold))
       .catch(() => answer(false));
   });
 }

@@ -43,10 +43,10 @@ export class LiveRecord extends EventTarget {
     return this.#record?.earlier.map(({ value }) => value) ?? [];
   }
 
-  /** Resolves once it has been read. */
-  follow() {
-    this.#store.addEventListener("change", this.#onChange);
-    this.#store.addEventListener("deleted", this.#onDeleted);
+  /** Resolves once it has been read. @param {AbortSignal} [signal] its page's */
+  follow(signal) {
+    this.#store.addEventListener("change", this.#onChange, { signal });
+    this.#store.addEventListener("deleted", this.#onDeleted, { signal });
     return this.#inTurn();
   }
 

@@ -20,10 +20,15 @@ export class Moves {
     );
   }
 
+  /** The page that a part is now on, if it has moved. @param {string} page @param {string} anchor */
+  homeOf(page, anchor) {
+    return this.#homes.get(page)?.get(anchor);
+  }
+
   /** The same record, unless it belongs on another page. @param {WorkRecord} record */
   follow = (record) => {
     const anchor = record.id.replace(/^(cell|task)-| .*/gs, "");
-    const page = this.#homes.get(record.page)?.get(anchor);
+    const page = this.homeOf(record.page, anchor);
     return page ? { ...record, page } : record;
   };
 

@@ -1,5 +1,7 @@
 // How the teacher left each figure. A tab keeps these through a reload and Back, apart from other tabs.
 
+import { ROOT } from "../storage/site.js";
+
 /**
  * @typedef {object} Arrangement
  * @property {Record<string, any>} settings
@@ -8,7 +10,7 @@
  * @property {string[]} hidden
  */
 
-const PREFIX = `boundarylab.teach.v1:${new URL(".", location.href).pathname}:`;
+const PREFIX = `boundarylab.teach.v1:${ROOT}:`;
 /** Switching figures needs no storage. @type {Map<string, Arrangement>} */
 const inMemory = new Map();
 

@@ -1,12 +1,14 @@
 // The stage on which a teacher arranges a figure or a cell, for a snippet or a slide.
 
-import { byId, make } from "../dom.js";
+import { make } from "../dom.js";
 import { COLOR_SCHEMES } from "../element/themes.js";
+import { partsOf } from "../navigation/page.js";
 import { say } from "../notice.js";
 import { saveFile, whyNotKept } from "../storage/failures.js";
-import { PAGE, store } from "../storage/site.js";
+import { ROOT, store } from "../storage/site.js";
 import { arrangementOf, lastChoices, rearrange, remember } from "./arrangements.js";
 
+const byId = partsOf("teach");
 /** @type {Record<string, string>} */
 const SECTIONS = {
   controls: "All controls",
@@ -37,8 +39,11 @@ export class Arranger extends EventTarget {
   /** A warning about storage is not repeated at every change. */
   #warned = false;
 
-  constructor() {
+  /** @param {import("../navigation/page.js").Page} page */
+  constructor(page) {
     super();
+    // The figure may have been left before it stood as arranged.
+    page.addEventListener("return", () => this.isCell || this.#showWidget());
     byId("stage").addEventListener("change", (/** @type {CustomEvent} */ { detail }) => {
       if (!detail) return; // it is from a control that the figure has yet to hear of
       this.#offerControls();
@@ -59,7 +64,7 @@ export class Arranger extends EventTarget {
     }
     byId("start-again").addEventListener("click", async () => {
       rearrange(this.choice.value);
-      const keys = CELL_KINDS.map((kind) => [kind, PAGE, `cell-${CELL_ID}`]);
+      const keys = CELL_KINDS.map((kind) => [kind, `${ROOT}teach`, `cell-${CELL_ID}`]);
       if (this.isCell) await store.write(keys, () => []).catch(() => {}); // It was never stored.
       this.#showWidget();
     });
@@ -142,7 +147,7 @@ export class Arranger extends EventTarget {
       if (element === this.element) this.#follow(settings);
     } catch (error) {
       const cause = /** @type {Error} */ (error).message;
-      if (element === this.element) say(`Your arrangement could not be opened. ${cause}`);
+      if (element.isConnected) say(`Your arrangement could not be opened. ${cause}`);
     }
     if (element === this.element) this.#restoring = null;
   }

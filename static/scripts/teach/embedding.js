@@ -1,20 +1,21 @@
 // Keeps the three snippets, and the words on what they carry, in step with the stage.
 
 import { copied } from "../cell/sharing.js";
-import { byId } from "../dom.js";
 import { ifLong } from "../figure/long-links.js";
+import { partsOf } from "../navigation/page.js";
 import { frameHeights } from "./heights.js";
 import { cellSnippets, figureSnippets } from "./snippets.js";
 
 /** @import {Arranger} from "./arranger.js" */
 
+const byId = partsOf("teach");
 const KINDS = /** @type {const} */ (["frame", "element", "link"]);
 const CANVAS_PAGE = 500_000;
 const TOO_LARGE_FOR_CANVAS = "A snippet of over 500 kB is more than a page of Canvas takes.";
 const NONE = { frame: "", element: "", link: "", carries: "" };
 
-/** @param {Arranger} arranger */
-export function offerSnippets(arranger) {
+/** @param {import("../navigation/page.js").Page} page @param {Arranger} arranger */
+export function offerSnippets(page, arranger) {
   const [section, allColumns] = ["snippets", "all-columns"].map(byId);
   let [latest, isStale] = [Promise.resolve(), false];
 
@@ -44,8 +45,8 @@ export function offerSnippets(arranger) {
 
   arranger.addEventListener("change", refresh);
   // A figure that is out of sight, or presented, cannot be measured.
-  for (const type of ["hashchange", "present"]) addEventListener(type, refresh);
-  refresh();
+  page.listen(window, "present", refresh);
+  page.followFragment(refresh);
   allColumns.addEventListener("change", () =>
     arranger.element.set({ all_columns: allColumns.checked }),
   );

@@ -2,6 +2,7 @@
 
 import { Arranger } from "./arranger.js";
 import { collect } from "../coursework/collecting.js";
+import { onEachPage } from "../navigation/page.js";
 import { offerSnippets } from "./embedding.js";
 import { editSlides } from "./presenting.js";
 
@@ -19,9 +20,10 @@ function showJob() {
   target?.scrollIntoView();
 }
 
-showJob();
-addEventListener("hashchange", showJob);
-const arranger = new Arranger();
-offerSnippets(arranger);
-editSlides(arranger);
-collect();
+onEachPage("teach", (page) => {
+  page.followFragment(showJob);
+  const arranger = new Arranger(page);
+  offerSnippets(page, arranger);
+  editSlides(page, arranger);
+  collect(page);
+});

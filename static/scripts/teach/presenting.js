@@ -3,9 +3,11 @@
 import { SITE } from "../assets.js";
 import { copied } from "../cell/sharing.js";
 import { saveDocument } from "../documents.js";
-import { button, byId, counted, make } from "../dom.js";
+import { button, counted, make } from "../dom.js";
 import { takeFiles } from "../dropping.js";
 import { ifLong } from "../figure/long-links.js";
+import { partsOf } from "../navigation/page.js";
+import { go } from "../navigation/swap.js";
 import { say } from "../notice.js";
 import {
   fragmentFor,
@@ -22,6 +24,7 @@ import { whyNotKept } from "../storage/failures.js";
 /** @import {Arranger} from "./arranger.js" */
 /** @typedef {SavedSlide & {id?: number}} Slide its id tells it from the others, in any tab */
 
+const byId = partsOf("teach");
 const DRAFT = "draft";
 /** @type {Slide[]} */ let slides = [];
 let hasStorage = true;
@@ -35,8 +38,8 @@ const report = (...message) => byId("slides-report").replaceChildren(...message)
 const named = (slide) => ({ ...slide, id: Math.random() });
 const finished = () => adding.then(() => slides.map((slide) => ({ ...slide, id: undefined })));
 
-/** @param {Arranger} stage */
-export function editSlides(stage) {
+/** @param {import("../navigation/page.js").Page} page @param {Arranger} stage */
+export function editSlides(page, stage) {
   arranger = stage;
   byId("add-slide").addEventListener("submit", (/** @type {Event} */ event) => {
     event.preventDefault();
@@ -52,7 +55,7 @@ export function editSlides(stage) {
   });
   byId("present-slides").addEventListener("click", async () => {
     const fragment = await fragmentFor(await finished());
-    location.href = `${SITE}present.html#${fragment ?? `kept=${DRAFT}`}`;
+    if (page.isShown) go(`${SITE}present.html#${fragment ?? `kept=${DRAFT}`}`);
   });
   byId("copy-slides").addEventListener("click", copyLink);
   byId("save-slides").addEventListener("click", async () => {
@@ -71,9 +74,11 @@ export function editSlides(stage) {
       report(`${path} was not opened. ${/** @type {Error} */ (error).message}`);
     }
   });
-  addEventListener("focus", () => change((all) => all));
+  const catchUp = () => change((all) => all);
+  page.listen(window, "focus", catchUp);
+  page.addEventListener("return", catchUp);
   draw();
-  change((all) => all);
+  catchUp();
 }
 
 /** @param {string} caption */
@@ -98,7 +103,7 @@ async function onStage() {
     const { widget, settings, hide, theme, carries } = await arranger.shared();
     return { widget, settings: { version: SETTINGS_VERSION, ...settings }, hide, theme, carries };
   } catch (error) {
-    return say(/** @type {Error} */ (error).message);
+    return say(`No slide was made. ${/** @type {Error} */ (error).message}`);
   } finally {
     wait(false);
   }

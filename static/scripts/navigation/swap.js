@@ -1,0 +1,135 @@
+// Follows a link to another page of the site within this document, so that Python goes on running.
+// Swup hears the links, keeps the history and replaces the content.
+
+import Swup from "swup";
+import { SITE } from "../assets.js";
+import { python } from "../element/python-link.js";
+import { editionOf, fetchPage } from "./fetching.js";
+import { discardCopiesOf, isKept, keep, takeKept } from "./kept.js";
+import { beginPage, currentPage, runScripts } from "./page.js";
+import { announce, focusOn, readingPlace, scrollToPlace } from "./reading-place.js";
+
+/** @import {Visit} from "swup" */
+
+const PARTS = ["#page-styles", "meta[name=description]", "body"];
+const root = document.documentElement;
+/** The link that is being followed. @type {object | undefined} */ let wanted;
+/** The browser may have scrolled for another page by the time that it tells of Back. */
+let scroll = scrollY;
+
+const swup = editionOf(document) ? start() : undefined;
+
+/**
+ * The address changes only when the page has come, so until then this page works as before.
+ * @param {string} address @param {"push" | "replace"} [history]
+ */
+export async function go(address, history = "push") {
+  const attempt = (wanted = {});
+  root.classList.add("fetching");
+  const page = swup && !python.isStuck && (await fetchPage(address));
+  if (attempt !== wanted) return;
+  stopWaiting();
+  if (page) swup.navigate(page.url + new URL(address).hash, { history, meta: { page } });
+  else location[history === "push" ? "assign" : "replace"](address);
+}
+
+function stopWaiting() {
+  wanted = undefined;
+  root.classList.remove("fetching");
+}
+
+function start() {
+  const swup = new Swup({
+    containers: PARTS,
+    cache: false,
+    ignoreVisit: (url, { el } = {}) => !!el && !leadsToAnotherPage(new URL(url, origin), el),
+    // The pages' scripts write the history's state too, so swup cannot know its entries by that.
+    skipPopStateHandling: () => false,
+  });
+  swup.hooks.replace("link:click", ({ to }, { event }) => {
+    if (event.defaultPrevented) return;
+    event.preventDefault();
+    go(origin + to.url + to.hash);
+  });
+  swup.hooks.on("visit:start", leave);
+  swup.hooks.replace("page:load", load);
+  swup.hooks.replace("content:replace", arrive);
+  addEventListener("popstate", stopWaiting);
+  addEventListener("scroll", () => currentPage.isShown && (scroll = scrollY), { passive: true });
+  // Some browsers take Back to another page for a change of fragment too.
+  addEventListener("hashchange", hideIfOfTwoPages, { capture: true });
+  addEventListener("pagehide", stopWaiting);
+  for (const icon of document.querySelectorAll("link[rel=icon]")) {
+    icon.setAttribute("href", /** @type {HTMLLinkElement} */ (icon).href); // which may be fetched again
+  }
+  return swup;
+}
+
+/** A link within the page is the browser's to follow. @param {URL} to @param {Element} link */
+function leadsToAnotherPage({ href, pathname, search, hash }, link) {
+  const isPage = href.startsWith(SITE) && /(\.html|\/)$/.test(pathname);
+  const isWithin = pathname + search === currentPage.place && (hash || link.matches('[href$="#"]'));
+  return isPage && !isWithin && !href.startsWith(`${SITE}embed/`) && !link.hasAttribute("target");
+}
+
+/** @param {HashChangeEvent} event */
+function hideIfOfTwoPages(event) {
+  const [before, now] = [event.oldURL, event.newURL].map((address) => address.split("#")[0]);
+  if (before !== now) event.stopImmediatePropagation();
+}
+
+/** @param {Visit} visit */
+function leave(visit) {
+  visit.animation.animate = false;
+  const [page, focus] = [currentPage, document.activeElement];
+  if (page.body.inert) return; // The page that was to follow it never came.
+  if (page.isShown) {
+    scroll = scrollY;
+    history.replaceState({ ...history.state, readingPlace: readingPlace() }, "");
+  }
+  for (const dialog of page.body.querySelectorAll("dialog")) dialog.close();
+  page.leave();
+  page.body.inert = true;
+  const parts = PARTS.flatMap((part) => document.querySelector(part) ?? []);
+  keep({ page, parts, title: document.title, scroll, focus });
+}
+
+/** @param {Visit} visit */
+async function load(visit) {
+  const { url } = visit.to;
+  if (!visit.history.popstate) return /** @type {{url: string, html: string}} */ (visit.meta.page);
+  root.classList.add("fetching");
+  const page = !python.isStuck && (isKept(url) ? { url, html: "" } : await fetchPage(url));
+  if (!visit.done && !wanted) stopWaiting();
+  if (!visit.done && !page) location.reload();
+  return page || new Promise(() => {});
+}
+
+/** @type {import("swup").HookDefaultHandler<"content:replace">} */
+function arrive(visit, args, replaceContent) {
+  const kept = visit.history.popstate && takeKept(visit.to.url);
+  if (kept) {
+    document.title = kept.title;
+    kept.page.body.inert = false;
+    PARTS.forEach((part, index) => document.querySelector(part)?.replaceWith(kept.parts[index]));
+    scrollTo(0, kept.scroll);
+    focusOn(kept.focus);
+    kept.page.return();
+  } else open(visit, () => replaceContent?.(visit, args));
+  scroll = scrollY;
+  announce(document.title);
+  return true;
+}
+
+/** @param {Visit} visit @param {() => void} replaceContent */
+function open({ to, history: { popstate } }, replaceContent) {
+  const place = popstate ? history.state?.readingPlace : undefined;
+  discardCopiesOf(to.url);
+  beginPage(replaceContent);
+  scrollToPlace(place);
+  focusOn(document.body);
+  // Only the browser can make an anchor the `:target`, and move the keyboard's place to it.
+  if (!place && swup?.getAnchorElement(location.hash)) location.replace(location.href);
+  runScripts();
+  if (place) scrollToPlace(place); // The scripts may have rearranged the page.
+}

@@ -1,0 +1,359 @@
+"""The site's pages take turns in one document, and behave as pages that the browser loads."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from support.browsers import eventually, watched_page
+from support.cells import CellOnPage
+from support.figures import Figure, census, pick
+from support.hosting import hosted
+from support.offline import IN_CHARGE
+
+MARGINS = "lessons/margins.html"
+TITLES = {
+    "index.html": "Boundary Lab: see how classifiers decide",
+    "playground.html": "Playground · Boundary Lab",
+    "teach.html": "For teachers · Boundary Lab",
+    "work.html": "My work · Boundary Lab",
+    "present.html": "Present · Boundary Lab",
+    "smo.html": "smo.py · Boundary Lab",
+    "lessons/glossary.html": "Glossary · Boundary Lab",
+    MARGINS: "Margins and support vectors · Boundary Lab",
+}
+# A link that stays in view, so that following it moves nothing.
+ADD_LINK = """(href) => {
+    document.getElementById("away")?.remove();
+    const link = Object.assign(document.createElement("a"), {href, id: "away", text: "Away"});
+    link.style = "position: fixed; top: 0; left: 0; z-index: 99";
+    document.querySelector("main").append(link);
+}"""
+LAYOUT = """() => [...document.querySelectorAll("header, main > :not(#away), footer")].map((part) => {
+    const {x, width} = part.getBoundingClientRect(), {font, color} = getComputedStyle(part);
+    return [part.tagName, x, width, font, color];
+})"""
+
+
+@pytest.fixture
+def own(browser, site_folder):
+    with hosted(site_folder) as host, watched_page(browser, [host.origin]) as page:
+        yield page, host
+
+
+def begin(page, address):
+    page.goto(address)
+    page.evaluate("window.isFirstDocument = true")
+
+
+def is_first_document(page):
+    return page.evaluate("window.isFirstDocument ?? false")
+
+
+def click_link_to(page, address):
+    page.evaluate(ADD_LINK, address)
+    page.click("#away")
+
+
+def follow(page, site, path):
+    click_link_to(page, site + path)
+    expect(page).to_have_title(TITLES[path.partition("#")[0]])
+
+
+def go(page, by, path):
+    page.evaluate("by => history.go(by)", by)
+    expect(page).to_have_title(TITLES[path])
+
+
+def top_of(locator):
+    return locator.bounding_box()["y"]
+
+
+def first_question(page):
+    return page.locator('.asked[data-kind="choice"]').first
+
+
+def answer_first_question(page):
+    asked = first_question(page)
+    asked.get_by_role("radio").first.check()
+    asked.get_by_role("button").first.click()
+    expect(asked).to_have_class(re.compile("answered"))
+
+
+@pytest.mark.journey
+def test_a_reader_follows_a_link_and_comes_back_to_the_lesson_as_they_left_it(page, site):
+    begin(page, site + MARGINS)
+    figure, story = Figure(page.locator("#two-species")), page.locator(".staged").first
+    story.locator(".step").nth(1).click()
+    expect(story.locator(".count")).to_have_text("2 of 4")
+    figure.set(shift=0.2)
+    story.locator("summary").first.evaluate("summary => summary.parentElement.open = true")
+    page.mouse.wheel(0, 40)
+    picture, python = figure.pixels(), page.evaluate("__python.name")
+    page.evaluate(ADD_LINK, site + "playground.html")
+    scroll = eventually(lambda: page.evaluate("scrollY"))
+    page.locator("#away").press("Enter")
+
+    expect(page.locator("#page-announcer")).to_have_text(TITLES["playground.html"])
+    assert Figure(page.locator("boundary-lab")).results["n"]
+    assert (page.url, page.evaluate("scrollY")) == (site + "playground.html", 0)
+    assert (page.evaluate("__python.name"), census(page)["figures"]) == (python, 1)
+    page.keyboard.press("Tab")
+    expect(page.get_by_role("link", name="Skip to the content")).to_be_focused()
+
+    go(page, -1, MARGINS)
+    assert (figure.settings["shift"], figure.pixels()) == (0.2, picture)
+    assert page.evaluate("scrollY") == scroll
+    expect(page.locator("#away")).to_be_focused()
+    expect(story.locator("details").first).to_have_attribute("open", "")
+    figure.press("Reset")
+    assert (figure.settings["angle"], figure.settings["shift"]) == (-90, 0.14)
+    assert is_first_document(page)
+
+
+def test_every_page_is_laid_out_as_when_it_is_loaded(page, site):
+    begin(page, site + MARGINS)
+    other = page.context.new_page()
+    for path in TITLES:
+        follow(page, site, path)
+        other.goto(site + path)
+        eventually(lambda: page.evaluate(LAYOUT) == other.evaluate(LAYOUT))
+        for part in ("meta[name=description]", "header"):
+            swapped, loaded = (
+                each.locator(part).evaluate("e => e.outerHTML") for each in (page, other)
+            )
+            assert swapped == loaded
+    assert page.locator("boundary-lab").last.locator(".still").first.is_visible()
+    assert is_first_document(page)
+
+
+def test_an_anchor_is_the_target_and_a_page_that_is_built_again_has_its_place(page, site):
+    begin(page, site + "index.html")
+    follow(page, site, f"{MARGINS}#the-widest-band")
+    heading = page.locator("h2:target")
+    expect(heading).to_have_text(re.compile("The widest band"))
+    assert 0 <= top_of(heading) < 40
+    asked = first_question(page)
+    asked.evaluate("block => block.scrollIntoView()")
+    for path in ("work.html", "smo.html", "present.html", "index.html", "lessons/glossary.html"):
+        follow(page, site, path)
+    page.reload()
+    go(page, -5, MARGINS)
+    assert page.url == f"{site}{MARGINS}#the-widest-band"
+    eventually(lambda: abs(top_of(asked)), lambda offset: offset < 20)
+    go(page, -1, "index.html")
+    assert page.evaluate("scrollY") == 0
+
+
+def test_a_link_within_a_page_is_an_entry_of_the_history(page, site):
+    begin(page, site + "smo.html")
+    follow(page, site, "teach.html")
+    page.locator(".jobs").get_by_role("link", name="Collect").click()
+    expect(page.locator("#collecting")).to_be_visible()
+    follow(page, site, "work.html")
+    go(page, -2, "teach.html")
+    expect(page.locator("#collecting")).to_be_hidden()
+    page.go_forward()
+    expect(page.locator("#collecting")).to_be_visible()
+    assert is_first_document(page)
+
+
+def test_work_is_kept_under_its_own_page_and_back_never_shows_it_once_deleted(page, site):
+    begin(page, site + "lessons/glossary.html")
+    follow(page, site, MARGINS)
+    answer_first_question(page)
+    CellOnPage(page.locator("boundary-cell").first).write("mine = 1")
+    for _ in range(2):
+        follow(page, site, "work.html")
+        expect(page.locator("#held summary")).to_have_text(
+            ["Margins and support vectors: 2 answers"]
+        )
+        follow(page, site, MARGINS)
+        expect(first_question(page).get_by_role("radio").first).to_be_checked()
+        assert CellOnPage(page.locator("boundary-cell").first).code == "mine = 1"
+
+    follow(page, site, "work.html")
+    page.get_by_role("button", name="Delete my work").click()
+    page.get_by_role("button", name="Delete it").click()
+    expect(page.locator("#report")).to_contain_text("is deleted")
+    go(page, -1, MARGINS)
+    assert "mine" not in CellOnPage(page.locator("boundary-cell").first).code
+    expect(first_question(page).get_by_role("radio").first).not_to_be_checked()
+    assert is_first_document(page)
+
+
+def test_each_visit_to_the_playground_has_its_own_work(page, site):
+    figure = Figure(page.locator("boundary-lab").first)
+    begin(page, site + "smo.html")
+    follow(page, site, "playground.html#model=svm&C=10")
+    assert figure.settings["C"] == 10
+    figure.set(added=[[40, 18, 1]])
+    eventually(lambda: page.evaluate("history.state.saved"))
+    follow(page, site, "work.html")
+    expect(page.locator("#others")).to_contain_text("1 piece of work")
+    assert eventually(
+        lambda: page.evaluate("navigator.locks.query().then(({held}) => held.length)"),
+        lambda held: held == 1,
+    )  # Python's
+    go(page, -1, "playground.html")
+    assert figure.settings["added"] == [[40, 18, 1]]
+    figure.set(C=3)
+
+    page.get_by_role("link", name="Playground").click()  # as a reload
+    expect(page.locator("#away")).to_have_count(0)
+    eventually(lambda: figure.settings["C"] == 3)
+    follow(page, site, "smo.html")
+    follow(page, site, "playground.html")
+    expect(page.locator("#earlier-count")).to_have_text(" (1)")
+    assert figure.settings["added"] == []
+    page.evaluate("history.go(-2)")
+    eventually(lambda: figure.settings["C"] == 3)
+    follow(page, site, "smo.html")
+    go(page, -1, "playground.html")
+    assert figure.settings["C"] == 3
+    expect(page.locator("#earlier-count")).to_have_text("")
+    assert is_first_document(page)
+
+
+def test_pages_that_are_left_before_python_is_up_do_nothing_to_the_next(own):
+    page, host = own
+    host.gate.clear()
+    begin(page, host.url + "playground.html#model=tree")
+    for path in ("teach.html", MARGINS, "work.html", "index.html"):
+        follow(page, host.url, path)
+    host.gate.set()
+    Figure(page.locator("boundary-lab")).wait()
+    assert (census(page)["figures"], page.evaluate("history.state.work")) == (1, None)
+    expect(page.locator("body > .notice")).to_be_empty()
+    go(page, -4, "playground.html")
+    assert Figure(page.locator("boundary-lab")).settings["model"] == "tree"
+    assert page.faults == []
+
+
+def test_the_teachers_figure_and_slides_outlast_a_show(page, site):
+    begin(page, site + "teach.html#present")
+    pick(page, "soft-margin")
+    figure = Figure(page.locator("#stage boundary-lab"))
+    figure.set(C=7)
+    page.locator("#add-slide").get_by_role("button").click()
+    expect(page.locator("#slide-list > li")).to_have_count(1)
+    page.click("#present-slides")
+    assert Figure(page.locator("boundary-lab[present]")).settings["C"] == 7
+    go(page, -1, "teach.html")
+    eventually(lambda: figure.settings["C"] == 7)
+    assert page.evaluate("getComputedStyle(document.documentElement).overflow") == "visible"
+    go(page, 1, "present.html")
+    expect(page.locator("boundary-lab[present]")).to_have_count(1)
+    assert is_first_document(page)
+
+
+def test_a_lecture_ends_with_its_page_and_goes_on_after_back(page, site):
+    begin(page, site + "smo.html")
+    follow(page, site, f"{MARGINS}#present=true")
+    counter = page.locator(".turner [role=status]")
+    expect(counter).to_have_text(re.compile("^1 of"))
+    go(page, -1, "smo.html")
+    expect(page.locator("header")).to_be_visible()
+    page.keyboard.press("PageDown")
+    eventually(lambda: page.evaluate("scrollY"))
+    go(page, 1, MARGINS)
+    page.keyboard.press("PageDown")
+    expect(counter).to_have_text(re.compile("^2 of"))
+
+
+def test_cells_keep_their_python_but_a_new_page_runs_its_session_from_the_top(page, site):
+    begin(page, site + "lessons/decisions.html")
+    for visit in range(2):
+        first, second = (CellOnPage(page.locator("boundary-cell").nth(at)) for at in range(2))
+        first.write("import sys\nsys.runs = getattr(sys, 'runs', 0) + 1")
+        assert second.run("sys.runs") == str(visit + 1)
+        follow(page, site, "smo.html")
+        page.go_back()
+        expect(second.log).to_have_text(str(visit + 1))
+        click_link_to(page, site + "lessons/decisions.html")
+        expect(page.locator("#away")).to_have_count(0)
+
+
+def test_a_slow_page_shows_progress_and_gives_way_to_a_later_link(own):
+    page, host = own
+    begin(page, host.url + "smo.html")
+    host.gated = "work.html"
+    host.gate.clear()
+    page.get_by_role("link", name="My work").click()
+    bar = "getComputedStyle(document.documentElement, '::before').content !== 'none'"
+    assert (page.evaluate(bar), page.url) == (True, host.url + "smo.html")
+    follow(page, host.url, "present.html")
+    with page.expect_response(re.compile("work-")):
+        host.gate.set()
+    go(page, -1, "smo.html")
+    go(page, 1, "present.html")
+    assert not page.evaluate(bar)
+
+
+def test_what_cannot_be_swapped_in_is_loaded_by_the_browser(own):
+    page, host = own
+    newer = re.sub(b'(edition" content=")', rb"\1newer", host.content("present.html"))
+    host.pages["present.html"] = newer
+    host.page("<h1>The teacher's own</h1>", "lessons/own.html")
+    for path in ("present.html", "lessons/own.html", "embed/line.html", "licences.txt"):
+        begin(page, host.url + "smo.html")
+        with page.expect_event("domcontentloaded"):
+            click_link_to(page, host.url + path)
+        assert (page.url, is_first_document(page)) == (host.url + path, False)
+        page.go_back()
+        expect(page).to_have_title(TITLES["smo.html"])
+    assert page.faults == []
+
+
+def test_back_to_a_page_of_a_newer_edition_loads_it(own):
+    page, host = own
+    begin(page, host.url + "present.html")
+    follow(page, host.url, "smo.html")
+    page.reload()
+    page.evaluate("window.isFirstDocument = true")
+    host.pages["present.html"] = re.sub(
+        b'(edition" content=")', rb"\1a", host.content("present.html")
+    )
+    with page.expect_event("domcontentloaded"):
+        page.evaluate("history.back()")
+    expect(page).to_have_title(TITLES["present.html"])
+    assert not is_first_document(page)
+    go(page, 1, "smo.html")
+
+
+def test_a_python_that_is_stuck_is_not_passed_on(page, site):
+    begin(page, site + "playground.html")
+    figure = Figure(page.locator("boundary-lab").first).wait()
+    page.evaluate("() => { __python.postMessage = () => {}; }")
+    figure.slide("C", 1)
+    page.evaluate("() => { const later = performance.now() + 1e4; performance.now = () => later; }")
+    follow(page, site, "index.html")
+    assert figure.wait().results
+    assert not is_first_document(page)
+
+
+def test_links_are_followed_offline(browser, site_folder):
+    with (
+        hosted(site_folder) as host,
+        watched_page(browser, [host.origin], service_workers="allow") as page,
+    ):
+        begin(page, host.url + "smo.html")
+        page.wait_for_function(IN_CHARGE)
+        host.down = True
+        follow(page, host.url, MARGINS)
+        assert Figure(page.locator("#two-species")).results
+        assert is_first_document(page)
+
+
+def test_pages_that_cannot_be_returned_to_are_freed(page, site):
+    begin(page, site + "smo.html")
+    page.evaluate("window.bodies = []")
+    for path in (MARGINS, "index.html"):
+        follow(page, site, path)
+        Figure(page.locator("boundary-lab").first).get()
+        CellOnPage(page.locator("boundary-cell").first)
+        page.evaluate("void bodies.push(new WeakRef(document.body))")
+    for path in ("playground.html", "teach.html", MARGINS, "index.html", "smo.html"):
+        follow(page, site, path)
+    left = "bodies.filter((body) => body.deref()).length"
+    eventually(lambda: page.request_gc() or page.evaluate(left), lambda count: count == 0)
