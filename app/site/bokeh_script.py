@@ -48,6 +48,7 @@ exports.default_resolver = default_resolver;
 exports.version = require("version").version;
 exports.logger = require("core/logging").logger;
 exports.Document = require("document/index").Document;
+exports.documents = require("document/index").documents;
 exports.add_document_standalone = require("embed/standalone").add_document_standalone;
 %s}"""
 _TABLE = re.compile(r'(.*?\n)\([\[{]\n(.*)\n[\]}], "?\w+"?, (\{[^}]*\})', re.DOTALL)
@@ -68,7 +69,8 @@ def private_bokeh() -> bytes:
     table = ",\n".join(f'"{key}": {modules[key]}' for key in sorted(kept))
     names = json.dumps({name: key for name, key in aliases.items() if key in kept})
     script = f'{loader}({{\n{table}\n}}, "entry", {names}, {{}});}});'
-    wrapped = f"const scope = {{}};\n(function(){{{script}}}).call(scope);\n"
+    # A plot that sees `visualViewport` listens to it for ever. canvases.js listens in its place.
+    wrapped = f"const scope = {{}}, visualViewport = null;\n(function(){{{script}}}).call(scope);\n"
     return f"{wrapped}export default scope.Bokeh;\n".encode()
 
 

@@ -10,6 +10,7 @@ from benchmarks import (
     inputs,
     live,
     packages,
+    pages,
     patches,
     solvers,
     start,
@@ -22,6 +23,7 @@ from support.hosting import hosted
 
 BENCHMARKS = {
     "start": start.run,
+    "pages": pages.run,
     "inputs": inputs.run,
     "threshold": inputs.run_threshold,
     "memory": inputs.run_memory,

@@ -151,6 +151,37 @@ def test_elements_and_a_frame_on_another_origin(engine, site_folder):
         assert run(engine, "6 * 7") == "42"
 
 
+def test_links_back_and_forward_keep_one_document_and_the_readers_place(engine, site):
+    def arrives(action, title):
+        engine.evaluate(f"void {action}")
+        engine.wait_for(f"document.title.startsWith('{title}')")
+
+    def link(path):
+        return f"document.querySelector('a[href$=\"{path}\"]').click()"
+
+    first, place = "document.querySelector('boundary-lab')", "document.querySelector('#slack')"
+    visit(engine, f"{site}lessons/margins.html")
+    engine.evaluate(f"{first}.set({{shift: 0.2}})")
+    engine.evaluate("window.isFirstDocument = true")
+    engine.evaluate("scrollTo(0, 150)")
+    arrives(link("playground.html"), "Playground")
+    assert engine.evaluate(f"{first}.get()")["results"]["n"]
+    assert engine.evaluate("scrollY") == 0
+    arrives("history.back()", "Margins")
+    assert engine.evaluate(f"{first}.get()")["settings"]["shift"] == 0.2
+    engine.wait_for("scrollY === 150")
+
+    engine.evaluate(f"{place}.scrollIntoView()")
+    arrives(link("index.html#lessons"), "Boundary Lab")
+    engine.wait_for("scrollY > 0 && document.querySelector(':target')?.id === 'lessons'")
+    for path, title in ("work", "My work"), ("teach", "For teachers"), ("glossary", "Glossary"):
+        arrives(link(f"{path}.html"), title)
+    arrives("history.go(-4)", "Margins")
+    engine.wait_for(f"Math.abs({place}.getBoundingClientRect().top) < 40")
+    arrives("history.forward()", "Boundary Lab")
+    assert engine.evaluate("window.isFirstDocument")
+
+
 def test_after_one_visit_the_site_needs_no_network(engine, site_folder):
     with hosted(site_folder) as host:
         visit(engine, f"{host.url}embed/cell.html")

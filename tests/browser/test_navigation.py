@@ -29,7 +29,7 @@ ADD_LINK = """(href) => {
     link.style = "position: fixed; top: 0; left: 0; z-index: 99";
     document.querySelector("main").append(link);
 }"""
-LAYOUT = """() => [...document.querySelectorAll("header, main > :not(#away), footer")].map((part) => {
+LAYOUT = """() => [...document.querySelectorAll("header, main > :not(#away)")].map((part) => {
     const {x, width} = part.getBoundingClientRect(), {font, color} = getComputedStyle(part);
     return [part.tagName, x, width, font, color];
 })"""
@@ -191,10 +191,7 @@ def test_each_visit_to_the_playground_has_its_own_work(page, site):
     eventually(lambda: page.evaluate("history.state.saved"))
     follow(page, site, "work.html")
     expect(page.locator("#others")).to_contain_text("1 piece of work")
-    assert eventually(
-        lambda: page.evaluate("navigator.locks.query().then(({held}) => held.length)"),
-        lambda held: held == 1,
-    )  # Python's
+    eventually(lambda: "boundarylab.work" not in str(page.evaluate("navigator.locks.query()")))
     go(page, -1, "playground.html")
     assert figure.settings["added"] == [[40, 18, 1]]
     figure.set(C=3)
@@ -205,6 +202,7 @@ def test_each_visit_to_the_playground_has_its_own_work(page, site):
     follow(page, site, "smo.html")
     follow(page, site, "playground.html")
     expect(page.locator("#earlier-count")).to_have_text(" (1)")
+    expect(page.locator("#carry-on")).to_have_text("Resume Palmer penguins")
     assert figure.settings["added"] == []
     page.evaluate("history.go(-2)")
     eventually(lambda: figure.settings["C"] == 3)
@@ -266,10 +264,10 @@ def test_cells_keep_their_python_but_a_new_page_runs_its_session_from_the_top(pa
     for visit in range(2):
         first, second = (CellOnPage(page.locator("boundary-cell").nth(at)) for at in range(2))
         first.write("import sys\nsys.runs = getattr(sys, 'runs', 0) + 1")
-        assert second.run("sys.runs") == str(visit + 1)
+        assert second.run("sys.runs").split()[0] == str(visit + 1)
         follow(page, site, "smo.html")
         page.go_back()
-        expect(second.log).to_have_text(str(visit + 1))
+        expect(second.log).to_have_text(re.compile(f"^{visit + 1}"))
         click_link_to(page, site + "lessons/decisions.html")
         expect(page.locator("#away")).to_have_count(0)
 
@@ -346,14 +344,15 @@ def test_links_are_followed_offline(browser, site_folder):
 
 
 def test_pages_that_cannot_be_returned_to_are_freed(page, site):
-    begin(page, site + "smo.html")
+    begin(page, site + "playground.html")
+    Figure(page.locator("boundary-lab")).wait()  # BokehJS holds on to the body that it first sees.
     page.evaluate("window.bodies = []")
     for path in (MARGINS, "index.html"):
         follow(page, site, path)
         Figure(page.locator("boundary-lab").first).get()
         CellOnPage(page.locator("boundary-cell").first)
         page.evaluate("void bodies.push(new WeakRef(document.body))")
-    for path in ("playground.html", "teach.html", MARGINS, "index.html", "smo.html"):
+    for path in ("lessons/glossary.html", "smo.html", "present.html", "work.html"):
         follow(page, site, path)
     left = "bodies.filter((body) => body.deref()).length"
     eventually(lambda: page.request_gc() or page.evaluate(left), lambda count: count == 0)

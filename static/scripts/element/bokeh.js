@@ -42,7 +42,7 @@ function adapt(Bokeh) {
  * @returns {Promise<() => void>} what removes it
  */
 export async function showDocument(packet, holder, exchange, onRender) {
-  const { Document, add_document_standalone } = await loadBokeh();
+  const { Document, documents, add_document_standalone } = await loadBokeh();
   const document = Document.from_json(JSON.parse(packet.json), undefined, buffersOf(packet));
   let shown = true;
   whenRendered.set(document, onRender);
@@ -58,6 +58,8 @@ export async function showDocument(packet, holder, exchange, onRender) {
   return () => {
     shown = false;
     views.clear();
+    document.clear();
+    documents.splice(documents.indexOf(document), 1);
   };
 }
 

@@ -6,6 +6,7 @@ import { findWorker } from "./workers.js";
 /** @import {Call} from "../worker/figures.js" */
 /** @import {Stage} from "../worker/start.js" */
 /** @import {Line} from "./workers.js" */
+/** @typedef {{method: string, resolve: (result: any) => void, reject: (error: Error) => void}} Waiting */
 
 /** A worker that owes an answer, and has said nothing for so long, may never come back. */
 const STUCK_AFTER_MS = 3000;
@@ -16,8 +17,7 @@ class PythonLink extends EventTarget {
   /** @type {Promise<Line["port"]> | null} */ #port = null;
   /** Set once the worker can be told something without waiting, as when the page closes. */
   /** @type {Line["port"] | null} */ #open = null;
-  /** @type {Map<number, {resolve: (result: any) => void, reject: (error: Error) => void}>} */
-  #pending = new Map();
+  /** @type {Map<number, Waiting>} */ #pending = new Map();
   #lastCall = 0;
   #silentSince = 0;
 
@@ -29,9 +29,14 @@ class PythonLink extends EventTarget {
     ),
   );
 
-  /** The next page must then have a Python of its own. */
-  get isStuck() {
+  get #isStuck() {
     return this.#pending.size > 0 && performance.now() - this.#silentSince > STUCK_AFTER_MS;
+  }
+
+  /** As against a slow start, which is no reason to start again. */
+  get isStuckOnInput() {
+    const isInput = (/** @type {Waiting} */ { method }) => ["play", "exchange"].includes(method);
+    return this.#isStuck && [...this.#pending.values()].some(isInput);
   }
 
   /** @param {Omit<Call, "call">} request @returns {Promise<any>} */
@@ -39,7 +44,7 @@ class PythonLink extends EventTarget {
     const port = this.#open ?? (await (this.#port ??= this.#connect()));
     return new Promise((resolve, reject) => {
       if (!this.#pending.size) this.#silentSince = performance.now();
-      this.#pending.set(++this.#lastCall, { resolve, reject });
+      this.#pending.set(++this.#lastCall, { method: request.method, resolve, reject });
       port.postMessage({ ...request, call: this.#lastCall });
     });
   }
@@ -76,7 +81,7 @@ class PythonLink extends EventTarget {
     const watch = setInterval(async () => {
       if (this.#pending.size && (await isCut(greeting.lifeline))) hangUp(false);
     }, LOOK_EVERY_MS);
-    addEventListener("pagehide", () => hangUp(!this.isStuck));
+    addEventListener("pagehide", () => hangUp(!this.#isStuck));
   }
 
   /** @param {{stage?: Stage, call?: number, result?: unknown, error?: string, lost?: boolean}} message */

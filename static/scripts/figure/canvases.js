@@ -56,6 +56,10 @@ export class Canvases {
     mapper.setv({ palette: mapper.tags[Number(dark)] }, { sync: false });
   }
 
+  followZoom() {
+    for (const view of this.#views) if (view.canvas_view.resize()) view.request_repaint();
+  }
+
   /** Paper is white, and a page is printed before Bokeh would next paint. */
   async paintForPrint() {
     this.followTheme(false);

@@ -131,6 +131,7 @@ export class Display extends EventTarget {
     const canvases = new Canvases(this.root, model, view);
     this.#canvases = canvases;
     addEventListener("beforeprint", () => canvases.paintForPrint(), { signal });
+    visualViewport?.addEventListener("resize", () => canvases.followZoom(), { signal });
     addEventListener("afterprint", () => canvases.followTheme(), { signal });
     /** @param {number} batch @param {Input[]} inputs */
     const send = (batch, inputs) => model.send_msg({ batch, inputs: JSON.stringify(inputs) });

@@ -26,7 +26,7 @@ const swup = editionOf(document) ? start() : undefined;
 export async function go(address, history = "push") {
   const attempt = (wanted = {});
   root.classList.add("fetching");
-  const page = swup && !python.isStuck && (await fetchPage(address));
+  const page = swup && !python.isStuckOnInput && (await fetchPage(address));
   if (attempt !== wanted) return;
   stopWaiting();
   if (page) swup.navigate(page.url + new URL(address).hash, { history, meta: { page } });
@@ -99,7 +99,7 @@ async function load(visit) {
   const { url } = visit.to;
   if (!visit.history.popstate) return /** @type {{url: string, html: string}} */ (visit.meta.page);
   root.classList.add("fetching");
-  const page = !python.isStuck && (isKept(url) ? { url, html: "" } : await fetchPage(url));
+  const page = !python.isStuckOnInput && (isKept(url) ? { url, html: "" } : await fetchPage(url));
   if (!visit.done && !wanted) stopWaiting();
   if (!visit.done && !page) location.reload();
   return page || new Promise(() => {});

@@ -11,7 +11,14 @@ import { say, unsay } from "../notice.js";
 import { Piece } from "./piece.js";
 import { load, prune, remove } from "./saved.js";
 import { store } from "../storage/site.js";
-import { differences, hasOwnData, hasOwnPoints, isWork, replacesOwnData } from "./summary.js";
+import {
+  differences,
+  hasOwnData,
+  hasOwnPoints,
+  isWork,
+  readDefaults,
+  replacesOwnData,
+} from "./summary.js";
 
 /** @import {BoundaryLab} from "../element/element.js" */
 /** @import {Settings} from "./saved.js" */
@@ -33,6 +40,7 @@ let isProjectOpening = false;
 onEachPage("playground", (opened) => {
   [page, warned, isProjectOpening] = [opened, "", false];
   element = /** @type {BoundaryLab} */ (page.body.querySelector("boundary-lab"));
+  readDefaults(element);
   earlier = new EarlierWork(page, { shownId: () => piece.id, open, forget });
   page.listen(window, "popstate", () => {
     // A jump to an anchor adds an entry to the history, but the work goes on.

@@ -3,13 +3,16 @@
 /** @import {Settings} from "./saved.js" */
 
 const ONLY_LOOKING = ["selected", "tool", "new_class", "pair"];
-const figure = /** @type {HTMLElement} */ (document.querySelector("boundary-lab"));
-/** @type {Settings} each of which the page has as JSON */
-const DEFAULTS = JSON.parse(
-  document.getElementById("earlier-work")?.dataset.defaults ?? "{}",
-  (name, json) => (name ? JSON.parse(json) : json),
-);
-const [DATA_TITLES, MODEL_TITLES] = ["dataset", "model"].map(titlesIn);
+/** @type {Settings} */ let defaults;
+/** @type {Map<string, string>} */ let dataTitles;
+/** @type {Map<string, string>} */ let modelTitles;
+
+/** The defaults and the titles are in the page, as it comes. @param {HTMLElement} figure */
+export function readDefaults(figure) {
+  const listed = document.getElementById("earlier-work")?.dataset.defaults ?? "";
+  defaults = JSON.parse(listed, (name, json) => (name ? JSON.parse(json) : json));
+  [dataTitles, modelTitles] = ["dataset", "model"].map((setting) => titlesIn(figure, setting));
+}
 
 /**
  * The names of the settings in `now` that were otherwise. Only stored settings name a version.
@@ -31,7 +34,7 @@ export function isWork(before, now) {
 
 /** @param {Settings} settings */
 export function isMoreThanDefaults(settings) {
-  return isWork(DEFAULTS, settings);
+  return isWork(defaults, settings);
 }
 
 /** @param {Settings} settings */
@@ -60,14 +63,14 @@ export function replacesOwnData(before, now) {
 /** @param {Settings} settings */
 export function summary(settings) {
   const { dataset, table_name, x, y, model, second_model, added, edits } = {
-    ...DEFAULTS,
+    ...defaults,
     ...settings,
   };
   const models = [model, second_model].filter((name) => name !== "none");
   const plotted = y ? `${x} and ${y}` : x;
   const removed = edits.filter((/** @type {number[]} */ edit) => edit.length === 1).length;
   /** @param {string} name */
-  const titleOf = (name) => (name === "file" ? table_name : (DATA_TITLES.get(name) ?? name));
+  const titleOf = (name) => (name === "file" ? table_name : (dataTitles.get(name) ?? name));
   const aside = [...ownPoints(settings)]
     .filter(([name]) => name !== dataset)
     .map(([name, points]) => [`set aside in ${titleOf(name)}`, points.length]);
@@ -84,7 +87,7 @@ export function summary(settings) {
   return {
     title: titleOf(dataset),
     details: [
-      models.map((name) => MODEL_TITLES.get(name) ?? name).join(" and "),
+      models.map((name) => modelTitles.get(name) ?? name).join(" and "),
       ...(x === "x₁"
         ? []
         : [settings.inputs?.length > 2 ? `${settings.inputs.length} inputs` : plotted]),
@@ -116,8 +119,8 @@ function pointNames({ added = [], edits = [] }) {
   ];
 }
 
-/** What a menu of the figure's starting picture calls each value. @param {string} setting */
-function titlesIn(setting) {
+/** What a menu of the figure's starting picture calls each value. @param {Element} figure @param {string} setting */
+function titlesIn(figure, setting) {
   const menu = figure.shadowRoot?.querySelector(`[data-control="${setting}"] select`);
   const options = [...(menu?.querySelectorAll("option") ?? [])];
   return new Map(options.map(({ value, text }) => [JSON.parse(value), text]));

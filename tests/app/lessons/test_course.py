@@ -47,6 +47,17 @@ def test_a_teachers_lessons_come_first_and_their_old_links_still_build(tmp_path)
     assert cards_in(pages["lessons/decisions.html"]) == ["playground Next: Playground"]
 
 
+def test_a_page_is_swapped_in_only_within_its_edition_and_never_with_its_authors_script(tmp_path):
+    def editions(files):
+        pages = site_with(tmp_path, files)[1].items()
+        return {name: re.findall('edition" content="(\\w+)"', page) for name, page in pages}
+
+    before = editions({"a.md": "# A", "b.md": "# B\n\n<SCRIPT>let mine = 1</SCRIPT>"})
+    assert before.pop("lessons/b.html") == []
+    assert len({edition for (edition,) in before.values()}) == 1
+    assert editions({"a.md": "# A\n\nMore."})["index.html"] != before["index.html"]
+
+
 def test_a_lesson_or_a_page_with_the_name_of_ours_takes_its_place(tmp_path):
     old = "# Old\n\n[a](margins.html#quiz) [b](kernels.md#mine) [c](solver.html) [d](tuning.md)"
     files = {"kernels.md": "# My kernels\n\n## Mine", "Tuning.md": "# My tuning"}
