@@ -55,7 +55,7 @@ def test_a_page_is_swapped_in_only_within_its_edition_and_never_with_its_authors
     before = editions({"a.md": "# A", "b.md": "# B\n\n<SCRIPT>let mine = 1</SCRIPT>"})
     assert before.pop("lessons/b.html") == []
     assert len({edition for (edition,) in before.values()}) == 1
-    assert editions({"a.md": "# A\n\nMore."})["index.html"] != before["index.html"]
+    assert editions({"a.md": "# A\n\n## More"})["index.html"] != before["index.html"]
 
 
 def test_a_lesson_or_a_page_with_the_name_of_ours_takes_its_place(tmp_path):
