@@ -106,7 +106,7 @@ class CrossValidation(SeededWidget):
     def _split(self, fold: int) -> list[tuple[Floats, Indices]]:
         """The points to fit and those to judge on, which for fold 0 are the test set."""
         X, y, splits = points_and_folds(self.seed, self.noise)
-        sides = splits[fold - 1] if fold else np.split(np.arange(len(y)), [TRAINING_POINTS])
+        sides = splits[fold - 1] if fold else np.s_[:TRAINING_POINTS, TRAINING_POINTS:]
         return [(X[rows], y[rows]) for rows in sides]
 
     def _fit(self, fold: int) -> Steps[SVC]:
