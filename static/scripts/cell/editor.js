@@ -55,7 +55,8 @@ const indents = new MatchDecorator({
 });
 
 export class Editor {
-  #view;
+  /** @type {EditorView | undefined} */ #made;
+  #options;
   #history = new Compartment();
 
   /**
@@ -65,7 +66,7 @@ export class Editor {
   constructor(root, { run, leave, change }) {
     /** @type {(key: string, act: () => void) => import("@codemirror/view").KeyBinding} */
     const bind = (key, act) => ({ key, run: () => (act(), true) });
-    this.#view = new EditorView({
+    this.#options = {
       root,
       extensions: [
         keymap.of([
@@ -98,8 +99,16 @@ export class Editor {
           if (docChanged) change(!transactions.some((each) => each.isUserEvent("replace")));
         }),
       ],
-    });
-    this.element = this.#view.dom;
+    };
+  }
+
+  /** Making it lays the page out, which should wait until the page's figure has been asked for. */
+  get #view() {
+    return (this.#made ??= new EditorView(this.#options));
+  }
+
+  get element() {
+    return this.#view.dom;
   }
 
   get code() {
@@ -133,7 +142,7 @@ export class Editor {
   }
 
   destroy() {
-    this.#view.destroy();
+    this.#made?.destroy();
   }
 
   focus() {

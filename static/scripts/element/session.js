@@ -37,7 +37,7 @@ export async function runSession(display, { fence, ...request }, signal, onFailu
   // BokehJS loads while Python starts. Any sooner, it would hold up Python's own download.
   const bokeh = Promise.race([python.downloaded, opening]).then(loadBokeh);
   bokeh.catch(() => {}); // it is awaited below, unless something else fails first
-  const { state, rejected, notice } = await opening;
+  const { state, linked, rejected, notice } = await opening;
   if (rejected) throw new Mistake(rejected);
   if (notice) display.notify({ text: notice, problem: true });
   if (state) {
@@ -48,7 +48,7 @@ export async function runSession(display, { fence, ...request }, signal, onFailu
     // The worker answers in order, so the document is of the figure after every input sent so far.
     display.queue.hold();
   }
-  const [packet] = await Promise.all([call("link"), bokeh]);
+  const [packet] = await Promise.all([linked ?? call("link"), bokeh]);
   signal.throwIfAborted();
   await show(display, packet, inputsTo("exchange"), signal);
 }

@@ -12,6 +12,7 @@ import { announce, focusOn, readingPlace, scrollToPlace } from "./reading-place.
 /** @import {Visit} from "swup" */
 
 const PARTS = ["#page-styles", "meta[name=description]", "body"];
+const OPENING_FIGURE = "main > :nth-child(-n + 5) boundary-lab";
 const root = document.documentElement;
 /** The link that is being followed. @type {object | undefined} */ let wanted;
 /** The browser may have scrolled for another page by the time that it tells of Back. */
@@ -53,7 +54,8 @@ function start() {
   });
   swup.hooks.on("visit:start", leave);
   swup.hooks.replace("page:load", load);
-  swup.hooks.replace("content:replace", arrive);
+  swup.hooks.replace("content:replace", replace);
+  swup.hooks.replace("content:scroll", arrive);
   addEventListener("popstate", stopWaiting);
   addEventListener("scroll", () => currentPage.isShown && (scroll = scrollY), { passive: true });
   // Some browsers take Back to another page for a change of fragment too.
@@ -106,30 +108,44 @@ async function load(visit) {
 }
 
 /** @type {import("swup").HookDefaultHandler<"content:replace">} */
-function arrive(visit, args, replaceContent) {
-  const kept = visit.history.popstate && takeKept(visit.to.url);
+function replace(visit, args, replaceContent) {
+  const kept = (visit.meta.kept = visit.history.popstate && takeKept(visit.to.url));
   if (kept) {
     document.title = kept.title;
     kept.page.body.inert = false;
     PARTS.forEach((part, index) => document.querySelector(part)?.replaceWith(kept.parts[index]));
+  } else {
+    discardCopiesOf(visit.to.url);
+    beginPage(() => replaceContent?.(visit, args));
+    // Python can then draw it while the page is being laid out.
+    const first = /** @type {any} */ (document.querySelector(OPENING_FIGURE));
+    if (!location.hash && !visit.history.popstate) first?.get?.().catch(() => {});
+  }
+  return true;
+}
+
+/** @param {Visit} visit */
+function arrive({ meta, history: { popstate } }) {
+  const kept = /** @type {import("./kept.js").Kept | undefined} */ (meta.kept);
+  if (kept) {
     scrollTo(0, kept.scroll);
     focusOn(kept.focus);
     kept.page.return();
-  } else open(visit, () => replaceContent?.(visit, args));
+  } else open(popstate ? history.state?.readingPlace : undefined);
   scroll = scrollY;
   announce(document.title);
   return true;
 }
 
-/** @param {Visit} visit @param {() => void} replaceContent */
-function open({ to, history: { popstate } }, replaceContent) {
-  const place = popstate ? history.state?.readingPlace : undefined;
-  discardCopiesOf(to.url);
-  beginPage(replaceContent);
+/** @param {ReturnType<typeof readingPlace>} [place] */
+function open(place) {
+  const anchor = place ? null : swup?.getAnchorElement(location.hash);
   scrollToPlace(place);
   focusOn(document.body);
   // Only the browser can make an anchor the `:target`, and move the keyboard's place to it.
-  if (!place && swup?.getAnchorElement(location.hash)) location.replace(location.href);
+  if (anchor) location.replace(location.href);
   runScripts();
-  if (place) scrollToPlace(place); // The scripts may have rearranged the page.
+  // They may have rearranged the page.
+  if (anchor) anchor.scrollIntoView();
+  else if (place) scrollToPlace(place);
 }

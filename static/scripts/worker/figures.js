@@ -42,7 +42,7 @@ function tellAll(message) {
   for (const port of pages.keys()) port.postMessage(message);
 }
 
-/** @param {Method} method @param {number} key @param {string} [json] */
+/** @param {Method} method @param {number} key @param {string} [json] @returns {Promise<any>} */
 async function answer(method, key, json) {
   if (method === "close") return close(key);
   const { python, figures, loadPanel, settle } = await (attempt = started());
@@ -58,6 +58,10 @@ async function answer(method, key, json) {
   const result = proxy.toJs({ create_pyproxies: false, dict_converter: Object.fromEntries });
   proxy.destroy();
   if (method === "link") setTimeout(settle, REST_BEFORE_COLLECTING_MS); // while the page paints
+  // With Panel loaded, the figure need not wait for a busy page to ask.
+  if (method === "open" && !result.state && !result.rejected) {
+    result.linked = await answer("link", key);
+  }
   if (method === "census") result.heap = /** @type {any} */ (python)._module.HEAPU8.length;
   return result;
 }
