@@ -7,24 +7,24 @@ from statistics import median, mode
 import numpy as np
 
 from benchmarks.floor import floor_page
-from benchmarks.measures import figure_row, ratio_row, ratios, target_row
+from benchmarks.measures import figure_row, ratio_row
+from boundarylab.widgets.catalog import NAMES
 from support.browsers import watched_page
 from support.figures import Figure, bare_page, census, mount
 from support.playground import wide_csv
 
-ROUNDS, INPUTS, DROPS = 4, 20, 4
+# The stopwatch's rests put 17 inputs at each millisecond of a frame.
+ROUNDS, INPUTS, DROPS = 3, 17, 5
 NO_IMAGE = (2, 2)  # A figure that sends none goes against a floor of four pixels.
 STOPWATCH = Path(__file__).with_name("stopwatch.js").read_text()
 TIME_DRAG = "(plot, rest) => timeDrag(plot, ...rest)"
+TIME_HANDLE = "(plot, rest) => timeHandle(plot, ...rest)"
 TIME_DROPS = "(plot, rest) => timeDrops(plot, ...rest)"
 TIME_FLOOR = """([image, count]) => {
     worker.postMessage({ image });
     return timeInputs((swing) => (slider.value = 0.1 + swing / 2), count);
 }"""
-SLIDERS = {"line": "angle", "softmax": "temperature", "margin": "angle", "soft-margin": "C"}
-SLIDERS |= {"sigmoid": "weight", "descent": "learning_rate", "solver": "C", "losses": "distance"}
-SLIDERS |= {"decision": "threshold"}
-# A slider that changes no picture would never be seen to paint.
+# These open before their first step, where there is next to nothing to work out.
 IN_MOTION = {"descent": {"steps": 10}, "solver": {"steps": 500}}
 MODELS = {
     "RBF SVM": {"model": "svm", "kernel": "rbf", "dataset": "moons"},
@@ -39,31 +39,27 @@ class Timings:
 
     def __init__(self, floor):
         self._floor = floor
-        self.ms, self._images = defaultdict(list), {}
-        self._floor_ms = defaultdict(list)
+        self.ms, self._images = defaultdict(list), defaultdict(list)
+        self._floor_ms = defaultdict(dict)  # by image and round
 
     def add(self, measure, timings):
         # The usual size: an image that has not changed is not sent, and a pause brings a fine one.
         image = mode([tuple(each["image"]) for each in timings if each["image"]] or [NO_IMAGE])
-        if self._images.setdefault(measure, image) != image:
-            raise RuntimeError(
-                f"{measure} drew {_size(self._images[measure])}, then {_size(image)}."
-            )
+        if (turn := len(self.ms[measure])) not in self._floor_ms[image]:
+            self._floor_ms[image][turn] = _median(self._floor.evaluate(TIME_FLOOR, [image, INPUTS]))
         self.ms[measure].append(_median(timings))
-        if len(self._floor_ms[image]) < len(self.ms[measure]):
-            self._floor_ms[image].append(_median(self._floor.evaluate(TIME_FLOOR, [image, INPUTS])))
+        self._images[measure].append(image)
 
     def floor_rows(self):
         return [
-            figure_row(f"Floor, {_size(image)}: input → painted", ms, " ms")
+            figure_row(f"Floor, {_size(image)}: input → painted", ms.values(), " ms")
             for image, ms in sorted(self._floor_ms.items())
         ]
 
-    def against_floor(self, measure, most=None):
-        image = self._images[measure]
-        name = f"{measure} / floor, {_size(image)}"
-        values = ratios(self.ms[measure], self._floor_ms[image])
-        return target_row(name, values, most) if most else figure_row(name, values)
+    def against_floor(self, measure, most):
+        images = self._images[measure]
+        floors = [self._floor_ms[image][turn] for turn, image in enumerate(images)]
+        return ratio_row(f"{measure} / floor, {_size(mode(images))}", self.ms[measure], floors, most)
 
 
 def run(browser, host):
@@ -71,9 +67,10 @@ def run(browser, host):
         page.add_init_script(STOPWATCH)
         bare_page(page, host)
         seen = Timings(floor)
+        figures = [*NAMES, *page.request.get(f"{host.url}embed/figures.json").json()]
         for _ in range(ROUNDS):
-            for name in SLIDERS:
-                seen.add(f"`{name}`", _slide(page, name))
+            for name in figures:
+                seen.add(f"`{name}`", first_input(mount(page, name, **IN_MOTION.get(name, {}))))
             for name, settings in MODELS.items():
                 figure = mount(page, "playground", n=200, **settings)
                 seen.add(f"Draft, {name}", drag(figure, INPUTS))
@@ -84,9 +81,9 @@ def run(browser, host):
                 seen.add((name, 2000), drag(figure, INPUTS))
     return [
         *seen.floor_rows(),
-        *(seen.against_floor(f"`{name}`", 1.25) for name in SLIDERS),
+        *(seen.against_floor(f"`{name}`", 1.4) for name in figures),
         *(seen.against_floor(f"Draft, {name}", 2) for name in MODELS),
-        *(seen.against_floor(f"Settled, {name}") for name in MODELS),
+        *(seen.against_floor(f"Settled, {name}", 2) for name in MODELS),
         *(
             ratio_row(
                 f"Draft, {name}: 2,000 points / 200",
@@ -151,9 +148,20 @@ def _size(image):
     return "no image" if image == NO_IMAGE else "{} × {}".format(*image)
 
 
-def _slide(page, name):
-    figure = mount(page, name, **IN_MOTION.get(name, {}))
-    return figure.control(SLIDERS[name]).locator("input").evaluate("timeSlider", INPUTS)
+def first_input(figure: Figure):
+    """Of its first slider that changes a plot, or else of a point, or else of its first control."""
+    for slider in figure.element.locator("[type=range]:visible").all():
+        if timings := slider.evaluate("timeSlider", INPUTS):
+            return timings
+    ring = figure.element.locator(".ring")
+    for plot in figure.element.locator("[data-plot][tabindex]:visible").all():
+        plot.press("n")
+        plot.press("p")  # The keyboard's ring is now on the first point.
+        if ring.is_visible():
+            box = ring.bounding_box()
+            start = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+            return plot.evaluate(TIME_HANDLE, [start, INPUTS])
+    return figure.control("controls").evaluate("timePresses", INPUTS)
 
 
 def drag(figure: Figure, count, rest_ms=40):

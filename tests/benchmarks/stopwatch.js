@@ -38,35 +38,73 @@ const restBefore = (index, ms = 40) => rest(ms + ((index * 7) % 17));
 /** A number that swings between 0 and 1. */
 const swingAt = (index) => Math.abs(((index + 1) % 20) - 10) / 10;
 
-async function timeInput(give) {
+/** How many calls the figures' worker has yet to answer. */
+let owed = 0;
+const { postMessage } = MessagePort.prototype;
+const countAnswer = ({ data }) => (owed -= "call" in data);
+MessagePort.prototype.postMessage = function (data, ...more) {
+  if (data?.call) {
+    owed += 1;
+    this.addEventListener("message", countAnswer);
+  }
+  return postMessage.call(this, data, ...more);
+};
+
+const firstPaint = () => new Promise((resume) => (onPaint = resume));
+
+/** Slow work shows views on the way, which are not its result. */
+async function lastPaint(figure) {
+  do await new Promise((resume) => figure.addEventListener("change", resume, { once: true }));
+  while (owed);
+}
+
+async function timeInput(give, until = firstPaint) {
   const start = performance.now();
-  await new Promise((resume) => {
-    painted.clear();
-    [image, onPaint] = [null, resume];
-    give();
-  });
+  painted.clear();
+  image = null;
+  const ended = until();
+  give();
+  await ended;
   return { ms: paintEnded - start, framed: performance.now() - start, image };
 }
 
 /** For each of `count` inputs, its milliseconds and the size of its image. `give` takes a swing. */
-window.timeInputs = async (give, count, restMs) => {
+window.timeInputs = async (give, count, restMs, until) => {
   const timings = [];
   for (let index = 0; index < count; index++) {
     await restBefore(index, restMs);
-    timings.push(await timeInput(() => give(swingAt(index))));
+    timings.push(await timeInput(() => give(swingAt(index)), until));
   }
   return timings;
 };
 
-window.timeSlider = async (slider, count) => {
+/** Leaves out the inputs that changed no plot. */
+async function timeResults(part, give, count) {
+  const figure = part.getRootNode().host;
+  const timings = await window.timeInputs(give, count, undefined, () => lastPaint(figure));
+  return timings.filter(({ ms }) => ms > 0);
+}
+
+window.timeSlider = (slider, count) => {
   const [low, high] = [Number(slider.min), Number(slider.max)];
   const move = (swing) => {
+    const before = slider.value;
     slider.value = low + (high - low) * (0.2 + 0.6 * swing);
+    if (slider.value === before) slider.stepUp(); // for one that has few stops
     slider.dispatchEvent(new Event("input", { bubbles: true }));
   };
-  const timings = await window.timeInputs(move, count);
-  slider.dispatchEvent(new Event("change", { bubbles: true }));
-  return timings;
+  return timeResults(slider, move, count);
+};
+
+window.timeHandle = async (plot, start, count) => {
+  const fire = await grab(plot, start);
+  return timeResults(plot, (swing) => fire("pointermove", 10 + 60 * swing), count);
+};
+
+/** Presses whichever of these controls is the first that would do something. */
+window.timePresses = (controls, count) => {
+  const first = "button:not([aria-disabled]), [type=checkbox], [type=radio]:not(:checked)";
+  return timeResults(controls, () => controls.querySelector(first).click(), count);
 };
 
 function pointerAt(plot, [x, y]) {
@@ -77,13 +115,18 @@ function pointerAt(plot, [x, y]) {
   };
 }
 
-/** Drags whatever is at `start`, to and fro over 60 pixels, which repaints so many `plots`. */
-window.timeDrag = async (plot, start, count, restMs, plots = 1) => {
-  plotsToPaint = plots;
+async function grab(plot, start) {
   const fire = pointerAt(plot, start);
   fire("pointerdown", 0);
   fire("pointermove", 5);
   await rest(600);
+  return fire;
+}
+
+/** Drags whatever is at `start`, to and fro over 60 pixels, which repaints so many `plots`. */
+window.timeDrag = async (plot, start, count, restMs, plots = 1) => {
+  plotsToPaint = plots;
+  const fire = await grab(plot, start);
   const move = (swing) => fire("pointermove", 10 + 60 * swing);
   const timings = await window.timeInputs(move, count, restMs);
   fire("pointerup", 0);
