@@ -78,7 +78,7 @@ class Sketch(Picture):
         ys = np.broadcast_to(np.asarray(f(xs), dtype=float), xs.shape)
         path = np.column_stack([xs, ys.clip(box.bottom - box.height, box.top + box.height)])
         if fill:
-            self.fill([(xs[0], 0), *np.nan_to_num(path), (xs[-1], 0)], color)
+            self.fill(np.vstack([(xs[0], 0), np.nan_to_num(path), (xs[-1], 0)]), color)
         return self.line(path, color, **style)
 
     def contour(self, f: Function, level: float = 0, **style: Any) -> Self:

@@ -67,6 +67,8 @@ class Figure(param.Parameterized):
         self.parts: list[Part] = []
         self.on_set: Callable[[], object] = lambda: None  # how its page hears of a change
         self._in_set = False
+        # A copy, since Param is slow to read and a drag asks for them all several times.
+        self._values = {name: getattr(self, own.name) for name, own in self.parameters().items()}
         self.prepare()
         self.start(**settings)
         self.param.watch(self._follow_assignment, [own.name for own in self.parameters().values()])
@@ -168,7 +170,7 @@ class Figure(param.Parameterized):
         return [item for layer, items in by_layer.items() if self.draws(layer) for item in items]
 
     def settings(self) -> dict[str, Any]:
-        return {name: getattr(self, own.name) for name, own in self.parameters().items()}
+        return self._values.copy()
 
     @classmethod
     def parameters(cls) -> dict[str, Any]:
@@ -223,6 +225,7 @@ class Figure(param.Parameterized):
         return names
 
     def _assign(self, values: dict[str, Any]) -> None:
+        self._values |= values
         self.param.update(**{self.parameter(name).name: value for name, value in values.items()})
 
     def _undoable_settings(self) -> dict[str, Any]:

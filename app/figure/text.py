@@ -68,13 +68,13 @@ def linear(
 
     With `decimals` in place of significant `digits`, it keeps its width during a drag.
     """
-    parts: list[Markup] = []
+    parts: list[str] = []
     for weight, term in zip([*weights, bias], [*terms, ""], strict=True):
         sign = ("− " if weight < 0 else "+ ") if parts else ("−" if weight < 0 else "")
         size = number(abs(weight), digits) if decimals is None else fixed(abs(weight), decimals)
         gap = " " if term else ""
-        parts.append(Markup('<span class="term">{}{}{}{}</span>').format(sign, size, gap, term))
-    return Markup(" ").join(parts)
+        parts.append(f'<span class="term">{sign}{size}{gap}{escape(term)}</span>')
+    return Markup(" ".join(parts))
 
 
 def fraction(top: str, bottom: str) -> Markup:

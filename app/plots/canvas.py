@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from bokeh.core.properties import field, value
+from bokeh.core.properties import field
 from bokeh.models import (
     AllIndices,
     CDSView,
@@ -18,12 +18,11 @@ from bokeh.models import (
     Range1d,
     Scatter,
     Selection,
-    Text,
     UnionRenderers,
 )
 from bokeh.models.renderers.glyph_renderer import GlyphRenderer
 
-from boundarylab.plots import look, svg
+from boundarylab.plots import look
 from boundarylab.plots.box import Box
 from boundarylab.plots.scene import Fill, Markers, Scene, Stroke
 
@@ -32,7 +31,7 @@ _SCALES = np.array([shape.scale for shape in look.SHAPES])
 _ANGLES = np.array([shape.angle for shape in look.SHAPES], dtype=np.float32)
 _EMPTY = Scene(Box.centred(1))
 _FRONT_LINES, _FRONT_MARKERS = "front lines", "front markers"
-_IN_PIXELS = ("thickness", "dash", "size", "edge_width", "dx", "dy")
+_IN_PIXELS = ("thickness", "dash", "size", "edge_width")
 
 
 class Canvas:
@@ -58,7 +57,6 @@ class Canvas:
         layers = _layers(scene)
         if magnification != 1:
             layers = {name: _magnified(own, magnification) for name, own in layers.items()}
-        layers["labels"]["font"] = [f"{svg.FONT_SIZE * magnification:g}px"] * len(scene.labels)
         count = len(self._renderers)
         for name, columns in layers.items():
             if name in self._renderers:
@@ -112,12 +110,6 @@ def _glyph(layer: str, palette: LinearColorMapper) -> Any:
             xs="xs", ys="ys", line_color=color, line_alpha="alpha", line_width="thickness",
             line_dash=field("dash"), line_join="round",
         )  # fmt: skip
-    if layer == "labels":
-        return Text(
-            x="x", y="y", text="text", x_offset="dx", y_offset="dy", text_color=color,
-            text_align=field("align"), text_baseline="middle",
-            text_font=value(svg.FONT), text_font_size=field("font"),
-        )  # fmt: skip
     shapes = CustomJSTransform(
         args={"names": [shape.marker for shape in look.SHAPES]},
         v_func="return Array.from(xs, (index) => names[index])",
@@ -137,7 +129,6 @@ def _layers(scene: Scene) -> dict[str, Columns]:
         "fills": _paths(scene.fills),
         "lines": _lines(scene.lines),
         "markers": _markers(scene.marks),
-        "labels": _labels(scene),
         _FRONT_LINES: _lines(front.lines),
         _FRONT_MARKERS: _markers(front.marks),
     }
@@ -187,18 +178,6 @@ def _markers(groups: list[Markers]) -> Columns:
         name: column.astype(np.float32) if column.dtype == float else column
         for name, column in columns.items()
         if name != "xy"
-    }
-
-
-def _labels(scene: Scene) -> Columns:
-    return {
-        "x": [label.x for label in scene.labels],
-        "y": [label.y for label in scene.labels],
-        "text": [label.text for label in scene.labels],
-        "color": [label.color for label in scene.labels],
-        "align": [label.align for label in scene.labels],
-        "dx": [label.offset[0] for label in scene.labels],
-        "dy": [-label.offset[1] for label in scene.labels],
     }
 
 

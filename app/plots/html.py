@@ -9,6 +9,8 @@ from boundarylab.plots.scene import Scene
 from boundarylab.plots.svg import Pen, swatch_width
 
 _PEN = Pen()
+# A drag leaves most of these as they were.
+_axes, _label = lru_cache(maxsize=32)(_PEN.axes), lru_cache(maxsize=256)(_PEN.label)
 
 
 def still(scene: Scene) -> str:
@@ -17,12 +19,13 @@ def still(scene: Scene) -> str:
 
 
 def plot(scene: Scene, inside: str, attributes: str = "") -> str:
-    """A plot's title and axes around `inside`. The `attributes` go on the area within the axes."""
+    """A plot's title, axes and labels around `inside`. The `attributes` go on the inner area."""
     missing = "".join(f" no-{name}" for name, axis in (("x", scene.x), ("y", scene.y)) if not axis)
     return (
         f'<div class="plot{missing}" style="--aspect:{scene.box.aspect:.4f}">'
         f'<div class="plot-title">{escape(scene.title)}</div><div class="area" {attributes}>'
-        f'<svg class="axes" aria-hidden="true">{_PEN.axes(scene)}</svg>{inside}</div></div>'
+        f'<svg class="axes" aria-hidden="true">{_axes(scene.box, scene.x, scene.y)}</svg>{inside}'
+        f'<svg aria-hidden="true">{"".join(map(_label, scene.labels))}</svg></div></div>'
     )
 
 

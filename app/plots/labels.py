@@ -22,7 +22,7 @@ def name_classes(scene: Scene, X: Floats, y: Indices, names: Sequence[str]) -> N
     points, classes = scene.box.to_unit(X[:_MOST_POINTS]), y[:_MOST_POINTS]
     if not len(points):
         return
-    gaps = abs((_PLACES[:, None] - points) / _ROOM).max(axis=2)
+    gaps = _gaps(points)
     clearance, nearest = gaps.min(axis=1), classes[gaps.argmin(axis=1)]
     for k in sorted(set(classes.tolist())):
         middle = points[classes == k].mean(axis=0)
@@ -30,8 +30,14 @@ def name_classes(scene: Scene, X: Floats, y: Indices, names: Sequence[str]) -> N
         cost = np.hypot(*(_PLACES - wanted).T) + 2 * np.maximum(0, 1 - clearance)
         # A ring and its centre have one middle, and no name may sit among the other's points.
         place = _PLACES[(cost + 2 * (nearest != k)).argmin()]
-        clearance = np.minimum(clearance, abs((_PLACES - place) / _ROOM).max(axis=1))
+        clearance = np.minimum(clearance, _gaps(place[None])[:, 0])
         scene.text(scene.box.from_unit(place), names[k], k)
+
+
+def _gaps(points: Floats) -> Floats:
+    """From each place to each point, in units of a name's room: (places, points)."""
+    across, up = (abs((_PLACES[:, [axis]] - points[:, axis]) / _ROOM[axis]) for axis in (0, 1))
+    return np.maximum(across, up)
 
 
 def name_line(

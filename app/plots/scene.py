@@ -1,8 +1,8 @@
 """A plot as plain data, which `canvas` draws with Bokeh and `svg` draws without a browser.
 
 Methods take data units and store fractions of the box, so that no renderer loses precision on
-data far from zero. Layers are stacked in this order: image, fills, lines, markers, labels,
-and then the scene in `front`. Widths and sizes are in pixels.
+data far from zero. Layers are stacked in this order: image, fills, lines, markers, the
+scene in `front`, and labels, which are always SVG. Widths and sizes are in pixels.
 """
 
 import math
@@ -30,7 +30,7 @@ class Axis:
     """A title and, unless round numbers will do, the text at each tick."""
 
     title: str = ""
-    ticks: Mapping[float, str] | None = None
+    ticks: Mapping[float, str] | None = field(default=None, hash=False)
     turned: bool = False  # for the upright axis: whether its ticks read upwards, as its title does
 
     def between(self, low: float, high: float) -> tuple[str, dict[float, str]]:
@@ -193,25 +193,12 @@ class Scene:
     ) -> None:
         """Solid markers with a thin halo, or hollow ones with an outline of this width."""
         xy = self.box.to_unit(points)
-
-        def indices(values: ArrayLike) -> NDArray[np.uint8]:
-            return np.full(len(xy), values, dtype=np.uint8)
-
-        def amounts(values: ArrayLike) -> Floats:
-            return np.full(len(xy), values, dtype=float)
-
-        self.marks.append(
-            Markers(
-                xy,
-                shape=indices(shape),
-                size=amounts(size),
-                fill=indices(color),
-                fill_alpha=amounts(0 if hollow else alpha),
-                edge=indices(color if hollow else look.PAPER),
-                edge_alpha=amounts(alpha),
-                edge_width=amounts(width if hollow else 0.8),
-            )
-        )
+        indices, amounts = np.empty((3, len(xy)), dtype=np.uint8), np.empty((4, len(xy)))
+        indices[0], indices[1], indices[2] = shape, color, color if hollow else look.PAPER
+        amounts[0], amounts[1], amounts[2] = size, 0 if hollow else alpha, alpha
+        amounts[3] = width if hollow else 0.8
+        (shapes, fill, edge), (sizes, fill_alpha, edge_alpha, widths) = indices, amounts
+        self.marks.append(Markers(xy, shapes, sizes, fill, fill_alpha, edge, edge_alpha, widths))
 
     def points(
         self,
@@ -251,16 +238,16 @@ class Scene:
 
     def level_line(self, w: ArrayLike, b: float, level: float = 0) -> Floats:
         """The ends of the line wᵀx + b = level, beyond the box's edges. None for w = 0."""
-        normal = np.asarray(w, dtype=float) * (self.box.width, self.box.height)
-        length = float(np.hypot(*normal))
+        box, (w1, w2) = self.box, np.asarray(w, dtype=float).tolist()
+        length = math.hypot(w1 * box.width, w2 * box.height)
         if length == 0:
             return np.empty((0, 2))
-        normal /= length
-        at_middle = float(self.box.from_unit((0.5, 0.5))[0] @ np.asarray(w, dtype=float)) + b
+        across, up = w1 * box.width / length, w2 * box.height / length
+        at_middle = w1 * (box.left + box.width / 2) + w2 * (box.bottom + box.height / 2) + b
         # A line out of sight stays just out of sight, so that a band keeps sane corners.
-        foot = 0.5 + normal * min(2, max(-2, (level - at_middle) / length))
-        along = np.array([-normal[1], normal[0]])
-        return self.box.from_unit([foot - along, foot + along])
+        away = min(2, max(-2, (level - at_middle) / length))
+        u, v = 0.5 + away * across, 0.5 + away * up
+        return box.from_unit([(u + up, v - across), (u - up, v + across)])
 
     def band(self, w: ArrayLike, b: float, low: float = -1, high: float = 1) -> Floats:
         """The polygon of the strip low ≤ wᵀx + b ≤ high."""

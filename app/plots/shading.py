@@ -1,7 +1,7 @@
 """Soft colour and crisp lines from values on a grid, whose first index is the row."""
 
 import numpy as np
-from contourpy import contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 from numpy.typing import NDArray
 
 from boundarylab.core.arrays import Floats, Indices
@@ -22,5 +22,13 @@ def tint(classes: Indices, strength: Floats) -> NDArray[np.uint8]:
 
 def contour(xs: Floats, ys: Floats, values: Floats, level: float = 0) -> Floats:
     """The curves on which the values equal `level`, as one path broken by rows of NaN."""
-    curves = contour_generator(xs, ys, values, line_type="ChunkCombinedNan").lines(level)[0][0]
+    # `contour_generator` would spend longer on masked arrays than this does on the curves.
+    nodes, missing = np.empty((2, *values.shape)), ~np.isfinite(values)
+    nodes[0], nodes[1] = xs, ys[:, None]
+    generator = SerialContourGenerator(
+        nodes[0], nodes[1], values, missing, corner_mask=True, quad_as_tri=False,
+        line_type=LineType.ChunkCombinedNan, fill_type=FillType.OuterOffset,
+        z_interp=ZInterp.Linear,
+    )  # fmt: skip
+    curves = generator.lines(level)[0][0]
     return np.empty((0, 2)) if curves is None else np.asarray(curves, dtype=float)

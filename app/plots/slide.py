@@ -59,9 +59,10 @@ def _plot(scene: Scene, name: str) -> str:
     title = pen.text('font-weight="600"', scene.title, look.INK, "start", dy=-14)
     return (
         f'<clipPath id="{name}"><rect {size}/></clipPath>'
-        f'<g clip-path="url(#{name})">{pen.picture(scene)}</g>'
+        f'<g clip-path="url(#{name})">{pen.picture(scene)}'
+        f"{''.join(map(pen.label, scene.labels))}</g>"
         f'<rect {size} fill="none" stroke="{pen.color(look.MUTED)}" stroke-opacity=".4"/>'
-        f"{pen.axes(scene)}{title}"
+        f"{pen.axes(scene.box, scene.x, scene.y)}{title}"
     )
 
 

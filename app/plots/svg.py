@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 
 from boundarylab.core.arrays import Floats
 from boundarylab.plots import look
+from boundarylab.plots.box import Box
 from boundarylab.plots.legend import Key, Scale
-from boundarylab.plots.scene import Markers, Scene
+from boundarylab.plots.scene import Axis, Label, Markers, Scene
 from boundarylab.plots.shading import DEEPEST, PALEST
 
 FONT = "Inter, system-ui, sans-serif"
@@ -36,43 +37,37 @@ class Pen:
     size: tuple[float, float] | None = None
 
     def picture(self, scene: Scene) -> str:
-        """What is inside the axes."""
+        """What is inside the axes, but for the labels."""
         width, height = self.size or (1000, 1000)
         shapes = self._image(scene, width, height) + "".join(self._paths(scene, width, height))
         if self.size is None:
             shapes = f'<svg viewBox="0 0 1000 1000" preserveAspectRatio="none">{shapes}</svg>'
         marks = "".join(mark for group in scene.marks for mark in self._markers(group))
-        labels = "".join(
-            self.text(
-                self._at(label.x, label.y),
-                label.text,
-                label.color,
-                _ANCHORS[label.align],
-                label.offset[0],
-                -label.offset[1],
-            )
-            for label in scene.labels
-        )
-        return shapes + marks + labels + (self.picture(scene.front) if scene.front else "")
+        return shapes + marks + (self.picture(scene.front) if scene.front else "")
 
-    def axes(self, scene: Scene) -> str:
+    def label(self, label: Label) -> str:
+        x, y, text, color, align, (right, up) = label
+        is_placed = math.isfinite(x + y)
+        return self.text(self._at(x, y), text, color, _ANCHORS[align], right, -up) * is_placed
+
+    def axes(self, box: Box, across: Axis | None, upright: Axis | None) -> str:
         """Ticks and titles, which lie outside the box."""
-        box, parts = scene.box, []
-        if scene.x:
-            title, ticks = scene.x.between(box.left, box.right)
+        parts = []
+        if across:
+            title, ticks = across.between(box.left, box.right)
             for x, text in ticks.items():
                 at = self._at((x - box.left) / box.width, 0)
                 parts.append(self.text(at, text, look.MUTED, dy=12))
             parts.append(self._title(self._at(0.5, 0), title, 29))
-        if scene.y:
-            title, ticks = scene.y.between(box.bottom, box.top)
+        if upright:
+            title, ticks = upright.between(box.bottom, box.top)
             for y, text in ticks.items():
                 up = (y - box.bottom) / box.height
-                if scene.y.turned:
+                if upright.turned:
                     parts.append(self._turned(up, self.text("", text, look.MUTED, dy=-12)))
                 else:
                     parts.append(self.text(self._at(0, up), text, look.MUTED, "end", dx=-5))
-            width = 15 if scene.y.turned else max(map(text_width, ticks.values()), default=0)
+            width = 15 if upright.turned else max(map(text_width, ticks.values()), default=0)
             parts.append(self._turned(0.5, self._title("", title, -15 - width)))
         return "".join(parts)
 

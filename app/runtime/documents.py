@@ -7,8 +7,10 @@ for each property that changes; this one sends one patch for each answer.
 import json
 from typing import Any
 
+import numpy as np
 from bokeh.core.json_encoder import serialize_json
-from bokeh.core.serialization import Serialized, Serializer
+from bokeh.core.serialization import Buffer, Serialized, Serializer
+from bokeh.core.types import ID
 from bokeh.document import Document
 from bokeh.document.events import DocumentChangedEvent, DocumentPatchedEvent
 from panel.io.state import state
@@ -19,6 +21,23 @@ from boundarylab.figure.page.player import Player
 FigureComponent.carries_script = False
 
 Packet = dict[str, Any]  # `json`, and the `buffers` that it refers to, by their ids
+_TYPE_NAMES = {"f": "float", "i": "int", "u": "uint"}
+
+
+class _Serializer(Serializer):
+    """Bokeh's own is ready for any array, and takes longer over a glyph's than drawing it did."""
+
+    def encode(self, obj: Any) -> Any:
+        if type(obj) is not np.ndarray:
+            return obj if type(obj) in (int, str) else super().encode(obj)
+        self._buffers.append(buffer := Buffer(ID(f"b{len(self._buffers)}"), obj.tobytes()))
+        return {
+            "type": "ndarray",
+            "array": {"type": "bytes", "data": buffer.ref},
+            "shape": obj.shape,
+            "dtype": f"{_TYPE_NAMES[obj.dtype.kind]}{8 * obj.itemsize}",
+            "order": "little",
+        }
 
 
 class LinkedDocument:
@@ -44,7 +63,7 @@ class LinkedDocument:
         finally:
             self._document.unhold()
         events, self._events = self._events, []
-        serializer = Serializer(references=self._document.models.synced_references, deferred=True)
+        serializer = _Serializer(references=self._document.models.synced_references)
         packet = _packet(serializer.serialize(events))
         self._document.models.flush_synced()
         return packet

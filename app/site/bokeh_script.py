@@ -22,7 +22,6 @@ MODELS = (
     "models/glyphs/multi_line",
     "models/glyphs/patches",
     "models/glyphs/scatter",
-    "models/glyphs/text",
     "models/mappers/linear_color_mapper",
     "models/plots/plot",
     "models/ranges/range1d",

@@ -38,6 +38,8 @@ export class Canvases {
       places[index].querySelector(":scope > div")?.remove();
       places[index].append(element);
       const canvas = view.canvas_view;
+      // It holds an empty element for each layer, whose style sheet every paint would write anew.
+      canvas.underlays_el.remove();
       // Bokeh turns smoothing off for each image, which would show the grid of the shading.
       Object.defineProperty(canvas.primary.ctx, "imageSmoothingEnabled", { set() {} });
       // It also clears from half a pixel in, which leaves old paint along the top and the left.
