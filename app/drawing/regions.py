@@ -166,6 +166,8 @@ def _on_grid(
     prepare = model.model_input if isinstance(model, Pipeline) else np.asarray
     if on_grid and axes:
         across, up = axes
+        if in_steps := getattr(final_model(model), f"{on_grid.__name__}_steps", None):
+            return between(in_steps(across, up), 0, GRID_SHARE)
         return _in_strips(lambda rows: on_grid(across, up[rows]), len(ys), first=48)
 
     def strip(rows: slice) -> Floats:

@@ -2,9 +2,9 @@
 
 The votes are exact, but not every query is measured against every point.
 Queries that lie close together form a tile. A point can be no neighbour of any of them if k others
-are nearer all over the tile. So each tile is cut in four, again and again, and each quarter keeps
-only the points that are still candidates. A tile whose candidates are all of one class is finished
-early. Pruning changes the time taken and never the answer.
+are nearer all over the tile. So each tile is cut up, again and again, and each part keeps only the
+points that are still candidates. A tile whose candidates are all of one class is finished early.
+Pruning changes the time taken and never the answer.
 
 Coordinates are stored one feature a row: (features, count).
 """
@@ -37,7 +37,8 @@ BATCH_SIZE = 40_000  # distances worked out in one step
 QUERIES_AT_ONCE = 16_384
 ROUND_OFF = 1e-12  # a candidate is kept unless it loses by more than rounding could explain
 FAR_AWAY = 1e150
-QUARTERS = np.arange(4)
+LEAF = 16  # queries in the smallest tile
+SMALL_BATCH = 8_000  # Fewer distances take less time than the calls that work them out.
 
 
 class KNeighborsClassifier(ProbabilisticClassifier):
@@ -89,11 +90,10 @@ class KNeighborsClassifier(ProbabilisticClassifier):
         """`predict_proba_grid` in short pieces."""
         self._check_fitted()
         across, up = check_axes(xs, ys, self.n_features_in_)
-        row, column = grid_order(len(up), len(across))
-        shares = np.empty((len(up), len(across), len(self.classes_)))
+        row, column, places = grid_order(len(up), len(across))
         search = cast(NeighborSearch, self._search)  # as it is for any two features
-        shares[row, column] = yield from search.vote_shares(np.array([across[column], up[row]]))
-        return shares
+        shares = yield from search.vote_shares(np.array([across.take(column), up.take(row)]))
+        return shares.take(places, axis=0)
 
 
 def _tiles_help(n_rows: int, n_features: int) -> bool:
@@ -168,6 +168,8 @@ class NeighborSearch:
 
     def scattered_shares(self, X: Floats) -> Steps[Floats]:
         """Each class's share of the vote: (rows, classes)."""
+        if 0 < len(X) * self.padding <= 3 * BATCH_SIZE:  # Sorting so few would not repay its time.
+            return (yield from self.vote_shares(X.T))
         shares = np.empty((len(X), self.n_classes))
         starts = range(0, len(X), QUERIES_AT_ONCE)
         for part, start in enumerate(starts):
@@ -178,39 +180,44 @@ class NeighborSearch:
 
     def vote_shares(self, queries: Floats) -> Steps[Floats]:
         """Each class's share of the vote: (queries, classes). Fast if near queries are adjacent."""
-        count = queries.shape[1]
-        boxes = _bounding_boxes(queries)
-        shares = np.zeros((count, self.n_classes))
-        # At level L, tile t holds queries t·4ᴸ to (t + 1)·4ᴸ − 1.
+        features, count = queries.shape
+        leaves = queries.take(np.arange(count + -count % LEAF), axis=1, mode="clip")
+        leaves = leaves.reshape(features, -1, LEAF)
+        boxes, last = _bounding_boxes(leaves), leaves.shape[1] - 1
+        shares = np.zeros((last + 1, LEAF, self.n_classes))
+        # At level L, tile t holds leaves t·4ᴸ to (t + 1)·4ᴸ − 1.
         pending = [(len(boxes) - 1, np.zeros(1, dtype=np.intp), np.arange(self.padding)[None])]
         done = 0
         while pending:
             level, tiles, candidates = pending.pop()
-            low, high = boxes[level - 1]
-            quarters = 4 * tiles[:, None] + QUARTERS
-            exists = quarters < low.shape[1]
-            quarters = np.minimum(quarters, low.shape[1] - 1)
-            if level == 1:
-                shares[quarters.ravel()] = self._vote(queries[:, quarters], candidates)
-                done += quarters.size
+            if level == 0:
+                own, some = leaves.take(tiles, axis=1), max(1, BATCH_SIZE // candidates.size)
+                for at in range(0, LEAF, some):  # in one go, unless a leaf has very many candidates
+                    shares[tiles, at : at + some] = self._vote(own[..., at : at + some], candidates)
+                done += len(tiles)
             else:
-                keep = self._prune(low[:, quarters], high[:, quarters], candidates)
+                depth = min(level, max(1, round(math.log(SMALL_BATCH / candidates.size, 4))))
+                low, high = boxes[level := level - depth]
+                parts = 4**depth * tiles[:, None] + np.arange(min(4**depth, low.shape[1]))
+                exists = parts < low.shape[1]
+                parts = np.minimum(parts, low.shape[1] - 1)
+                keep = self._prune(low.take(parts, axis=1), high.take(parts, axis=1), candidates)
                 codes = self.codes[candidates]
-                leader = np.take_along_axis(codes, keep.argmax(axis=2), axis=1)
+                leader = _each(codes, keep.argmax(axis=2))
                 mixed = (keep & (codes[:, None] != leader[..., None])).any(axis=2)
-                size = 4 ** (level - 1)
-                settled = size * quarters[~mixed][:, None] + np.arange(size)
-                shares[np.minimum(settled, count - 1), leader[~mixed][:, None]] = 1.0
+                settled = 4**level * parts[~mixed][:, None] + np.arange(4**level)
+                shares[np.minimum(settled, last), :, leader[~mixed][:, None]] = 1.0
                 done += settled.size
                 undecided = mixed & exists
                 inherited = candidates.take(undecided.nonzero()[0], axis=0)
-                batches = self._batches(quarters[undecided], inherited, keep[undecided])
-                pending += [(level - 1, *batch) for batch in batches]
-            yield min(done / count, 1.0)
-        return shares
+                cuts = 4 if level else LEAF
+                batches = self._batches(parts[undecided], inherited, keep[undecided], cuts)
+                pending += [(level, *batch) for batch in batches]
+            yield min(done / len(shares), 1.0)
+        return shares.reshape(-1, self.n_classes)[:count]
 
     def _prune(self, low: Floats, high: Floats, candidates: Indices) -> Mask:
-        """Which candidates can be a neighbour of something in each box: (tiles, 4, candidates).
+        """Which can be a neighbour of something in each box: (tiles, parts, candidates).
 
         Let c be the box's centre and r the candidate nearest to it. As a query q roams the box,
         ‖q − p‖² − ‖q − r‖² is linear in q, so it stays within Σ width × |p − r| of its value at c.
@@ -219,7 +226,7 @@ class NeighborSearch:
         centre = (low + high) / 2
         widths = 2 * np.maximum(high - centre, centre - low)
         squared = _squared_distances(centre, positions)
-        nearest = self._positions(np.take_along_axis(candidates, squared.argmin(axis=2), axis=1))
+        nearest = self._positions(_each(candidates, squared.argmin(axis=2)))
         leeway = np.zeros_like(squared)
         for p, r, width in zip(positions, nearest, widths, strict=True):
             swing = p[:, None] - r[..., None]
@@ -233,33 +240,36 @@ class NeighborSearch:
         return keep
 
     def _vote(self, queries: Floats, candidates: Indices) -> Floats:
-        """The shares for four queries a tile: (tiles × 4, classes)."""
+        """The shares for each tile's queries: (tiles, queries, classes)."""
         squared = _squared_distances(queries, self._positions(candidates))
-        count = 4 * len(candidates)
+        tiles, each, _ = squared.shape
         limit = self._kth_smallest(squared)
         chosen = squared <= limit
-        if np.count_nonzero(chosen) > count * self.k:  # a tie for last place: earlier rows win
+        if np.count_nonzero(chosen) > tiles * each * self.k:  # a tie for last: earlier rows win
             tied = squared == limit
             places = self.k - (squared < limit).sum(axis=2, keepdims=True)
             chosen &= ~tied | (tied.cumsum(axis=2) <= places)
-        codes = np.repeat(self.codes[candidates], 4, axis=0).compress(chosen.ravel())
-        return self.vote_rule.shares(codes, squared.compress(chosen.ravel()))
+        codes = np.repeat(self.codes[candidates], each, axis=0).compress(chosen.ravel())
+        shares = self.vote_rule.shares(codes, squared.compress(chosen.ravel()))
+        return shares.reshape(tiles, each, -1)
 
     def _positions(self, points: Indices) -> list[Floats]:
-        return [feature[points] for feature in self.points]
+        return [feature.take(points) for feature in self.points]
 
     def _kth_smallest(self, values: Floats) -> Floats:
         return np.partition(values, self.k - 1)[..., self.k - 1, None]
 
     def _batches(
-        self, tiles: Indices, candidates: Indices, keep: Mask
+        self, tiles: Indices, candidates: Indices, keep: Mask, cuts: int
     ) -> Iterator[tuple[Indices, Indices]]:
         """Group tiles that kept about as many candidates, so that little padding is needed."""
         counts = keep.sum(axis=1)
         order = np.argsort(-counts)
         while len(order):
             width = int(counts[order[0]])
-            batch = order[: max(1, BATCH_SIZE // (4 * width * max(1, len(self.points) // 2)))]
+            each = cuts * width * max(1, len(self.points) // 2)
+            alike = max(np.count_nonzero(counts[order] > 0.7 * width), SMALL_BATCH // each)
+            batch = order[: max(1, min(alike, BATCH_SIZE // each))]
             kept = np.full((len(batch), width), self.padding)
             survivors = candidates.take(batch, axis=0).compress(keep.take(batch, axis=0).ravel())
             kept[np.arange(width) < counts[batch, None]] = survivors
@@ -267,17 +277,22 @@ class NeighborSearch:
             order = order[len(batch) :]
 
 
+def _each(rows: Indices, places: Indices) -> Indices:
+    """From each row, the entries at its own places."""
+    return rows[np.arange(len(rows))[:, None], places]
+
+
 def _squared_distances(queries: Floats, positions: list[Floats]) -> Floats:
-    """From each tile's four queries to its candidates: (tiles, 4, candidates)."""
+    """From each tile's queries to its candidates: (tiles, queries, candidates)."""
     squared = (queries[0, ..., None] - positions[0][:, None]) ** 2
     for query, position in zip(queries[1:], positions[1:], strict=True):
         squared += (query[..., None] - position[:, None]) ** 2
     return squared
 
 
-def _bounding_boxes(queries: Floats) -> list[tuple[Floats, Floats]]:
-    """Each tile's lowest and highest corner, level by level, from single queries up to one tile."""
-    boxes = [(queries, queries)]
+def _bounding_boxes(leaves: Floats) -> list[tuple[Floats, Floats]]:
+    """Each tile's lowest and highest corner, level by level, from the leaves up to one tile."""
+    boxes = [(leaves.min(axis=2), leaves.max(axis=2))]
     while len(boxes) == 1 or boxes[-1][0].shape[1] > 1:
         low, high = boxes[-1]
         starts = np.arange(0, low.shape[1], 4)
@@ -292,22 +307,26 @@ def _scattered_order(queries: Floats) -> Steps[Indices]:
     padded = np.full((features, size), np.nan)  # NaN sorts last, so the padding stays at the end
     padded[:, :count] = queries
     order = np.arange(size)[None]
-    while size > 4:
-        blocks = padded[:, order]
+    while size > LEAF:
+        blocks = padded.take(order, axis=1)
         extent = np.fmax.reduce(blocks, axis=2) - np.fmin.reduce(blocks, axis=2)
         widest = blocks[extent.argmax(axis=0), np.arange(len(order))]
         size //= 2
-        order = np.take_along_axis(order, widest.argsort(axis=1), axis=1).reshape(-1, size)
+        order = _each(order, widest.argsort(axis=1)).reshape(-1, size)
         yield 0.0
     return order.ravel()[:count]
 
 
 @lru_cache(maxsize=4)
-def grid_order(rows: int, columns: int) -> tuple[Indices, Indices]:
-    """A grid's cells along the Z-order curve. Edge cells repeat, to fill whole 4 × 4 tiles."""
+def grid_order(rows: int, columns: int) -> tuple[Indices, Indices, Indices]:
+    """The row and column of a grid's cells along the Z-order curve, and each cell's place on it.
+
+    Edge cells repeat, to fill whole 4 × 4 tiles.
+    """
     row, column = np.indices((rows + -rows % 4, columns + -columns % 4)).reshape(2, -1)
     code = np.zeros(len(row), dtype=np.int64)
     for bit in range(max(rows + 3, columns + 3).bit_length()):
         code |= (2 * (row >> bit & 1) + (column >> bit & 1)).astype(np.int64) << 2 * bit
     order = code.argsort()
-    return np.minimum(row[order], rows - 1), np.minimum(column[order], columns - 1)
+    places = order.argsort().reshape(rows + -rows % 4, -1)[:rows, :columns].copy()
+    return np.minimum(row[order], rows - 1), np.minimum(column[order], columns - 1), places
