@@ -35,6 +35,7 @@ export class Display extends EventTarget {
   #steadier;
   #toNodes;
   #workingSince = 0;
+  #unansweredSince = Infinity;
   #noticeTimer = 0;
   #answers = 0;
   #answersPainted = 0;
@@ -69,7 +70,8 @@ export class Display extends EventTarget {
     this.keyboard = new Keyboard(root, handlesOf, send);
     this.paste = relayFiles(root, send, (text) => this.notify({ text, problem: true }));
     root.addEventListener("paste", this.paste);
-    relayPointer(root, handlesOf, send, (input, at) => tip.ask(input, at));
+    const lags = () => performance.now() - this.#unansweredSince > PROGRESS_AFTER_MS;
+    relayPointer(root, handlesOf, send, (input, at) => tip.ask(input, at), lags);
     // The styles give `color` a tiny transition, so this hears of a new theme whatever its cause.
     root.addEventListener("transitionend", () => this.#canvases?.followTheme());
     new IntersectionObserver((entries) =>
@@ -149,6 +151,7 @@ export class Display extends EventTarget {
   /** Send an input that the reader made. @param {Input} input @param {string} [gesture] */
   async send(input, gesture) {
     if (input.kind !== "pointer" || input.phase !== "drop") this.notify(null);
+    this.#unansweredSince = Math.min(this.#unansweredSince, performance.now());
     const { rejected, effect } = await this.queue.push(input, gesture);
     if (rejected) this.notify({ text: rejected, problem: true });
     if (effect) this.notify(await perform(effect, this.site));
@@ -172,6 +175,7 @@ export class Display extends EventTarget {
   async #receive(state) {
     const answer = state.markup ? ++this.#answers : this.#answers;
     this.queue.receive(state);
+    if (!state.stale) this.#unansweredSince = Infinity;
     Object.assign(this.settings, state.settings);
     this.results = state.results ?? this.results;
     if (state.settings) this.show(state);

@@ -16,9 +16,11 @@ const CHOSEN_MS = 3000; // for so long after a tap, a finger can drag that handl
  * @param {(plot: number) => Handle[]} handlesOf
  * @param {(input: Input, gesture?: string) => void} send
  * @param {(input: Input | null, at: Place) => void} hover
+ * @param {() => boolean} lags whether the picture is well behind the reader's inputs
  */
-export function relayPointer(root, handlesOf, send, hover) {
+export function relayPointer(root, handlesOf, send, hover, lags) {
   // A finger hides what it holds, so a ring that is larger than it says when that can move.
+  // The ring also stands in for a point that a slow model keeps from following the mouse.
   const halo = Object.assign(document.createElement("div"), { className: "halo", hidden: true });
   root.append(halo);
   /** @type {{plot: HTMLElement, held: Handle} | null} */ let chosen = null;
@@ -71,7 +73,7 @@ export function relayPointer(root, handlesOf, send, hover) {
       const draft = phase === "grab" || phase === "drag";
       const which = { plot: index, handle: held?.handle, item: held?.item };
       send({ kind: "pointer", phase, u, v, draft, ...which }, phase === "drag" ? phase : undefined);
-      if (draft && byFinger) showHalo(plot, { u, v });
+      if (draft && (byFinger || (held && (!halo.hidden || lags())))) showHalo(plot, { u, v });
     };
 
     const tap = () => {
