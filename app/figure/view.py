@@ -50,6 +50,7 @@ class View:
     message: str = ""  # what to notice or do now
     details: Sequence[str] = ()  # tables and the like, one element each, below the rest
     playing: bool = False  # ask for `Widget.tick` at every frame
+    unfinished: bool = False  # ask `draw` again, as soon as no input waits
     roles: Sequence[str] = ()  # a name for each plot, for a style sheet that arranges them
     fault: Fault | None = None  # for an editor to mark, and for the build to stop at
     leading: str = ""  # the label of the readout that matters most, which is set larger

@@ -92,7 +92,8 @@ def interact(function: Callable[..., object] | None = None, /, **controls: Any) 
     """Give a function's arguments controls, and show what it prints and plots as they change.
 
     Write `@interact(scale=(0.2, 5.0))` above it. If it returns a dict, those are the figure's
-    results. The first paragraph of its docstring is said under the plots.
+    results. The first paragraph of its docstring is said under the plots. A slow one may `yield`
+    now and then, to show what it has so far and let a newer input take its place.
     """
     if function is None:
         return partial(interact, **controls)
@@ -115,6 +116,7 @@ def interact(function: Callable[..., object] | None = None, /, **controls: Any) 
 def _figure(
     work: "Work", controls: dict[str, Control], title: str, hint: str, **points: Any
 ) -> "LiveFigure":
+    from boundarylab.figure.page.player import final_view
     from boundarylab.live.program import Program
     from boundarylab.live.widgets import Plan, figure_class
 
@@ -122,7 +124,7 @@ def _figure(
     labels = {"n": "Points", "train_error": "Training error"} if points else {}
     figure = figure_class(plan, Program(work, controls, hint, labels))()
     show_open_figures()  # These belong to the code before it.
-    figure.results = figure.draw().results
+    figure.results = final_view(figure).results
     figure.present()
     return figure
 

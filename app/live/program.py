@@ -1,14 +1,16 @@
 """Runs someone's code for a figure, and makes a view of all that it prints, plots and returns."""
 
+import inspect
 import io
 import linecache
 import math
 import random
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import replace
 from itertools import chain, groupby
+from time import perf_counter
 from traceback import walk_stack, walk_tb
 from types import FrameType
 from typing import Any
@@ -17,7 +19,6 @@ import numpy as np
 from markupsafe import Markup
 
 from boundarylab.core.convergence import collect_failures
-from boundarylab.core.steps import Steps, finish
 from boundarylab.drawing.sketch import Sketch
 from boundarylab.figure.text import number
 from boundarylab.figure.view import Fault, Readout, View, in_words
@@ -29,9 +30,10 @@ from boundarylab.plots.values import show_result
 
 MAX_PLOTS, MAX_PRINTED, MAX_DESCRIBED = 12, 10_000, 500
 MOST_IN_A_READOUT = 4  # numbers
+SECONDS_UNSEEN = 0.05  # that work which yields goes on for, before it is shown
 _NOT_DRAWN = ("tool", "new_class")
 
-# It gets the figure and its controls' values. It may return a dict of results.
+# It gets the figure and its controls' values. It may return, and yield, a dict of results.
 Work = Callable[[Any, dict[str, Any]], object]
 
 
@@ -93,43 +95,64 @@ class Program:
         # For an error in a library that none of the author's code has called.
         self._made_at = next(_own_lines(walk_stack(sys._getframe())), ("", 0))
         self._chance = _chance()
-        self._last: tuple[dict[str, Any], bool, View] | None = None
+        self._last: tuple[dict[str, Any], Recording, Iterator[View], View] | None = None
         self._last_sound = View([], "")
 
     def __call__(self, figure: Any) -> View:
         settings = figure.settings()
         key = {n: v for n, v in settings.items() if n in self._controls or n not in _NOT_DRAWN}
-        if not self._last or self._last[0] != key or (self._last[1] and not figure.draft):
+        last_key, recording, steps, view = self._last or (None,) * 4
+        if key != last_key or (recording.is_coarse and not figure.draft):
             recording = Recording(draft=figure.draft)
-            view, failures = finish(collect_failures(self._run(figure, recording)))
+            steps = collect_failures(self._run(figure, recording))
+        elif not view.unfinished:
+            return view
+        try:
+            view = next(steps)
+        except StopIteration as end:
+            view, failures = end.value
             advice = figure.sample().advice() if figure.plan.sample else ""
             if (said := advice or " ".join(failures)) and not view.fault:
                 view = replace(view, message=said, description=f"{said} {view.description}")
-            self._last = key, recording.is_coarse, view
-        return self._last[2]
+        self._last = key, recording, steps, view
+        return view
 
-    def _run(self, figure: Any, recording: Recording) -> Steps[View]:
-        yield 0.0
-        settings, results, fault = figure.settings(), {}, None
+    def _run(self, figure: Any, recording: Recording) -> Generator[View, None, View]:
+        settings, chance = figure.settings(), self._chance
+        steps = self._call(figure, recording)
+        while True:
+            # Random numbers are the same each time, so that only the controls change the picture.
+            now, deadline = _chance(), perf_counter() + SECONDS_UNSEEN
+            _restore(chance)
+            try:
+                with recording.listening():
+                    so_far = next(steps)
+                    while perf_counter() < deadline:
+                        so_far = next(steps)
+                chance = _chance()
+            except StopIteration as end:
+                return self._view(recording, settings, end.value, None)
+            except (Exception, SystemExit) as error:
+                if plt := sys.modules.get("matplotlib.pyplot"):
+                    plt.close("all")
+                text = f"{type(error).__name__}: {error}".rstrip(": ")
+                return self._view(recording, settings, {}, Fault(*self._line_of(error), text))
+            finally:
+                _restore(now)
+            results = so_far if isinstance(so_far, Mapping) else {}
+            yield replace(self._view(recording, settings, results, None), unfinished=True)
+
+    def _call(self, figure: Any, recording: Recording) -> Generator[object, None, object]:
+        settings = figure.settings()
         values = {name: own.value(settings[name]) for name, own in self._controls.items()}
-        # Random numbers are the same each time, so that only the controls change the picture.
-        now = _chance()
-        _restore(self._chance)
-        try:
-            with recording.listening():
-                returned = self._work(figure, values)
-                if isinstance(returned, Mapping):
-                    results, returned = dict(returned), None
-                if text := show_result(returned):
-                    print(text)
-            self._check_handles(recording)
-        except (Exception, SystemExit) as error:
-            fault = Fault(*self._line_of(error), f"{type(error).__name__}: {error}".rstrip(": "))
-            if plt := sys.modules.get("matplotlib.pyplot"):
-                plt.close("all")
-        finally:
-            _restore(now)
-        return self._view(recording, settings, results, fault)
+        returned = self._work(figure, values)
+        if inspect.isgenerator(returned):
+            returned = yield from returned
+        results, other = (dict(returned), None) if isinstance(returned, Mapping) else ({}, returned)
+        if text := show_result(other):
+            print(text)
+        self._check_handles(recording)
+        return results
 
     def _view(
         self, recording: Recording, settings: dict[str, Any], results: Any, fault: Fault | None
@@ -151,7 +174,7 @@ class Program:
             message = Markup('<span class="fault">{}</span>').format(_in_words(fault))
             said = [_in_words(fault)]
         self._add_handles(sketches, settings)
-        if self._last and self._last[2].details:  # The page keeps their room.
+        if self._last and self._last[-1].details:  # The page keeps their room.
             details = details or [Markup("<div></div>")]
         view = View(
             [sketch.scene for sketch in sketches], " ".join(said).strip(), _plain(results), keys,

@@ -59,7 +59,9 @@ class Timings:
     def against_floor(self, measure, most):
         images = self._images[measure]
         floors = [self._floor_ms[image][turn] for turn, image in enumerate(images)]
-        return ratio_row(f"{measure} / floor, {_size(mode(images))}", self.ms[measure], floors, most)
+        return ratio_row(
+            f"{measure} / floor, {_size(mode(images))}", self.ms[measure], floors, most
+        )
 
 
 def run(browser, host):

@@ -179,7 +179,8 @@ def _drawing(figure: Figure) -> Drawing:
     """If a fit failed, the view says so in place of its usual message."""
 
     def draw() -> Drawing:
-        drawn = figure.draw()
+        while isinstance(drawn := figure.draw(), View) and drawn.unfinished:
+            yield drawn
         return drawn if isinstance(drawn, View) else (yield from drawn)
 
     view, failures = yield from collect_failures(draw())
