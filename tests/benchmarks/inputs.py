@@ -153,7 +153,7 @@ def _size(image):
 def first_input(figure: Figure):
     """Of its first slider that changes a plot, or else of a point, or else of its first control."""
     for slider in figure.element.locator("[type=range]:visible").all():
-        if timings := slider.evaluate("timeSlider", INPUTS):
+        if len(timings := slider.evaluate("timeSlider", INPUTS)) > INPUTS / 2:
             return timings
     ring = figure.element.locator(".ring")
     for plot in figure.element.locator("[data-plot][tabindex]:visible").all():

@@ -38,8 +38,6 @@ export class Canvases {
       places[index].querySelector(":scope > div")?.remove();
       places[index].append(element);
       const canvas = view.canvas_view;
-      // It holds an empty element for each layer, whose style sheet every paint would write anew.
-      canvas.underlays_el.remove();
       // Bokeh turns smoothing off for each image, which would show the grid of the shading.
       Object.defineProperty(canvas.primary.ctx, "imageSmoothingEnabled", { set() {} });
       // It also clears from half a pixel in, which leaves old paint along the top and the left.
@@ -78,6 +76,9 @@ export class Canvases {
     await new Promise((resume) => setTimeout(resume));
     if (this.#isBehind) await this.#view.update_children();
     if (this.#isBehind) this.#showNew();
+    // A frame holds only an empty element for each layer. Every paint rewrites their style sheets,
+    // which would have the page laid out again for each plot.
+    for (const view of this.#views) view.frame_view.el.remove();
     // A hidden or busy page is given no frame to paint in, and must not keep `set` waiting.
     const late = new Promise((resume) => setTimeout(resume, 500, true));
     const ready = Promise.all(this.#views.map((view) => view.ready)).then(() => false);

@@ -236,3 +236,30 @@ def show(k):
     assert said == ["aaa", "bbb"]
     runner.drop(keys[0])
     assert [runner.is_using(str(tmp_path / name)) for name in "ab"] == [False, True]
+
+
+def test_a_function_that_yields_is_shown_on_the_way_and_gives_way_to_a_newer_input(monkeypatch):
+    monkeypatch.setattr("boundarylab.live.program.SECONDS_UNSEEN", 0)
+
+    @interact(n=(1, 9))
+    def dots(n=2):
+        picture, total = plot_axes((0, 9), (0, 1)), 0.0
+        for x in range(n):
+            yield {"done": x}
+            total += 1 / (5 - x) + random.random()
+            picture.points((x, 0.5))
+        return {"total": total}
+
+    def worked(player, state):
+        while state["next"] == "work":
+            random.random()  # other code, in a pause
+            state = player.respond([{"kind": "work"}])
+        return state
+
+    first = dots.results["total"]
+    player, state = played(dots, n=4)
+    assert (state["results"], state["next"], state["stale"]) == ({"done": 0}, "work", False)
+    assert player.respond([{"kind": "work"}])["results"] == {"done": 1}
+    assert len(player.view.plots[0].marks) == 1
+    assert worked(*played(dots, n=2))["results"] == {"total": first}
+    assert "ZeroDivisionError" in worked(*played(dots, n=6))["fault"]["text"]
