@@ -25,8 +25,8 @@ _JOINT = re.compile(r"# %% Cell \d+")
 class Runner:
     """Runs code, and reports on it. Imported libraries stay, as in any Python."""
 
-    def __init__(self, send: Send) -> None:
-        self._output = Output(send, self._keep_running)
+    def __init__(self, send: Send, *, draws_figures: bool = True) -> None:
+        self._output, self._draws_figures = Output(send, self._keep_running), draws_figures
         self.figures: dict[int, LeftRunning] = {}  # until the page drops them
         self._keys = count(1)
 
@@ -72,7 +72,7 @@ class Runner:
     def _keep_running(self, figure: object) -> tuple[str, int]:
         """Gives its first state, and the key by which the page will know it."""
         running, key = LeftRunning(figure, self._workspace), next(self._keys)
-        state = running.player.answer([{"kind": "redraw"}])
+        state = running.player.answer([{"kind": "redraw"}]) if self._draws_figures else ""
         self.figures[key] = running
         self._shown.append(running)
         return state, key

@@ -135,8 +135,7 @@ class Program:
             except (Exception, SystemExit) as error:
                 if plt := sys.modules.get("matplotlib.pyplot"):
                     plt.close("all")
-                text = f"{type(error).__name__}: {error}".rstrip(": ")
-                return self._view(recording, settings, {}, Fault(*self._line_of(error), text))
+                return self._view(recording, settings, {}, self._fault(error))
             finally:
                 _restore(now)
             results = so_far if isinstance(so_far, Mapping) else {}
@@ -204,8 +203,11 @@ class Program:
                 if first and name not in placed:
                     first.handle(name, settings[name]).text(settings[name], name, "accent")
 
-    def _line_of(self, error: BaseException) -> tuple[str, int]:
-        return [self._made_at, *_own_lines(walk_tb(error.__traceback__))][-1]
+    def _fault(self, error: BaseException) -> Fault:
+        if isinstance(error.__cause__, StopIteration):  # which a generator hands on disguised
+            error = error.__cause__
+        file, line = [self._made_at, *_own_lines(walk_tb(error.__traceback__))][-1]
+        return Fault(file, line, f"{type(error).__name__}: {error}".rstrip(": "))
 
 
 def _own_lines(frames: Iterator[tuple[FrameType, int]]) -> Iterator[tuple[str, int]]:

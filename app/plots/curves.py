@@ -15,7 +15,6 @@ from boundarylab.plots.scene import Axis, Scene
 
 # The first colours are no class's, so that a curve beside a plot of points is not taken for one.
 _COLORS = (look.ACCENT, look.MUTED, 2, 3, 4, 6, 7, 8)
-_DASHES = (look.SOLID, look.DASHED, look.DOTTED, (9, 3, 2, 3))
 _SHAPES = (look.DIAMOND, look.SQUARE, look.CIRCLE, look.TRIANGLE, look.PLUS)
 _MOST_MARKERS = 30
 _MOST_DECADES = 5
@@ -88,7 +87,7 @@ def chart(
     keys = []
     for index, (curve, line, band) in enumerate(zip(curves, lines, bands, strict=True)):
         color, shape = _COLORS[index % len(_COLORS)], _SHAPES[index % len(_SHAPES)]
-        dash = _DASHES[index % len(_DASHES)]
+        dash = look.DASHES[index % len(look.DASHES)]
         path = np.column_stack([places, line])
         known = np.isfinite(line)
         scene.line(np.where(known[:, None], path, np.nan), color, dash=dash)

@@ -19,6 +19,7 @@ DARK = (*CLASS_COLORS, "#e9ecf2", "#9ea7b7", "#171b23", "#b3a2ff")
 SOLID: tuple[int, ...] = ()
 DASHED = (6, 4)
 DOTTED = (2, 3)
+DASHES = (SOLID, DASHED, DOTTED, (9, 3, 2, 3))  # for curves in turn
 
 
 class Shape(NamedTuple):

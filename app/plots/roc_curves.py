@@ -13,7 +13,6 @@ from boundarylab.plots.scene import Axis, Scene
 
 BINS = 40
 CURVE_COLORS = (look.ACCENT, look.MUTED, 2, 3)
-CURVE_DASHES = (look.SOLID, look.DASHED, look.DOTTED, (9, 3, 2, 3))
 CHANCE = Key("guessing", "line", look.MUTED, dash=look.DOTTED)
 _CELLS_ALONG_A_SIDE = 300  # a curve keeps only the points at which it enters or leaves a cell
 _LEAST_BAR = 0.04  # of the tallest, so that a bar of one row is seen
@@ -96,7 +95,7 @@ def _guessing(scene: Scene, ends: ArrayLike) -> None:
 
 
 def _style(index: int) -> tuple[int, tuple[int, ...]]:
-    return CURVE_COLORS[index % len(CURVE_COLORS)], CURVE_DASHES[index % len(CURVE_DASHES)]
+    return CURVE_COLORS[index % len(CURVE_COLORS)], look.DASHES[index % len(look.DASHES)]
 
 
 def _curve(scene: Scene, path: Floats, index: int) -> None:

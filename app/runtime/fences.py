@@ -23,7 +23,7 @@ def fence_class(code: str, folder: str, *names: str) -> type[LiveFigure]:
     """`names` are those of the files in the folder that the code is given."""
     files = {name: Path(folder, name).read_bytes() for name in names}
     said: dict[str, tuple[str, int]] = {}
-    runner = Runner(lambda kind, text, line: said.update({kind: (text, line)}))
+    runner = Runner(lambda kind, text, line: said.update({kind: (text, line)}), draws_figures=False)
     runner.run(code, workspace=Workspace(folder))
     if "error" in said:
         (text, line), (advice, _) = said["error"], said.get("advice", ("", 0))

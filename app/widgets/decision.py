@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import param
@@ -50,6 +50,7 @@ PLOTS = ("points", "scores", "matrix", "roc", "precision")
 COSTS = (0.01, 1000)
 REACHES = (3.5, 11.0)  # the least and the most of the scores' axis, on either side of 0
 ASPECT = 1.6
+ENDS = {0.0: "0", 1.0: "1"}  # the only ticks that a small plot has room for
 KNOB_HEIGHT, KNOB_REACH = 0.1, 0.06  # of the boundary's knob, as fractions of the plot
 STEEP = 3  # the slope of a boundary, on the plot, whose knob can slide along the foot
 CELLS = {  # each one's column, row and name
@@ -229,6 +230,7 @@ class Decision(WithRows):
         rates, counts = Rates.of(alarm_rate, recall, prevalence), data.counts(cut, prevalence)
         called, costs = float(rates.found + rates.false_alarms), (self.miss_cost, self.alarm_cost)
         precision = float(rates.found) / called if called else None
+        on_curve = recall, 1 if precision is None else precision
         along_the_curve = Rates.of(data.false_positive_rates, data.recalls, prevalence)
 
         title = "The tumours" if self.points is None else "The cases"
@@ -236,9 +238,11 @@ class Decision(WithRows):
             "points": lambda: _points_scene(data, title, cut if self.draws("boundary") else None),
             "scores": lambda: _histograms_scene(data, shift, cut),
             "matrix": lambda: _matrix_scene(counts, data.names),
-            "roc": lambda: _roc_scene(data, (alarm_rate, recall), shaded=self.draws("auc")),
-            "precision": lambda: _precision_recall_scene(
-                data, prevalence, float(recall), 1 if precision is None else precision
+            "roc": lambda: _with_knob(
+                _roc_curve(data, self.draws("auc")), "roc", (alarm_rate, recall), "ROC"
+            ),
+            "precision": lambda: _with_knob(
+                _precision_curve(data, prevalence), "precision", on_curve, "precision–recall"
             ),
         }
         roles = [name for name in PLOTS if self.draws(name)] or [PLOTS[0]]
@@ -400,9 +404,9 @@ def _matrix_scene(counts: Counts, names: list[str]) -> Scene:
     return scene
 
 
-def _roc_scene(data: Cases, here: tuple[Floats, Floats], *, shaded: bool) -> Scene:
-    scene = _roc_curve(data, shaded).copy()
-    scene.knobs("roc", here, "Threshold on the ROC curve")
+def _with_knob(curve: Scene, handle: str, place: tuple[Any, Any], name: str) -> Scene:
+    scene = curve.copy()
+    scene.knobs(handle, place, f"Threshold on the {name} curve")
     return scene
 
 
@@ -410,21 +414,10 @@ def _roc_scene(data: Cases, here: tuple[Floats, Floats], *, shaded: bool) -> Sce
 def _roc_curve(data: Cases, shaded: bool) -> Scene:
     curve = data.false_positive_rates, data.recalls
     scene = roc_curves.roc([curve], title="ROC curve")
-    scene.x, scene.y = (
-        Axis("false positive rate", {0: "0", 1: "1"}),
-        Axis("recall", {0: "0", 1: "1"}),
-    )
+    scene.x, scene.y = Axis("false positive rate", ENDS), Axis("recall", ENDS)
     if shaded:
         scene.fill(np.vstack([scene.box.from_unit(scene.lines[-1].xy), (1, 0)]), look.ACCENT, 0.1)
     scene.text((1, 0.25), "guessing", look.MUTED, align="right")
-    return scene
-
-
-def _precision_recall_scene(
-    data: Cases, prevalence: float, recall: float, precision: float
-) -> Scene:
-    scene = _precision_curve(data, prevalence).copy()
-    scene.knobs("precision", (recall, precision), "Threshold on the precision–recall curve")
     return scene
 
 
@@ -432,6 +425,6 @@ def _precision_recall_scene(
 def _precision_curve(data: Cases, prevalence: float) -> Scene:
     curve = data.recalls[::-1], data.precisions(prevalence)[::-1]
     scene = roc_curves.precision_recall([curve], prevalence, title="Precision–recall")
-    scene.x, scene.y = Axis("recall", {0: "0", 1: "1"}), Axis("precision", {0: "0", 1: "1"})
+    scene.x, scene.y = Axis("recall", ENDS), Axis("precision", ENDS)
     scene.text((0, prevalence), "guessing", look.MUTED, align="left", offset=(0, 10))
     return scene

@@ -8,11 +8,12 @@ import json
 from binascii import a2b_base64, b2a_base64
 from dataclasses import replace
 from time import perf_counter
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from boundarylab.core.convergence import collect_failures
+from boundarylab.core.steps import Steps, finish
 from boundarylab.figure.base import Figure
 from boundarylab.figure.events import Effect, Pointer, Upload
 from boundarylab.figure.page import links, markup
@@ -32,13 +33,7 @@ QUESTIONS = ("hover", "share")  # these change nothing
 
 def final_view(figure: Figure) -> View:
     """Draw a figure to the end, however long that takes."""
-    drawing = _drawing(figure)
-    while True:
-        try:
-            next(drawing)
-        except StopIteration as end:
-            view: View = end.value
-            return view
+    return finish(cast(Steps[View], _drawing(figure)))
 
 
 class Player:

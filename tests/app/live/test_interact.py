@@ -263,3 +263,4 @@ def test_a_function_that_yields_is_shown_on_the_way_and_gives_way_to_a_newer_inp
     assert len(player.view.plots[0].marks) == 1
     assert worked(*played(dots, n=2))["results"] == {"total": first}
     assert "ZeroDivisionError" in worked(*played(dots, n=6))["fault"]["text"]
+    assert interact(lambda: next(iter(()))).draw().fault.text == "StopIteration"
