@@ -42,7 +42,7 @@ class Recording(io.TextIOBase):
 
     encoding = "utf-8"
 
-    def __init__(self, *, draft: bool) -> None:
+    def __init__(self, *, draft: bool = False) -> None:
         self.shown: list[str | Picture] = []
         self.is_coarse = False  # whether anything was drawn as a draft
         self._draft, self._room = draft, MAX_PRINTED
@@ -95,18 +95,19 @@ class Program:
         # For an error in a library that none of the author's code has called.
         self._made_at = next(_own_lines(walk_stack(sys._getframe())), ("", 0))
         self._chance = _chance()
-        self._last: tuple[dict[str, Any], Recording, Iterator[View], View] | None = None
-        self._last_sound = View([], "")
+        # The last run: its settings, what it showed, and the rest of it.
+        self._run_of: tuple[object, Recording, Iterator[View]] = None, Recording(), iter(())
+        self._last = self._last_sound = View([], "")
 
     def __call__(self, figure: Any) -> View:
         settings = figure.settings()
         key = {n: v for n, v in settings.items() if n in self._controls or n not in _NOT_DRAWN}
-        last_key, recording, steps, view = self._last or (None,) * 4
+        last_key, recording, steps = self._run_of
         if key != last_key or (recording.is_coarse and not figure.draft):
             recording = Recording(draft=figure.draft)
             steps = collect_failures(self._run(figure, recording))
-        elif not view.unfinished:
-            return view
+        elif not self._last.unfinished:
+            return self._last
         try:
             view = next(steps)
         except StopIteration as end:
@@ -114,7 +115,7 @@ class Program:
             advice = figure.sample().advice() if figure.plan.sample else ""
             if (said := advice or " ".join(failures)) and not view.fault:
                 view = replace(view, message=said, description=f"{said} {view.description}")
-        self._last = key, recording, steps, view
+        self._run_of, self._last = (key, recording, steps), view
         return view
 
     def _run(self, figure: Any, recording: Recording) -> Generator[View, None, View]:
@@ -173,7 +174,7 @@ class Program:
             message = Markup('<span class="fault">{}</span>').format(_in_words(fault))
             said = [_in_words(fault)]
         self._add_handles(sketches, settings)
-        if self._last and self._last[-1].details:  # The page keeps their room.
+        if self._last.details:  # The page keeps their room.
             details = details or [Markup("<div></div>")]
         view = View(
             [sketch.scene for sketch in sketches], " ".join(said).strip(), _plain(results), keys,
@@ -198,7 +199,7 @@ class Program:
         """Those that the code did not place go on its first plot."""
         placed = {handle.name for sketch in sketches for handle in sketch.scene.handles}
         first = next((sketch for sketch in sketches if not sketch.log_x), None)
-        with Recording(draft=False).listening():  # or a notebook would show the plot too
+        with Recording().listening():  # or a notebook would show the plot too
             for name in self._handle_names():
                 if first and name not in placed:
                     first.handle(name, settings[name]).text(settings[name], name, "accent")

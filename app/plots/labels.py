@@ -37,7 +37,8 @@ def name_classes(scene: Scene, X: Floats, y: Indices, names: Sequence[str]) -> N
 def _gaps(points: Floats) -> Floats:
     """From each place to each point, in units of a name's room: (places, points)."""
     across, up = (abs((_PLACES[:, [axis]] - points[:, axis]) / _ROOM[axis]) for axis in (0, 1))
-    return np.maximum(across, up)
+    gaps: Floats = np.maximum(across, up)
+    return gaps
 
 
 def name_line(

@@ -169,9 +169,9 @@ class Kernel(EditablePoints):
         )  # fmt: skip
 
     def _draw_votes(self, scene: Scene, machine: BinarySVM, votes: Floats) -> None:
-        strength = abs(votes) / (abs(votes).max() or 1)
+        strength, place = abs(votes) / (abs(votes).max() or 1), self.new_point.place
         for index in strength.argsort()[-MOST_VOTES:]:
-            ends = [self.new_point.place, machine.support_vectors[index]]
+            ends = [place, machine.support_vectors[index]]
             share = float(strength[index])
             side = int(votes[index] > 0)
             scene.line(ends, side, width=0.6 + 3.4 * share, alpha=share**0.4)
