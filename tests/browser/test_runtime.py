@@ -7,7 +7,7 @@ from sklearn.svm import SVC
 
 from boundarylab import make_dataset
 from boundarylab.widgets.catalog import NAMES
-from support.browsers import another, watched_page
+from support.browsers import another, eventually, watched_page
 from support.figures import Figure, bare_page, call_worker, census, colors, mount
 from support.hosting import hosted
 
@@ -126,6 +126,25 @@ def test_only_the_newest_input_waits_and_the_last_one_is_drawn_in_full(spied):
         100,
     ]
     assert mount(spied, "soft-margin", C=100).pixels() == picture
+
+
+def test_a_ring_follows_the_mouse_while_python_is_behind(spied):
+    figure = mount(spied, "soft-margin")
+    ((x, y),), halo = figure.on_screen(figure.place("point")), figure.element.locator(".halo")
+    spied.evaluate("""() => {
+        const [post, held] = [__python.postMessage, []];
+        __python.postMessage = (data) => held.push(data);
+        self.release = () => held.forEach((__python.postMessage = post));
+    }""")
+    spied.mouse.move(x, y)
+    spied.mouse.down()
+    eventually(lambda: spied.mouse.move(x + 20, y, steps=2) or halo.is_visible())
+    box = halo.bounding_box()
+    assert box["x"] + box["width"] / 2 == pytest.approx(x + 20, abs=2)
+    spied.evaluate("release()")
+    spied.mouse.up()
+    expect(halo).to_be_hidden()
+    assert figure.settings["points"]
 
 
 def test_a_bad_set_is_rejected_alone(spied):
