@@ -80,19 +80,11 @@ export async function download(address, onProgress, signal) {
 
 /** Packages take turns to be kept, so that one too many is the only one to go. */
 let keeping = Promise.resolve();
-/** One trial of the room does for all the files that were kept before it began. */
-/** @type {Promise<void> | null} */ let nextTrial = null;
 
 /** @param {Cache} cache @param {string} address @param {Response} response */
 export function keep(cache, address, response) {
   const put = () => cache.put(address, response);
-  const trial = () => {
-    nextTrial = null;
-    return leaveRoomForWork(cache);
-  };
-  if (!isPackage(address)) {
-    return put().finally(() => (nextTrial ??= keeping = keeping.then(trial, trial)));
-  }
+  if (!isPackage(address)) return put().finally(() => leaveRoomForWork(cache));
   const putIfItFits = async () => {
     await put();
     if (!(await hasRoom(cache, 0))) await cache.delete(address);
