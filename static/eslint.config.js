@@ -1,7 +1,16 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const GIVEN = ["ASSETS", "WIDGETS", "SETTINGS_VERSION", "STYLES", "SITE_SCRIPT", "RELEASE", "PORT"];
+const GIVEN = [
+  "ASSETS",
+  "WIDGETS",
+  "SETTINGS_VERSION",
+  "STYLES",
+  "SITE_SCRIPT",
+  "WORKER_SCRIPT",
+  "RELEASE",
+  "PORT",
+];
 
 export default [
   { ignores: ["tests/samples/"] }, // what releases published, kept as it was

@@ -77,6 +77,11 @@ def pages(assets: Assets, course: Course) -> Files:
         figure=posters.element,
         thumbnail=posters.thumbnail,
         loader=Markup(loader()),
+        starter=Markup(
+            classic_script(
+                "embed/early.js", any_browser=True, WORKER_SCRIPT=assets.path("figures-worker.js")
+            )
+        ),
         embedded=Markup(
             classic_script("embed/frame.js", any_browser=True, SITE_SCRIPT=assets.path("site.js"))
         ),

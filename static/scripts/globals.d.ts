@@ -6,6 +6,7 @@ declare const SETTINGS_VERSION: number;
 declare const WIDGETS: Record<string, { settings: string[]; poster: string }>;
 declare const STYLES: string;
 declare const SITE_SCRIPT: string;
+declare const WORKER_SCRIPT: string;
 declare const RELEASE: {
   id: string;
   main: string;

@@ -94,6 +94,18 @@ def test_the_hand_over_moves_nothing_and_set_waits_for_it(early):
     expect(figure.element.locator(".still").first).to_be_hidden()
     # Bokeh's canvas has a whole number of pixels, so edges may shift by a part of one.
     assert (abs(colors(figure.element) - in_svg).max(axis=2) > 128).mean() < 0.0002
+    parts = {name.rpartition("-")[0] for name, _ in early.host.served if "assets/app-" in name}
+    assert parts == {"assets/app-playground"}
+
+
+def test_a_frame_starts_python_before_its_scripts_have_come(early):
+    early.host.gated = "assets/main-"
+    frame = '<iframe src="embed/line.html"></iframe>'
+    early.goto(early.host.page(frame), wait_until="commit")
+    eventually(lambda: [name for name, _ in early.host.served if name.endswith(".wasm")])
+    early.host.gate.set()
+    Figure(early.frame_locator("iframe").locator("boundary-lab")).wait()
+    assert sum("figures-worker" in name for name, _ in early.host.served) == 1
 
 
 def test_saved_work_and_a_task_keep_up_with_answers_in_svg(early):

@@ -28,6 +28,7 @@ function serve(port) {
   const send = (kind, text = "", line = 0) => port.postMessage({ kind, text, line });
   /** @type {Workspaces} */
   let workspaces;
+  /** @type {any} app/cell/runner.py has it. */ let runner;
   const options = { hasPackages: false };
   const library = newLibrary(options);
   /** @type {Promise<void>[]} Archives are inflated as they come, even while Python starts. */
@@ -40,7 +41,8 @@ function serve(port) {
       const python = await startPython({ wasm, archives, library });
       // Nothing writes to it. Without one, WebKit cannot end a loop that stays in WebAssembly.
       python.setInterruptBuffer(new Int32Array(1));
-      workspaces = new Workspaces(python, python.pyimport("boundarylab.cell.runner").Runner(send));
+      runner = python.pyimport("boundarylab.cell.runner").Runner(send);
+      workspaces = new Workspaces(python, runner);
       if (warm) python.runPython("import numpy");
     } catch (error) {
       return send("broken", String(error));
@@ -57,8 +59,8 @@ function serve(port) {
     if (data.archive) return unpacking.push(library.add(data.archive, data.bytes));
     try {
       await Promise.all(unpacking);
-      if (data.inputs) return send("state", workspaces.play(data.figure, data.inputs));
-      if ("figure" in data) return workspaces.drop(data.figure);
+      if (data.inputs) return send("state", runner.play(data.figure, data.inputs));
+      if ("figure" in data) return runner.drop(data.figure);
       if (data.keys) return send("done", "", workspaces.resume(data.session, data.keys));
       const canGoOn = workspaces.run(data, (piece) => port.postMessage(piece));
       send(full ? "spent" : "done", "", Number(canGoOn));

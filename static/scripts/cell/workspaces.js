@@ -64,14 +64,4 @@ export class Workspaces {
     folder.endRun(send);
     return canGoOn;
   }
-
-  /** @param {number} figure @param {string} inputs @returns {string} its state after them */
-  play(figure, inputs) {
-    return this.#runner.play(figure, inputs);
-  }
-
-  /** @param {number} figure */
-  drop(figure) {
-    this.#runner.drop(figure);
-  }
 }

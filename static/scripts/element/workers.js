@@ -1,11 +1,8 @@
 // Finds the worker that runs this page's figures.
-//
-// A tab has one shared worker, which serves its frames and outlives each of its pages. The tab
-// keeps that worker's name in its own storage, so other tabs have another Python, and cannot be
-// held up or brought down by this one.
 
 import { assetAddress, fetchAsset, IF_UPDATED, SITE } from "../assets.js";
 import { forbidden } from "../policy.js";
+import { IS_FRAME, joinTabsWorker } from "./tab-worker.js";
 
 /**
  * @typedef {object} Line
@@ -15,9 +12,7 @@ import { forbidden } from "../policy.js";
  *   only if it is sound
  */
 
-const NAME_KEY = `boundarylab.python ${SITE}`;
 const IS_OURS = SITE.startsWith(`${origin}/`);
-const IS_FRAME = window !== parent;
 
 let hasFailed = false;
 
@@ -45,32 +40,12 @@ function workersOutlivePages() {
 }
 
 async function tabsWorker() {
-  const name = sessionStorage.getItem(NAME_KEY) ?? String(Math.random());
-  // A copy of a tab gets a copy of its storage, so the name lies there only for frames to share,
-  // and between one page and the next.
-  keepName(IS_FRAME ? name : null);
-  const options = { type: /** @type {const} */ ("module"), name, extendedLifetime: true };
-  const worker = new SharedWorker(assetAddress("figures-worker.js"), options);
-  /** @param {boolean} isSound */
-  const leave = (isSound) => {
-    if (!isSound) keepName(null);
-    else if (!IS_FRAME) keepName(name);
-  };
+  const { worker, leave } = joinTabsWorker(SITE, assetAddress("figures-worker.js"));
   const giveUp = () => leave(false); // one that never says a word may be stuck
   addEventListener("pagehide", giveUp);
   const line = await greeted(worker, worker.port);
   removeEventListener("pagehide", giveUp);
   return { ...line, leave };
-}
-
-/** @param {string | null} name */
-function keepName(name) {
-  try {
-    if (name) sessionStorage.setItem(NAME_KEY, name);
-    else sessionStorage.removeItem(NAME_KEY);
-  } catch {
-    // The storage is full, so the next page starts a Python of its own.
-  }
 }
 
 async function ownWorker() {

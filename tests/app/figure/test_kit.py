@@ -3,7 +3,10 @@
 from itertools import pairwise
 
 import numpy as np
+import panel
 import pytest
+from bokeh.document import Document
+from bokeh.models import Plot
 
 import boundarylab
 from boundarylab.core.steps import finish
@@ -94,6 +97,14 @@ def test_assigning_a_parameter_redraws_as_set_does():
     widget.dataset = "blobs"
     assert widget.points is None
     assert '"n": 40' in component.state
+
+
+def test_a_component_can_be_shown_twice_and_in_a_template():
+    component = boundarylab.widget("softmax").__panel__()
+    template = panel.template.FastListTemplate(main=[component], theme="dark")
+    for show in (component.server_doc, template.server_doc):
+        plots = list(show(document := Document()).select({"type": Plot}))
+        assert [plot.document for plot in plots] == [document] * len(component.plots) != []
 
 
 def test_reset_returns_to_the_teachers_settings():

@@ -37,6 +37,8 @@ expect("digits", frame.shape, (1797, 65))
 expect("search", pickle.loads(pickle.dumps(search)).best_params_["svc__C"], 1)
 require(len(utils.all_estimators()) > 200, "estimators")
 require("Regularization" in svm.SVC.__doc__ and "Group" in pd.DataFrame.groupby.__doc__, "help")
+import boundarylab as b
+require(all(each.__doc__ for each in (b.SVC, b.plot, b.explore, b.Handle)), "our help")
 require(inspect.getsource(svm.SVC).startswith("class SVC("), "source")
 require(svm.__file__.endswith(".pyc"), "bytecode")
 require(pdf.getvalue().startswith(b"%PDF"), "PDF")
