@@ -10,6 +10,7 @@ from support.cells import CellOnPage
 from support.figures import Figure, census, pick
 from support.hosting import hosted
 from support.offline import IN_CHARGE
+from support.storage import stored
 
 MARGINS = "lessons/margins.html"
 TITLES = {
@@ -20,6 +21,8 @@ TITLES = {
     "present.html": "Present · Boundary Lab",
     "smo.html": "smo.py · Boundary Lab",
     "lessons/glossary.html": "Glossary · Boundary Lab",
+    "lessons/decisions.html": "From scores to decisions · Boundary Lab",
+    "lessons/kernels.html": "Kernels · Boundary Lab",
     MARGINS: "Margins and support vectors · Boundary Lab",
 }
 # A link that stays in view, so that following it moves nothing.
@@ -78,6 +81,13 @@ def answer_first_question(page):
     asked.get_by_role("radio").first.check()
     asked.get_by_role("button").first.click()
     expect(asked).to_have_class(re.compile("answered"))
+
+
+def delete_work(page, site):
+    follow(page, site, "work.html")
+    page.get_by_role("button", name="Delete my work").click()
+    page.get_by_role("button", name="Delete it").click()
+    expect(page.locator("#report")).to_contain_text("is deleted")
 
 
 @pytest.mark.journey
@@ -155,6 +165,10 @@ def test_a_link_within_a_page_is_an_entry_of_the_history(page, site):
     expect(page.locator("#collecting")).to_be_hidden()
     page.go_forward()
     expect(page.locator("#collecting")).to_be_visible()
+    page.get_by_role("link", name="Teach", exact=True).click()
+    expect(page.locator("#collecting")).to_be_hidden()
+    page.go_back()
+    expect(page.locator("#collecting")).to_be_visible()
     assert is_first_document(page)
 
 
@@ -172,10 +186,7 @@ def test_work_is_kept_under_its_own_page_and_back_never_shows_it_once_deleted(pa
         expect(first_question(page).get_by_role("radio").first).to_be_checked()
         assert CellOnPage(page.locator("boundary-cell").first).code == "mine = 1"
 
-    follow(page, site, "work.html")
-    page.get_by_role("button", name="Delete my work").click()
-    page.get_by_role("button", name="Delete it").click()
-    expect(page.locator("#report")).to_contain_text("is deleted")
+    delete_work(page, site)
     go(page, -1, MARGINS)
     assert "mine" not in CellOnPage(page.locator("boundary-cell").first).code
     expect(first_question(page).get_by_role("radio").first).not_to_be_checked()
@@ -196,9 +207,6 @@ def test_each_visit_to_the_playground_has_its_own_work(page, site):
     assert figure.settings["added"] == [[40, 18, 1]]
     figure.set(C=3)
 
-    page.get_by_role("link", name="Playground").click()  # as a reload
-    expect(page.locator("#away")).to_have_count(0)
-    eventually(lambda: figure.settings["C"] == 3)
     follow(page, site, "smo.html")
     follow(page, site, "playground.html")
     expect(page.locator("#earlier-count")).to_have_text(" (1)")
@@ -226,6 +234,38 @@ def test_pages_that_are_left_before_python_is_up_do_nothing_to_the_next(own):
     go(page, -4, "playground.html")
     assert Figure(page.locator("boundary-lab")).settings["model"] == "tree"
     assert page.faults == []
+
+
+def test_a_remembered_step_outlasts_leaving_before_python_is_up(own):
+    page, host = own
+    quiz = Figure(page.locator("#quiz"))
+    page.goto(host.url + "lessons/kernels.html#quiz")
+    quiz.wait().press("Kernel SVM")
+    settings = quiz.settings
+    eventually(lambda: stored(page, "step"))
+    page.add_init_script("delete window.SharedWorker; delete window.caches")  # so it starts anew
+    host.gate.clear()
+    page.reload()
+    quiz.wait("waking")
+    expect(quiz.element.locator(".root")).to_have_class(re.compile("stale"))
+    follow(page, host.url, "smo.html")
+    go(page, -1, "lessons/kernels.html")
+    host.gate.set()
+    eventually(lambda: quiz.settings == settings)
+
+
+def test_a_file_that_code_wrote_is_not_found_from_another_page_or_after_deleting(page, site):
+    look = "import os\nprint(os.path.exists('mine.txt'), hasattr(os, 'mine'))"
+    write = "import os\nos.mine = open('mine.txt', 'w').write('x')"
+    cell = page.locator("boundary-cell").first
+    begin(page, site + MARGINS)
+    CellOnPage(cell).run(write)
+    follow(page, site, "index.html")
+    assert CellOnPage(cell).run(look) == "False True"
+    CellOnPage(cell).run(write)
+    delete_work(page, site)
+    follow(page, site, "index.html")
+    assert CellOnPage(cell).run(look) == "False False"
 
 
 def test_the_teachers_figure_and_slides_outlast_a_show(page, site):
@@ -268,8 +308,8 @@ def test_cells_keep_their_python_but_a_new_page_runs_its_session_from_the_top(pa
         follow(page, site, "smo.html")
         page.go_back()
         expect(second.log).to_have_text(re.compile(f"^{visit + 1}"))
-        click_link_to(page, site + "lessons/decisions.html")
-        expect(page.locator("#away")).to_have_count(0)
+        follow(page, site, "smo.html")
+        follow(page, site, "lessons/decisions.html")
 
 
 def test_a_slow_page_shows_progress_and_gives_way_to_a_later_link(own):

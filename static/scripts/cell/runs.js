@@ -4,6 +4,7 @@
  * To run a cell is to run its session from the top. Python says how many cells can be left out.
  */
 import { button, make } from "../dom.js";
+import { currentPage } from "../navigation/page.js";
 import { digest, workDigest } from "../storage/identity.js";
 import { LiveFigure } from "./live.js";
 import * as session from "./session.js";
@@ -41,7 +42,8 @@ export class Runs {
   caveat = make("p", { class: "caveat", hidden: "" });
   #verdict = make("span");
   #cell;
-  /** Python outlives a page, and the next must not find this one's variables. */
+  /** Python outlives a page. Neither another page nor a later visit may find this one's variables. */
+  #place = currentPage.place;
   #id = Math.random();
   /** @type {session.Run | null} The one that the reader asked of this cell. */
   #asked = null;
@@ -86,7 +88,7 @@ export class Runs {
     this.#clear();
     /** @type {session.Run} */
     const run = {
-      session: this.#session,
+      session: this.#session && `${this.#place} ${this.#session}`,
       steps: Promise.all(this.#chain().map((runs) => runs.#step(this, () => run))),
       progress: (stage) => {
         const interrupt = button("Interrupt it", () => session.stop());
@@ -201,6 +203,7 @@ export class Runs {
     let after;
     return {
       task: {
+        page: this.#place,
         key: digest([this.#id, name, state, mayFail]),
         name,
         code,

@@ -1,4 +1,5 @@
 /** The one Python that the cells share, from page to page. Runs take turns. */
+import { store } from "../storage/site.js";
 import { Sandbox } from "./sandbox.js";
 
 /**
@@ -36,6 +37,8 @@ let current = null;
 let cleanWanted = false;
 /** Ends the downloads of the run that has its turn. */
 let downloads = new AbortController();
+
+store.addEventListener("deleted", clean); // even from a page that has no cell
 
 /** @param {Run | Play} run */
 export function start(run) {

@@ -4,6 +4,7 @@ import { Folder } from "./folder.js";
 /**
  * @typedef {object} Task
  * @property {string} session Empty for a lone cell.
+ * @property {string} page A lone cell finds no file that another page's code wrote.
  * @property {string} key It changes with whatever could change what the cell does.
  * @property {string} name The code's file name in a traceback.
  * @property {string} code
@@ -19,6 +20,7 @@ export class Workspaces {
   #sessions = new Map();
   /** @type {Folder[]} That of the last lone cell to run, and then those that figures still use. */
   #folders = [];
+  #lastPage = "";
 
   /** @param {import("pyodide").PyodideAPI} python @param {any} runner of app/cell/runner.py */
   constructor(python, runner) {
@@ -45,14 +47,15 @@ export class Workspaces {
    * @param {Parameters<Folder["endRun"]>[0]} send Takes the files that the code wrote.
    * @returns {boolean} Whether the next cell of its session can follow.
    */
-  run({ session: sessionName, key, name, code, check, hideWanted, mayFail, files }, send) {
+  run({ session: sessionName, page, key, name, code, check, hideWanted, mayFail, files }, send) {
     const { session, folder = new Folder(this.#python.FS) } = this.#sessions.get(sessionName) ?? {};
     let canGoOn = false;
     if (session) {
       folder.beginRun(files);
       canGoOn = session.run(key, name, code, check, hideWanted, mayFail);
     } else {
-      folder.beginRun(files, this.#folders[0]);
+      folder.beginRun(files, page === this.#lastPage ? this.#folders[0] : undefined);
+      this.#lastPage = page;
       const inUse = this.#folders.filter(({ path }) => this.#runner.is_using(path));
       for (const old of this.#folders) if (!inUse.includes(old)) old.remove();
       this.#folders = [folder, ...inUse];

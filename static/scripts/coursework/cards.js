@@ -6,10 +6,8 @@ import { ROOT, store } from "../storage/site.js";
 import { siteLesson } from "./outline.js";
 import { sheetOf, tallyOf } from "./sheet.js";
 
-/** @type {Map<string, ReturnType<typeof siteLesson>>} */ const outlines = new Map();
-
-/** @param {Element[]} tallies */
-async function show(tallies) {
+/** @param {Element[]} tallies @param {Map<string, ReturnType<typeof siteLesson>>} outlines */
+async function show(tallies, outlines) {
   const records = await store.read([["answer"], ["goal"], ["code"]]).catch(() => []);
   const showings = tallies.map(async (tally) => {
     const name = tally.getAttribute("data-tally") ?? "";
@@ -31,8 +29,9 @@ onEachPage("cards", ({ body, signal }) => {
     (entries) => {
       if (!entries.some(({ isIntersecting }) => isIntersecting)) return;
       whenNear.disconnect();
-      store.addEventListener("change", () => show(tallies), { signal });
-      show(tallies);
+      const outlines = new Map();
+      store.addEventListener("change", () => show(tallies, outlines), { signal });
+      show(tallies, outlines);
     },
     { rootMargin: "600px" },
   );

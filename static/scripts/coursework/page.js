@@ -36,6 +36,7 @@ let hasStorage = true;
 
 onEachPage("work", (page) => {
   [lessons, ticked] = [siteLessons(byId("lessons")), []];
+  page.signal.addEventListener("abort", () => (lessons = Promise.resolve([]))); // They are large.
   takeFiles(page.body, openFiles);
   byId("save").addEventListener("submit", save);
   byId("forget").addEventListener("click", forgetAll);

@@ -15,6 +15,8 @@ export class Director extends EventTarget {
   /** @type {State | undefined} the last that the step was at rest in */ #state;
   /** @type {Map<HTMLElement, Settings>} the reader's own changes */ #changes = new Map();
   /** @type {Set<HTMLElement>} the steps whose answer was asked for */ #helped = new Set();
+  /** Whether the figure failed, or left the page, before it had taken some settings. */
+  #isBehind = false;
   #figure;
   #start;
   #step;
@@ -40,7 +42,7 @@ export class Director extends EventTarget {
 
   /** Reset then goes back to the step as it was written. @param {HTMLElement} step */
   show(step) {
-    [this.#step, this.#state] = [step, undefined];
+    [this.#step, this.#state, this.#isBehind] = [step, undefined, false];
     this.unhide();
     const changes = this.#changesIn(step);
     this.set(this.#written(step), { start: true });
@@ -56,7 +58,10 @@ export class Director extends EventTarget {
   /** @param {Settings} settings @param {{start?: boolean}} [options] */
   async set(settings, options) {
     await customElements.whenDefined("boundary-lab");
-    await this.#figure.set(settings, options).catch(() => {}); // a failed figure says why itself
+    // A failed figure says why itself.
+    await this.#figure.set(settings, options).catch(() => {
+      this.#isBehind ||= !this.#figure.isConnected || this.#figure.status === "failed";
+    });
   }
 
   /** @param {Settings} changes */
@@ -103,6 +108,7 @@ export class Director extends EventTarget {
   async #observe() {
     await this.#progress.ready;
     const step = this.#step;
+    if (this.#isBehind) return this.show(step);
     const state = await this.#figure.get({ early: true }).catch(() => null);
     if (!state || step !== this.#step || this.#progress.isDeleted) return;
     const written = this.#written(step);

@@ -4,7 +4,7 @@
 import { pageAt } from "../storage/identity.js";
 
 /** @import {Page} from "./page.js" */
-/** @typedef {{page: Page, parts: Element[], title: string, scroll: number, focus: Element | null}} Kept */
+/** @typedef {{page: Page, parts: Element[], title: string, hash: string, scroll: number, focus: Element | null}} Kept */
 
 const MOST_KEPT = 3;
 /** @type {Kept[]} the latest first */ let kept = [];
@@ -12,23 +12,22 @@ const MOST_KEPT = 3;
 /** @param {Kept} left */
 export function keep(left) {
   kept = [left, ...kept];
-  discard((_, index) => index >= MOST_KEPT);
 }
 
 /** @param {string} place */
 export const isKept = (place) => kept.some(({ page }) => page.place === place);
 
-/** @param {string} place */
-export function takeKept(place) {
-  const found = kept.find(({ page }) => page.place === place);
+/**
+ * Make way for the page at an address, and give it if it is kept and wanted.
+ * @param {string} place @param {boolean} isWanted
+ */
+export function takeKept(place, isWanted) {
+  const found = kept.find(({ page }) => isWanted && page.place === place);
   kept = kept.filter((each) => each !== found);
-  return found;
-}
-
-/** A script may hold the state of only one copy of its page. @param {string} place */
-export function discardCopiesOf(place) {
+  // A script may hold the state of only one copy of its page.
   const nameOf = (/** @type {string} */ place) => pageAt(place.split("?")[0]);
-  discard(({ page }) => nameOf(page.place) === nameOf(place));
+  discard(({ page }, index) => index >= MOST_KEPT || nameOf(page.place) === nameOf(place));
+  return found;
 }
 
 /** @param {(each: Kept, index: number) => boolean} [isUnwanted] by default, all are */

@@ -42,7 +42,7 @@ export class Page extends EventTarget {
   }
 
   return() {
-    [currentPage, this.#isLeft] = [this, false];
+    this.#isLeft = false;
     this.dispatchEvent(new Event("return"));
   }
 
@@ -56,11 +56,11 @@ export let currentPage = new Page();
 /** @type {((page: Page) => void)[]} */
 const scripts = [];
 
-/** @param {() => void} replaceBody the new body's elements take the new page for theirs */
-export function beginPage(replaceBody) {
-  currentPage = new Page();
+/** @param {Page} page @param {() => void} replaceBody whose elements take that page for theirs */
+export function turnTo(page, replaceBody) {
+  currentPage = page;
   replaceBody();
-  currentPage.body = document.body;
+  page.body = document.body;
 }
 
 export function runScripts() {

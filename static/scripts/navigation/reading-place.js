@@ -19,6 +19,12 @@ export function scrollToPlace(place) {
   else scrollTo(0, 0);
 }
 
+/** Even within a cell or a figure. @param {DocumentOrShadowRoot} root @returns {Element | null} */
+export function focused(root = document) {
+  const inner = root.activeElement?.shadowRoot;
+  return (inner && focused(inner)) ?? root.activeElement;
+}
+
 /** From the body, Tab goes to the page's first link. @param {Element | null} element */
 export function focusOn(element) {
   const { body } = document;

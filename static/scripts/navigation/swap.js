@@ -4,10 +4,11 @@
 import Swup from "swup";
 import { SITE } from "../assets.js";
 import { python } from "../element/python-link.js";
+import { giveScreenBack } from "../figure/presenter.js";
 import { editionOf, fetchPage } from "./fetching.js";
-import { discardCopiesOf, isKept, keep, takeKept } from "./kept.js";
-import { beginPage, currentPage, runScripts } from "./page.js";
-import { announce, focusOn, readingPlace, scrollToPlace } from "./reading-place.js";
+import { isKept, keep, takeKept } from "./kept.js";
+import { currentPage, Page, runScripts, turnTo } from "./page.js";
+import { announce, focused, focusOn, readingPlace, scrollToPlace } from "./reading-place.js";
 
 /** @import {Visit} from "swup" */
 
@@ -30,8 +31,12 @@ export async function go(address, history = "push") {
   const page = swup && !python.isStuckOnInput && (await fetchPage(address));
   if (attempt !== wanted) return;
   stopWaiting();
-  if (page) swup.navigate(page.url + new URL(address).hash, { history, meta: { page } });
-  else location[history === "push" ? "assign" : "replace"](address);
+  const { hash } = new URL(address);
+  if (!page) location[history === "push" ? "assign" : "replace"](address);
+  else if (page.url !== currentPage.place)
+    swup.navigate(page.url + hash, { history, meta: { page } });
+  else if (hash || location.hash) location.assign(hash || "#");
+  else scrollTo(0, 0);
 }
 
 function stopWaiting() {
@@ -83,17 +88,18 @@ function hideIfOfTwoPages(event) {
 /** @param {Visit} visit */
 function leave(visit) {
   visit.animation.animate = false;
-  const [page, focus] = [currentPage, document.activeElement];
+  const [page, focus] = [currentPage, focused()];
   if (page.body.inert) return; // The page that was to follow it never came.
   if (page.isShown) {
     scroll = scrollY;
     history.replaceState({ ...history.state, readingPlace: readingPlace() }, "");
   }
   for (const dialog of page.body.querySelectorAll("dialog")) dialog.close();
+  giveScreenBack();
   page.leave();
   page.body.inert = true;
   const parts = PARTS.flatMap((part) => document.querySelector(part) ?? []);
-  keep({ page, parts, title: document.title, scroll, focus });
+  keep({ page, parts, title: document.title, hash: visit.from.hash ?? "", scroll, focus });
 }
 
 /** @param {Visit} visit */
@@ -109,14 +115,15 @@ async function load(visit) {
 
 /** @type {import("swup").HookDefaultHandler<"content:replace">} */
 function replace(visit, args, replaceContent) {
-  const kept = (visit.meta.kept = visit.history.popstate && takeKept(visit.to.url));
+  const kept = (visit.meta.kept = takeKept(visit.to.url, visit.history.popstate));
   if (kept) {
     document.title = kept.title;
     kept.page.body.inert = false;
-    PARTS.forEach((part, index) => document.querySelector(part)?.replaceWith(kept.parts[index]));
+    turnTo(kept.page, () =>
+      PARTS.forEach((part, index) => document.querySelector(part)?.replaceWith(kept.parts[index])),
+    );
   } else {
-    discardCopiesOf(visit.to.url);
-    beginPage(() => replaceContent?.(visit, args));
+    turnTo(new Page(), () => replaceContent?.(visit, args));
     // Python can then draw it while the page is being laid out.
     const first = /** @type {any} */ (document.querySelector(OPENING_FIGURE));
     if (!location.hash && !visit.history.popstate) first?.get?.().catch(() => {});
@@ -127,11 +134,14 @@ function replace(visit, args, replaceContent) {
 /** @param {Visit} visit */
 function arrive({ meta, history: { popstate } }) {
   const kept = /** @type {import("./kept.js").Kept | undefined} */ (meta.kept);
+  const place = popstate ? history.state?.readingPlace : undefined;
   if (kept) {
-    scrollTo(0, kept.scroll);
+    // Several entries of the history may be of this page.
+    if (place && kept.hash !== location.hash) scrollToPlace(place);
+    else scrollTo(0, kept.scroll);
     focusOn(kept.focus);
     kept.page.return();
-  } else open(popstate ? history.state?.readingPlace : undefined);
+  } else open(place);
   scroll = scrollY;
   announce(document.title);
   return true;

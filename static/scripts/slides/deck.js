@@ -1,7 +1,6 @@
 // Steps through slides, by keys, a clicker or two buttons.
 
 import { button, make } from "../dom.js";
-import { giveScreenBack } from "../figure/presenter.js";
 import { Projector } from "./projector.js";
 
 /** @import {BoundaryLab} from "../element/element.js" */
@@ -39,7 +38,7 @@ export class Deck {
    */
   constructor(slides, page, signal = page.signal) {
     this.#slides = slides;
-    page.addEventListener("leave", () => (this.#putAway(), giveScreenBack()), { signal });
+    page.addEventListener("leave", () => this.#putAway(), { signal });
     addEventListener("keydown", (event) => this.#onKey(event), { capture: true, signal });
     addEventListener("pointerdown", () => (this.#hasPointed = true), { capture: true, signal });
     addEventListener("present", ({ target }) => this.#onToggle(target), { signal });
