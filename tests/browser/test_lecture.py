@@ -34,7 +34,7 @@ An aside for home.
 ::: figure A band.
 <boundary-lab id="band" widget="soft-margin"></boundary-lab>
 
-@step show=band
+@step show=band,readouts
 First step.
 
 @step skip C=10
@@ -101,10 +101,13 @@ def test_a_teachers_lesson_is_presented_whole(browser, own_site):
         turn("Space", 4)
         assert_fits(figure)
         expect(page.locator("#band > p")).to_be_in_viewport(ratio=1)  # its caption
+        readouts = figure.element.locator(".readouts")
+        top = readouts.bounding_box()["y"]
         turn("Space", 5)
         expect(page.locator(".step:visible")).to_have_text("Third step.")
         eventually(lambda: figure.settings["C"] == 10)
         assert_fits(figure)
+        assert readouts.bounding_box()["y"] == pytest.approx(top, abs=1)
 
         turn("Space", 6)
         page.get_by_label("Two").check()

@@ -123,6 +123,16 @@ def test_of_two_models_the_one_whose_control_is_in_use_stays_in_view(page):
     figure.element.get_by_text("Model settings").tap()
 
 
+def test_recall_and_precision_stay_in_view_of_the_thresholds_slider(page):
+    figure = show(page, "playground", decide=True)
+    page.touchscreen.tap(*on_track(figure, "threshold", 0.3))
+    figure.get()
+    recall, precision = figure.element.locator(".readouts dd").all()[:2]
+    for part in (recall, precision, figure.element.locator('[data-role="scores"]')):
+        expect(part).to_be_in_viewport(ratio=1)
+        assert part.evaluate(IS_ON_TOP)
+
+
 @pytest.mark.journey
 def test_a_tap_adds_a_point_and_a_sideways_swipe_turns_a_view(handset):
     figure = show(handset, "soft-margin", points=POINTS, tool="add")
