@@ -14,6 +14,7 @@ from boundarylab.lessons.code_files import imported_modules
 from boundarylab.lessons.folder import Folder
 from boundarylab.lessons.report import Remark, Report, line_of
 from boundarylab.live.widgets import LiveFigure, Plan, figure_class
+from boundarylab.plots.scene import Scene
 from boundarylab.toolchain.python import figure_server
 from boundarylab.widgets.catalog import NAMES
 
@@ -28,7 +29,8 @@ class FigureCode(NamedTuple):
     title: str
     code: str
     files: list[str]  # as paths within the folder
-    settings: list[str]
+    settings: dict[str, Any]  # as it starts
+    plots: Sequence[Scene]
     poster: dict[str, Any]
     alone: Markup  # the element of its embed page
     if_taken: Remark  # what to say if another lesson has a figure of this name
@@ -79,10 +81,11 @@ def _made(fence: Token, code: str, folder: Folder, report: Report) -> list[Figur
     poster, alone = posters.poster(key), posters.element(key, address="")
     own = {each: given[each] for each in ("id", "hide") if each in given}
     fence.content = f"{tags.figure({'widget': key} | own)}\n"
-    settings = posters.kind_of(key).setting_names()
+    widget, view = posters.drawn(key, "{}")
+    start = widget.settings(), view.plots
     taken = f"Another lesson has a figure with id={name}. Give this one another."
     if_taken = report.remark(line, taken)
-    return [FigureCode(name, plan.title, code, list(files), settings, poster, alone, if_taken)]
+    return [FigureCode(name, plan.title, code, list(files), *start, poster, alone, if_taken)]
 
 
 def _drawn_when_set(kind: type[LiveFigure]) -> type[LiveFigure]:

@@ -34,7 +34,7 @@ def kind_of(name: str) -> type[Widget]:
 @lru_cache(256)
 def poster(name: str, settings: str = "{}") -> dict[str, Any]:
     """What a page needs to show a figure, and take inputs for it, before Python is up."""
-    widget, view = _drawn(name, settings)
+    widget, view = drawn(name, settings)
     return {
         "markup": markup.html_of(widget, view, still=True),
         "handles": [handles(scene) for scene in view.plots],
@@ -66,7 +66,7 @@ def element(widget: str = "", **attributes: str) -> Markup:
 
 
 def thumbnail(name: str, **settings: Any) -> Markup:
-    return Markup(html.still(_drawn(name, json.dumps(settings))[1].plots[0]))
+    return Markup(html.still(drawn(name, json.dumps(settings))[1].plots[0]))
 
 
 def object_in(attribute: str, typed: str | None) -> dict[str, Any]:
@@ -86,6 +86,6 @@ def figure_of(name: str, settings: str) -> Widget:
 
 
 @lru_cache(256)  # A preview runs for hours.
-def _drawn(name: str, settings: str) -> tuple[Widget, View]:
+def drawn(name: str, settings: str = "{}") -> tuple[Widget, View]:
     widget = figure_of(name, settings)
     return widget, final_view(widget)

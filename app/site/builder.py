@@ -137,7 +137,7 @@ def _assets_and_licences() -> tuple[Assets, bytes]:
         STYLES=styles(*STYLESHEETS),
     )
     for name in catalog.NAMES:
-        assets.add(f"picture-{name}.svg", gallery_picture(name))
+        assets.add(f"picture-{name}.svg", gallery_picture(posters.drawn(name)[1].plots))
     assets.add_katex()
     assets.add_typeface()
     assets.add("icon.svg", (STATIC / "icon.svg").read_bytes())

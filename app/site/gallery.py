@@ -1,12 +1,12 @@
 """The pictures by which a teacher chooses a figure."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from boundarylab.figure.page.player import final_view
 from boundarylab.plots.look import css_color
+from boundarylab.plots.scene import Scene
 from boundarylab.plots.svg import Pen
 from boundarylab.toolchain.assets import styles
-from boundarylab.widgets.catalog import widget_class
 
 _WIDE = 1.8  # Plots of this aspect go one above the other.
 
@@ -18,13 +18,13 @@ class _ThemedPen(Pen):
         return css_color(color)
 
 
-def gallery_picture(name: str) -> bytes:
+def gallery_picture(plots: Sequence[Scene]) -> bytes:
     """A figure's plots as a small SVG file, which has no words and suits either theme."""
-    scenes = final_view(widget_class(name)()).plots[:4]
+    scenes = plots[:4]
     if len(scenes) == 3:
         scenes = scenes[:2]
     across = 2 if len(scenes) > 1 and scenes[0].box.aspect < _WIDE else 1
-    down = len(scenes) // across
+    down = max(len(scenes) // across, 1)
     width, height, parts = 320 // across, 240 // down, []
     for place, scene in enumerate(scenes):
         own = min(height, round(width / scene.box.aspect)) if down == 1 else height

@@ -14,6 +14,7 @@ from boundarylab.lessons import posters
 from boundarylab.lessons.course import Course
 from boundarylab.lessons.figure_code import LIST
 from boundarylab.site.entry_points import loader
+from boundarylab.site.gallery import gallery_picture
 from boundarylab.toolchain.assets import Assets, classic_script, styles
 from boundarylab.toolchain.templates import templates
 from boundarylab.toolchain.tools import CORE, Files, digest
@@ -114,7 +115,8 @@ def pages(assets: Assets, course: Course) -> Files:
     for own in (figure for lesson in course.lessons for figure in lesson.figures):
         write(f"embed/{own.name}.html", "embed.html", title=own.title, element=own.alone)
         written[poster := f"embed/{own.name}.json"] = json.dumps(own.poster).encode()
+        written[f"embed/{own.name}.svg"] = gallery_picture(own.plots)
         listed[own.name] = {
-            "settings": own.settings, "poster": poster, "code": own.code, "files": own.files,
+            "settings": [*own.settings], "poster": poster, "code": own.code, "files": own.files,
         }  # fmt: skip
     return written | {f"embed/{LIST}.json": json.dumps(listed).encode()}

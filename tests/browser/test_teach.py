@@ -1,5 +1,6 @@
 """The teachers' page: what it hands out must open as the figure was arranged."""
 
+import json
 import re
 from io import BytesIO
 
@@ -303,6 +304,20 @@ def test_an_old_link_to_the_reference_unfolds_it(pages):
     expect(teach.locator("#reference-kernel dt").first).to_be_in_viewport()
 
 
+def test_a_lessons_own_figure_is_handed_out_and_presented(pages):
+    teach, course = pages
+    teach.goto(f"{course.lab.url}teach.html#embed")
+    teach.get_by_text("More figures, from the lessons").click()
+    figure = choose(teach, "scaling-the-weights")
+    figure.set(length=2)
+    eventually(lambda: snippet(teach, "link"), lambda link: link.endswith("weights.html#length=2"))
+    assert_reproduced(figure, teach, course)
+    teach.locator(".jobs").get_by_role("link", name="Present").click()
+    teach.locator("#add-slide").get_by_role("button").click()
+    teach.click("#present-slides")
+    assert Figure(teach.locator("boundary-lab[present]")).settings["length"] == 2
+
+
 def test_the_gallery_has_its_pictures_and_the_first_lesson_builds(pages, tmp_path):
     teach, course = pages
     teach.goto(f"{course.lab.url}teach.html#embed")
@@ -310,7 +325,8 @@ def test_the_gallery_has_its_pictures_and_the_first_lesson_builds(pages, tmp_pat
         picture.loading = "eager";
         return picture.decode().then(() => picture.naturalWidth > 0);
     }))"""
-    assert teach.locator("#gallery img").evaluate_all(drawn) == [True] * len(NAMES)
+    own = json.loads(course.lab.content("embed/figures.json"))
+    assert teach.locator("#gallery img").evaluate_all(drawn) == [True] * (len(NAMES) + len(own))
     teach.get_by_role("link", name="Write a lesson").click()
     (tmp_path / "week-1.md").write_text(teach.inner_text("#first-lesson"), encoding="utf-8")
     body = read_lesson(tmp_path / "week-1.md").body
