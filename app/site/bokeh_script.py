@@ -36,10 +36,8 @@ MODELS = (
     "models/tools/toolbar",
     "models/transforms/customjs_transform",
 )
-UNWANTED = (
-    "core/util/templating",  # for tooltips. It would leave `sprintf` among a course page's globals.
-    "28a8b14fda",  # Sucrase, which compiles a component's script. Ours is bundled already.
-)
+# Only tooltips use this, and it would leave `sprintf` among a course page's globals.
+UNWANTED = "core/util/templating"
 
 _ENTRY = """function _(require,_,exports){
 const {default_resolver, register_models} = require("base");
@@ -57,12 +55,12 @@ _MODULE_START = re.compile(r'(?:^|,\n)(?:"?(\w+)"?: )?(?=function _\()')
 def private_bokeh() -> bytes:
     """A module. Bokeh's loader attaches to `this`, which here is not `window`."""
     loader, modules, aliases = _read_bundles()
-    for name in (*MODELS, *UNWANTED):
+    for name in (*MODELS, UNWANTED):
         if aliases.get(name, name) not in modules:
             raise BuildError(
                 f"BokehJS and Panel have no module {name}: bokeh_script.py must follow."
             )
-    modules |= {aliases.get(name, name): "function _(){}" for name in UNWANTED}
+    modules[aliases[UNWANTED]] = "function _(){}"
     modules["entry"] = _ENTRY % "".join(f'register_models(require("{name}"));' for name in MODELS)
     kept = _reachable("entry", modules, aliases)
     table = ",\n".join(f'"{key}": {modules[key]}' for key in sorted(kept))
