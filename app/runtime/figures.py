@@ -18,6 +18,9 @@ from boundarylab.widgets.catalog import widget_class
 if TYPE_CHECKING:
     from boundarylab.runtime.documents import LinkedDocument
 
+# Collecting would hold up the next page's figure. But a table must go before another comes.
+_LARGE_SETTINGS = 100_000
+
 _players: dict[int, Player] = {}
 _documents: dict[int, "LinkedDocument"] = {}
 _closed: list[Player] = []
@@ -30,7 +33,6 @@ def open_figure(key: int, request: str) -> dict[str, Any]:
     `rejected`. A bad fragment, which a reader rather than an author is likely to meet, gives a
     `notice` and is left out. Until Panel has loaded, the answer has the figure's first `state` too.
     """
-    free_closed()
     asked, notice = json.loads(request), ""
     try:
         kind = _fence(*asked["fence"]) if "fence" in asked else widget_class(asked["widget"])
@@ -84,7 +86,10 @@ def close_figure(key: int) -> None:
     if key in _documents:
         _documents.pop(key).close()
     if key in _players:
+        size = sum(map(sys.getsizeof, _players[key].figure.settings().values()))
         _closed.append(_players.pop(key))
+        if size > _LARGE_SETTINGS:
+            free_closed()
 
 
 def free_closed() -> None:

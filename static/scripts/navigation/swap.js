@@ -66,10 +66,18 @@ function start() {
   // Some browsers take Back to another page for a change of fragment too.
   addEventListener("hashchange", hideIfOfTwoPages, { capture: true });
   addEventListener("pagehide", stopWaiting);
+  addEventListener("change", warmPython);
   for (const icon of document.querySelectorAll("link[rel=icon]")) {
     icon.setAttribute("href", /** @type {HTMLLinkElement} */ (icon).href); // which may be fetched again
   }
   return swup;
+}
+
+/** Once a figure has started Python, it gets ready for the other pages. @param {Event} event */
+function warmPython({ target }) {
+  if (!(target instanceof Element && target.matches("boundary-lab"))) return;
+  removeEventListener("change", warmPython);
+  python.call({ method: "warm", figure: 0 }).catch(() => {});
 }
 
 /** A link within the page is the browser's to follow. @param {URL} to @param {Element} link */
@@ -124,11 +132,17 @@ function replace(visit, args, replaceContent) {
     );
   } else {
     turnTo(new Page(), () => replaceContent?.(visit, args));
-    // Python can then draw it while the page is being laid out.
-    const first = /** @type {any} */ (document.querySelector(OPENING_FIGURE));
-    if (!location.hash && !visit.history.popstate) first?.get?.().catch(() => {});
+    if (!location.hash && !visit.history.popstate) hurryOpeningFigure();
   }
   return true;
+}
+
+/** Python draws it while the first screen is laid out. The rest of the page waits for them both. */
+async function hurryOpeningFigure() {
+  const [{ classList }, figure] = [document.body, document.querySelector(OPENING_FIGURE)];
+  classList.add("opening");
+  await /** @type {any} */ (figure)?.get?.({ early: true }).catch(() => {});
+  requestAnimationFrame(() => setTimeout(() => classList.remove("opening")));
 }
 
 /** @param {Visit} visit */

@@ -7,15 +7,16 @@ import { once, start } from "./start.js";
 
 /** @import {Stage} from "./start.js" */
 /**
- * "start" is answered when Panel has loaded. app/runtime/figures.py has the other methods.
- * @typedef {"start" | "open" | "play" | "link" | "exchange" | "close" | "census"} Method
+ * "start" is answered when Panel has loaded, and "warm" at once.
+ * app/runtime/figures.py has the other methods.
+ * @typedef {"start" | "warm" | "open" | "play" | "link" | "exchange" | "close" | "census"} Method
  * @typedef {{code: string, files: File[]}} Fence what makes a lesson's own figure
  * @typedef {{call: number, method: Method, figure: number, json?: string, fence?: Fence}} Call
  * @typedef {{stage?: Stage, lifeline?: string}} Greeting
  */
 
-/** A page links or closes its figures one after another, and one collection does for them all. */
-const REST_BEFORE_COLLECTING_MS = 50;
+/** Chores wait: for a page's figures to be linked, for the next page's to open, or for a pause. */
+const REST_MS = { afterLinking: 50, afterClosing: 1500, afterAnyCall: 700 };
 /** The parts of our Python that only some figures need. */
 const PARTS = Object.fromEntries(
   ["app-cell.bin", "app-playground.bin", "app-widgets.bin"].map((name) => {
@@ -29,6 +30,7 @@ const lifeline = "onconnect" in scope ? holdLifeline() : undefined;
 /** @type {Map<MessagePort, Map<number, number>>} */ const pages = new Map();
 /** @type {Stage | undefined} */ let stage;
 let lastKey = 0;
+let lastAnswerAt = 0;
 let started = once(startAndAnnounce);
 /** @type {ReturnType<typeof start> | null} the start that the last call waited for */
 let attempt = null;
@@ -45,6 +47,7 @@ function tellAll(message) {
 /** @param {Method} method @param {number} key @param {string} [json] @returns {Promise<any>} */
 async function answer(method, key, json) {
   if (method === "close") return close(key);
+  if (method === "warm") return void warmUp().catch(() => {}); // A figure would say what is wrong.
   const { python, figures, loadPanel, settle } = await (attempt = started());
   if (method === "start") return loadPanel();
   if (method === "play") return figures.play(key, json);
@@ -57,7 +60,7 @@ async function answer(method, key, json) {
   const proxy = calls[method]();
   const result = proxy.toJs({ create_pyproxies: false, dict_converter: Object.fromEntries });
   proxy.destroy();
-  if (method === "link") setTimeout(settle, REST_BEFORE_COLLECTING_MS); // while the page paints
+  if (method === "link") setTimeout(settle, REST_MS.afterLinking); // while the page paints
   // With Panel loaded, the figure need not wait for a busy page to ask.
   if (method === "open" && !result.state && !result.rejected) {
     result.linked = await answer("link", key);
@@ -95,11 +98,24 @@ async function prepared(port, json = "", fence) {
   return JSON.stringify({ ...request, fence: [code, folder, ...given.map(({ name }) => name)] });
 }
 
+/** Import the widgets of the site's other pages, each when the reader has paused. */
+async function warmUp() {
+  const { python, figures, loadPanel } = await started();
+  await loadPanel();
+  lastAnswerAt = performance.now();
+  for (const widget of ["playground", ...python.pyimport("boundarylab.widgets.catalog").NAMES]) {
+    do await new Promise((resume) => setTimeout(resume, 20));
+    while (performance.now() - lastAnswerAt < REST_MS.afterAnyCall);
+    await prepared(scope, JSON.stringify({ widget }));
+    figures.widget_class(widget).destroy();
+  }
+}
+
 /** After a failure this starts no Python, as Retry would share that one's fate. @param {number} key */
 async function close(key) {
   if (!attempt) return;
   const { figures } = await attempt;
-  setTimeout(() => figures.free_closed(), REST_BEFORE_COLLECTING_MS);
+  setTimeout(() => figures.free_closed(), REST_MS.afterClosing);
   figures.close_figure(key);
 }
 
@@ -124,6 +140,7 @@ async function reply(port, { call, method, figure, json, fence }) {
     }
     port.postMessage({ call, error: String(error?.message ?? error) });
   }
+  lastAnswerAt = performance.now();
 }
 
 /** Free the figures of a page that is closing. @param {MessagePort} port */
