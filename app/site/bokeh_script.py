@@ -46,6 +46,7 @@ exports.version = require("version").version;
 exports.logger = require("core/logging").logger;
 exports.Document = require("document/index").Document;
 exports.documents = require("document/index").documents;
+exports.notices = require("models/ui/notifications").notifications_el.getRootNode().host;
 exports.add_document_standalone = require("embed/standalone").add_document_standalone;
 %s}"""
 _TABLE = re.compile(r'(.*?\n)\([\[{]\n(.*)\n[\]}], "?\w+"?, (\{[^}]*\})', re.DOTALL)

@@ -384,8 +384,7 @@ def test_links_are_followed_offline(browser, site_folder):
 
 
 def test_pages_that_cannot_be_returned_to_are_freed(page, site):
-    begin(page, site + "playground.html")
-    Figure(page.locator("boundary-lab")).wait()  # BokehJS holds on to the body that it first sees.
+    begin(page, site + "smo.html")
     page.evaluate("window.bodies = []")
     for path in (MARGINS, "index.html"):
         follow(page, site, path)

@@ -42,8 +42,9 @@ function adapt(Bokeh) {
  * @returns {Promise<() => void>} what removes it
  */
 export async function showDocument(packet, holder, exchange, onRender) {
-  const { Document, documents, add_document_standalone } = await loadBokeh();
+  const { Document, documents, notices, add_document_standalone } = await loadBokeh();
   const document = Document.from_json(JSON.parse(packet.json), undefined, buffersOf(packet));
+  notices.remove(); // BokehJS has put it in the page's body, which it would keep for ever.
   let shown = true;
   whenRendered.set(document, onRender);
   // Only messages go to Python, which has no use for such properties as a plot's size in pixels.
