@@ -7,15 +7,23 @@ export class Canvases {
   #view;
   #dark = false;
 
-  /** @param {HTMLElement} root @param {any} model Panel's proxy @param {any} view Panel's view */
-  constructor(root, model, view) {
+  /**
+   * @param {HTMLElement} root @param {any} model Panel's proxy @param {any} view Panel's view
+   * @param {AbortSignal} signal A view can outlive its figure, and must not hold on to the page.
+   */
+  constructor(root, model, view, signal) {
     this.#root = root;
     this.#model = model;
     this.#view = view;
     this.#placeNew();
     this.followTheme();
     // Python makes a plot when a view first has it.
-    view.on_child_render("plots", () => this.#showNew());
+    const showNew = () => this.#showNew();
+    view.on_child_render("plots", showNew);
+    signal.addEventListener("abort", () => view.remove_on_child_render("plots", showNew));
+    addEventListener("beforeprint", () => this.#paintForPrint(), { signal });
+    addEventListener("afterprint", () => this.followTheme(), { signal });
+    visualViewport?.addEventListener("resize", () => this.#followZoom(), { signal });
   }
 
   #showNew() {
@@ -56,12 +64,12 @@ export class Canvases {
     mapper.setv({ palette: mapper.tags[Number(dark)] }, { sync: false });
   }
 
-  followZoom() {
+  #followZoom() {
     for (const view of this.#views) if (view.canvas_view.resize()) view.request_repaint();
   }
 
   /** Paper is white, and a page is printed before Bokeh would next paint. */
-  async paintForPrint() {
+  async #paintForPrint() {
     this.followTheme(false);
     for (const view of this.#views) {
       await Promise.all(view.computed_renderer_views.map((/** @type {any} */ r) => r.set_data?.()));

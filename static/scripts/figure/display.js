@@ -130,20 +130,18 @@ export class Display extends EventTarget {
     /** @type {State} */
     const first = JSON.parse(model.state);
     if (!this.body.firstChild) this.show(first);
-    const canvases = new Canvases(this.root, model, view);
+    const canvases = new Canvases(this.root, model, view, signal);
     this.#canvases = canvases;
-    addEventListener("beforeprint", () => canvases.paintForPrint(), { signal });
-    visualViewport?.addEventListener("resize", () => canvases.followZoom(), { signal });
-    addEventListener("afterprint", () => canvases.followTheme(), { signal });
     /** @param {number} batch @param {Input[]} inputs */
     const send = (batch, inputs) => model.send_msg({ batch, inputs: JSON.stringify(inputs) });
-    model.on("msg:custom", (/** @type {string} */ answer) => {
-      if (signal.aborted) return;
+    const hear = (/** @type {string} */ answer) => {
       const state = JSON.parse(answer);
       if (!state.failure) return this.#receive(state);
       this.queue.disconnect(`Python failed: ${state.failure}`);
       this.queue.connect(send);
-    });
+    };
+    view.on_event(hear);
+    signal.addEventListener("abort", () => view.remove_on_event(hear));
     this.queue.connect(send);
     await this.#receive(first);
   }

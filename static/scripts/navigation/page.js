@@ -48,8 +48,6 @@ export class Page extends EventTarget {
 
   end() {
     this.#life.abort();
-    // The browser can hold on to the first plot that it ever drew, and so to all that is round it.
-    for (const figure of this.body.querySelectorAll("boundary-lab")) figure.remove();
   }
 }
 
