@@ -23,6 +23,7 @@ from boundarylab.widgets import catalog
 PAGE_SCRIPTS = {
     "early": "lesson/early.js",
     "site": "site.js",
+    "swap": "navigation/swap.js",
     "lesson": "lesson/page.js",
     "playground": "playground/page.js",
     "teach": "teach/page.js",

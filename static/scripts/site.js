@@ -1,8 +1,7 @@
-// What the site's own pages share: one document, working offline, and printing in full.
+// What the site's own pages share: working offline, and printing in full.
 
 import { SITE } from "./assets.js";
 import { isWaking } from "./element/waking.js";
-import "./navigation/swap.js";
 
 const LOOK_EVERY_MS = 1000;
 

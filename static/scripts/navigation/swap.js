@@ -5,8 +5,9 @@ import Swup from "swup";
 import { SITE } from "../assets.js";
 import { python } from "../element/python-link.js";
 import { giveScreenBack } from "../figure/presenter.js";
+import { store } from "../storage/site.js";
 import { editionOf, fetchPage } from "./fetching.js";
-import { isKept, keep, takeKept } from "./kept.js";
+import { discard, isKept, keep, takeKept } from "./kept.js";
 import { currentPage, Page, runScripts, turnTo } from "./page.js";
 import { announce, focused, focusOn, readingPlace, scrollToPlace } from "./reading-place.js";
 
@@ -67,6 +68,7 @@ function start() {
   addEventListener("hashchange", hideIfOfTwoPages, { capture: true });
   addEventListener("pagehide", stopWaiting);
   addEventListener("change", warmPython);
+  store.addEventListener("deleted", () => discard()); // or Back would show the work again
   for (const icon of document.querySelectorAll("link[rel=icon]")) {
     icon.setAttribute("href", /** @type {HTMLLinkElement} */ (icon).href); // which may be fetched again
   }

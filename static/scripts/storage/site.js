@@ -1,7 +1,6 @@
 // The store, as this page has it.
 
 import { SITE } from "../assets.js";
-import { discard } from "../navigation/kept.js";
 import { leaveUnsaved, leftUnsaved, UNSAVED } from "./closing.js";
 import { pageAt } from "./identity.js";
 import { oldWork } from "./migrations-browser.js";
@@ -25,7 +24,6 @@ addEventListener("storage", ({ key, newValue }) => {
   if (newValue && key?.startsWith(UNSAVED)) store.takeIn(leftUnsaved);
 });
 addEventListener("pageshow", ({ persisted }) => persisted && store.catchUp());
-store.addEventListener("deleted", () => discard()); // or Back would show the work again
 // Some browsers ask the reader, so this waits until there is something to keep.
 store.addEventListener("change", () => navigator.storage?.persist?.().catch(() => {}), {
   once: true,
