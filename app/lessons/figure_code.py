@@ -85,7 +85,8 @@ def _made(fence: Token, code: str, folder: Folder, report: Report) -> list[Figur
     start = widget.settings(), view.plots
     taken = f"Another lesson has a figure with id={name}. Give this one another."
     if_taken = report.remark(line, taken)
-    return [FigureCode(name, plan.title, code, list(files), *start, poster, alone, if_taken)]
+    title = plan.title or name.replace("-", " ").capitalize()
+    return [FigureCode(name, title, code, list(files), *start, poster, alone, if_taken)]
 
 
 def _drawn_when_set(kind: type[LiveFigure]) -> type[LiveFigure]:

@@ -80,7 +80,7 @@ def explore(
     return _figure(
         Explorer(models, classes, names if is_frame else None, annotate),
         read,
-        str(title) or "Points and their model",
+        str(title),
         str(title) * several,
         sample=sample,
         box=model_plot.limited(scene.box, xlim, ylim),
@@ -124,7 +124,12 @@ def _figure(
     labels = {"n": "Points", "train_error": "Training error"} if points else {}
     figure = figure_class(plan, Program(work, controls, hint, labels))()
     show_open_figures()  # These belong to the code before it.
-    figure.results = final_view(figure).results
+
+    def keep_results() -> None:
+        figure.results = final_view(figure).results
+
+    figure.on_set = keep_results  # until a page draws it
+    keep_results()
     figure.present()
     return figure
 

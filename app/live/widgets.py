@@ -143,7 +143,8 @@ def figure_class(
     plan: Plan, draw: Draw, cell_fragment: Callable[[], str] | None = None
 ) -> type[LiveFigure]:
     base = PointsFigure if plan.sample else LiveFigure
-    members = {"plan": plan, "drawing": draw, "title": plan.title, "cell_fragment": cell_fragment}
+    title = plan.title or "Points and their model"
+    members = {"plan": plan, "drawing": draw, "title": title, "cell_fragment": cell_fragment}
     for name, own in plan.ranges.items():
         if name in (*_TAKEN, *base.setting_names()) or not name.isidentifier():
             raise ValueError(f"A control cannot be called {name}, which the figure itself uses.")

@@ -67,7 +67,7 @@ class Playground(WithData):
 
     def controls(self) -> Sequence[Control]:
         reasons = all_caveats(self._renderer.model_views, self._renderer.curve)
-        return controls(self, self._file, self._renderer.threshold_charts.span, reasons)
+        return controls(self, self._file, self._renderer.threshold_charts, reasons)
 
     def draw(self) -> Drawing:
         return self._renderer.draw()

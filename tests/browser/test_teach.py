@@ -308,6 +308,7 @@ def test_a_lessons_own_figure_is_handed_out_and_presented(pages):
     teach, course = pages
     teach.goto(f"{course.lab.url}teach.html#embed")
     teach.get_by_text("More figures, from the lessons").click()
+    expect(teach.get_by_text("More figures, from the lessons")).to_be_in_viewport()
     figure = choose(teach, "scaling-the-weights")
     figure.set(length=2)
     eventually(lambda: snippet(teach, "link"), lambda link: link.endswith("weights.html#length=2"))

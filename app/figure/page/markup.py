@@ -11,7 +11,7 @@ from boundarylab.plots import html
 from boundarylab.plots.box import Box
 from boundarylab.plots.scene import Scene
 
-TOUCH_HINT = "To drag, hold still for a moment first, or start sideways."
+TOUCH_HINT = "To drag, hold first or start sideways."
 _UNUSED = Scene(Box.centred(1), x=None, y=None)
 _LEFT_TO_BOKEH = '<div class="canvas" data-keep></div>'
 

@@ -53,7 +53,11 @@ class Player:
 
     def respond(self, inputs: list[Message]) -> Message:
         """Apply the inputs in turn, then draw once. scripts/figure/types.js lists the fields."""
-        outcomes = [self._outcome(request) for request in inputs]
+        on_set, self.figure.on_set = self.figure.on_set, lambda: None  # One drawing does for all.
+        try:
+            outcomes = [self._outcome(request) for request in inputs]
+        finally:
+            self.figure.on_set = on_set
         applied = [
             request for request, outcome in zip(inputs, outcomes, strict=True) if not outcome
         ]

@@ -37,7 +37,7 @@ from boundarylab.playground.fitting.decisions import own_threshold
 from boundarylab.playground.models import MODELS, options_of
 from boundarylab.playground.options import Spec
 from boundarylab.playground.settings import SECOND, plotted
-from boundarylab.playground.view.threshold_charts import Span
+from boundarylab.playground.view.threshold_charts import ThresholdCharts
 from boundarylab.plots.names import LONGEST_TITLE, clipped, told_apart
 
 FILE_TYPES = ".csv,.tsv,.txt,.xlsx,.arff,.json,text/csv,text/tab-separated-values,text/plain"
@@ -54,8 +54,10 @@ SLIDER_STOPS = 100  # at least
 Controls = Iterator[Control]
 
 
-def controls(owner: WithData, file: OwnFile, span: Span, caveats: Sequence[str]) -> list[Control]:
-    """`span` is that of the scores, and `caveats` are why a script's numbers may differ."""
+def controls(
+    owner: WithData, file: OwnFile, charts: ThresholdCharts, caveats: Sequence[str]
+) -> list[Control]:
+    """`caveats` are why a script's numbers may differ."""
     data, is_own = owner.data(), owner.dataset == "file"
     datasets = {
         title: name for title, name in owner.parameter("dataset").names.items() if name != "file"
@@ -77,7 +79,7 @@ def controls(owner: WithData, file: OwnFile, span: Span, caveats: Sequence[str])
         *_options(owner, data, "", (True,)),
         *_margin_pairs(owner, data),
         Toggle("decide"),
-        *([*_threshold(owner, data, span), positive] if owner.is_deciding else []),
+        *([*_threshold(owner, data, charts), positive] if owner.is_deciding else []),
         *_tools(owner, data),
         *_picture(owner, data),
         Group(rows, [*_rows(owner, data), Note(FILE_NOTE)], open=is_own),
@@ -117,12 +119,12 @@ def _margin_pairs(owner: WithData, data: Data) -> Controls:
             yield Select("pair", value=shown, options=options)
 
 
-def _threshold(owner: WithData, data: Data, span: Span) -> Controls:
+def _threshold(owner: WithData, data: Data, charts: ThresholdCharts) -> Controls:
     own = own_threshold(MODELS[owner.model], data)
     label = f"Threshold on the {MODELS[owner.model].scale}"
     if own is None and owner.threshold is None:
         label = "Threshold: move it to apply it"
-    yield Slider("threshold", label, sum(span) / 2 if own is None else own, span=span)
+    yield Slider("threshold", label, charts.rest if own is None else own, span=charts.span)
     yield Button("own_rule", "Use the model's own rule", enabled=owner.threshold is not None)
 
 

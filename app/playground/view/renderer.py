@@ -13,6 +13,7 @@ from boundarylab.playground.data.rows import Data
 from boundarylab.playground.data.sources import Source
 from boundarylab.playground.data.state import WithData
 from boundarylab.playground.fitting import tuning
+from boundarylab.playground.fitting.decisions import own_threshold
 from boundarylab.playground.fitting.tuning import Tuning
 from boundarylab.playground.settings import SECOND
 from boundarylab.playground.view import model_scene, reports, tooltips
@@ -168,6 +169,8 @@ def _ignored(settings: WithData, model: ModelView, prefix: str) -> Iterator[str]
 def _hint(settings: WithData, model: ModelView) -> str:
     if settings.is_deciding and settings.tool == "move":
         name = model.fit.data.short_names[settings.positive]
+        if model.threshold is None and own_threshold(model.fit.model, model.fit.data) is None:
+            return f"The best score wins. Drag the threshold to call every row above it {name}."
         return f"Drag the threshold. A row whose score is above it is called {name}."
     can_place = model.plane.kind == "whole" and not model.plane.words
     if not can_place and settings.tool not in ("relabel", "remove"):

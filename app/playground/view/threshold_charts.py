@@ -28,13 +28,16 @@ class ThresholdCharts:
     def __init__(self) -> None:
         self._charts: Memo[tuple[Span, list[Scene]]] = Memo()
         self.span = (0.0, 1.0)  # of the scores last drawn
+        self.rest = 0.5  # where the handle waits until a threshold is chosen
 
     def draw(self, views: Sequence[ModelView]) -> dict[str, Scene]:
         """The charts, by their roles in playground.css."""
         key = tuple((view.fit, view.positive, view.ranking) for view in views)
         self.span, charts = self._charts.get(key, lambda: _charts(views))
         histogram, roc, precision_recall = (chart.copy() for chart in charts)
-        _mark_threshold(histogram, views[0], self.span)
+        if views[0].threshold is None:
+            self.rest = _rest(views[0], self.span)
+        _mark_threshold(histogram, views[0], self.span, self.rest)
         for view, color in zip(views, roc_curves.CURVE_COLORS, strict=False):
             if tally := view.tallies.get(view.fit.data.judged_part):
                 for scene, x, y in (
@@ -97,11 +100,20 @@ def _histogram(view: ModelView, is_positive: Mask, span: Span) -> Scene:
     return scene
 
 
-def _mark_threshold(histogram: Scene, view: ModelView, span: Span) -> None:
+def _rest(view: ModelView, span: Span) -> float:
+    """The threshold that calls as many rows positive as the model's own rule does."""
+    if not view.ranking:
+        return sum(span) / 2
+    scores = np.sort(view.ranking.scores)
+    others = np.count_nonzero(view.ranking.predicted(None) != view.positive)
+    return round(float(scores[max(others - 1, 0) : others + 1].mean()), 2)
+
+
+def _mark_threshold(histogram: Scene, view: ModelView, span: Span, rest: float) -> None:
     scene, fit, threshold = histogram.in_front(), view.fit, view.threshold
     if threshold is None:
         threshold = decisions.own_threshold(fit.model, fit.data)
-    at = sum(span) / 2 if threshold is None else float(np.clip(threshold, *span))
+    at = float(np.clip(rest if threshold is None else threshold, *span))
     if threshold is not None:
         scene.line([(at, scene.box.bottom), (at, scene.box.top)])
         if axis := histogram.x:

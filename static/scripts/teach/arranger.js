@@ -51,10 +51,9 @@ export class Arranger extends EventTarget {
     });
     this.gallery.addEventListener("change", () => this.#showWidget());
     // The keyboard goes through the pictures one by one, and so stays among them.
-    this.gallery.addEventListener(
-      "click",
-      ({ detail }) => detail && byId("arranging").scrollIntoView(),
-    );
+    for (const choice of this.gallery.querySelectorAll("label")) {
+      choice.onclick = ({ detail }) => void (detail && byId("arranging").scrollIntoView());
+    }
     for (const field of [this.#theme, this.#ticks]) {
       field.addEventListener("change", () => {
         const ticked = [...this.#ticks.querySelectorAll("input")].filter((box) => box.checked);

@@ -213,3 +213,11 @@ def test_nothing_keeps_a_figure_that_was_dropped():
     kind = weakref.ref(type(played(explore(Centroids(), X, y, shift=(0, 1))).figure))
     gc.collect()
     assert kind() is None
+
+
+def test_results_follow_set_though_the_figure_is_not_shown():
+    moons = make_dataset("moons", 60)
+    figure = explore(SVC(), moons.X, moons.y, kernel=["rbf", "linear"])
+    figure.set(kernel="linear")
+    right = svm.SVC(kernel="linear").fit(moons.X, moons.y).score(moons.X, moons.y)
+    assert figure.results["train_error"] == pytest.approx(1 - right)

@@ -223,3 +223,13 @@ def test_the_threshold_and_its_class_are_in_no_folded_group():
     driver.set(decide=True)
     assert in_sight()[in_sight().index("decide") :][1:4] == ["threshold", "own_rule", "positive"]
     assert driver.state["markup"].count('data-control="positive"') == 1
+
+
+@pytest.mark.parametrize("model", ["svm", "logistic"])
+def test_among_three_classes_the_handle_waits_where_the_models_own_rule_is(model):
+    driver = Driver("playground", model=model, decide=True)
+    own, said = driver.results["train_error"], driver.view.message
+    (knob,) = [group for group in driver.view.plots[1].handles if group.name == "threshold"]
+    at = driver.view.plots[1].box.from_unit(knob.xy)[0][0]
+    assert said.startswith("The best score wins.")
+    assert driver.set(threshold=round(at, 2))["train_error"] == pytest.approx(own, abs=0.01)
