@@ -86,6 +86,10 @@ def test_the_hand_over_moves_nothing_and_set_waits_for_it(early):
     places, in_svg = [part.bounding_box() for part in parts], colors(figure.element)
     changes = early.evaluate("heard.length")
 
+    def own_parts():
+        return {name.rpartition("-")[0] for name, _ in early.host.served if "assets/app-" in name}
+
+    assert own_parts() == {"assets/app-playground"}
     early.host.gate.set()
     figure.wait().get()
     assert early.evaluate("heard.length") == changes
@@ -94,8 +98,8 @@ def test_the_hand_over_moves_nothing_and_set_waits_for_it(early):
     expect(figure.element.locator(".still").first).to_be_hidden()
     # Bokeh's canvas has a whole number of pixels, so edges may shift by a part of one.
     assert (abs(colors(figure.element) - in_svg).max(axis=2) > 128).mean() < 0.0002
-    parts = {name.rpartition("-")[0] for name, _ in early.host.served if "assets/app-" in name}
-    assert parts == {"assets/app-playground"}
+    # The other pages' widgets come only now.
+    eventually(lambda: own_parts() == {"assets/app-playground", "assets/app-widgets"})
 
 
 def test_a_frame_starts_python_before_its_scripts_have_come(early):

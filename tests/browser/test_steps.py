@@ -150,6 +150,7 @@ def test_steps_taken_while_python_wakes_are_not_lost(page, host):
     assert (settings["threshold"], "scores" in settings["omit"]) == (0.1, False)
 
     page.get_by_role("link", name="Open this table in the playground").click()
+    page.wait_for_url("**/playground.html*")
     playground = Figure(page.locator("boundary-lab")).wait()
     assert (len(playground.settings["inputs"]), playground.settings["threshold"]) == (30, 0.1)
     assert playground.results["test_error"] < 0.1
