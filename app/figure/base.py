@@ -52,6 +52,7 @@ class Figure(param.Parameterized):
     hovers: ClassVar[bool] = False
     controls_follow_drags: ClassVar[bool] = True  # if not, they catch up when the pointer rests
     undoable: ClassVar[tuple[str, ...] | None] = None  # what Undo restores, if not all settings
+    offers_redo: ClassVar[bool] = False  # and Undo, even while its plots cannot be edited
     # A setting, then those whose change puts it back to its default, unless it is given too.
     reset_by: ClassVar[tuple[tuple[str, ...], ...]] = ()
 

@@ -38,6 +38,7 @@ class Playground(WithData):
     plot_count = 6  # two models, three charts of the threshold, and the curve
     hovers = True
     controls_follow_drags = False  # they are many, and would take a third of each move's time
+    offers_redo = True
     undoable = (
         *("dataset", "table", "table_bytes", "table_name", "inputs", "edits", "added", "drawing"),
         *("set_aside", "test_rows", "limits", *COLUMNS, *READING, *RECIPE_SETTINGS),

@@ -49,10 +49,13 @@ def _controls(figure: Figure) -> str:
 
 def _tools(figure: Figure, view: View) -> str:
     """Reset and Present. If the plots can be edited, also Undo, and how a finger edits."""
-    part, editing = "tools", ""
-    if any(scene.handles or scene.background == "paint" for scene in view.plots):
-        undo = Button(figure.undo, "Undo", enabled=bool(figure.history.past), repeats=True)
-        part, editing = "tools editing", f"<p>{TOUCH_HINT}</p>{undo.html(figure)}"
+    is_editable = any(scene.handles or scene.background == "paint" for scene in view.plots)
+    editing, history = f"<p>{TOUCH_HINT}</p>" * is_editable, figure.history
+    if is_editable or figure.offers_redo:
+        editing += Button("undo", "Undo", enabled=bool(history.past), repeats=True).html(figure)
+    if figure.offers_redo:
+        editing += Button("redo", "Redo", enabled=bool(history.future), repeats=True).html(figure)
+    part = "tools editing" if editing else "tools"
     return (
         f'<div class="tools" part="{part}">{editing}{Button(figure.reset, "Reset").html(figure)}'
         '<button type="button" data-control="present" part="present">Present</button></div>'

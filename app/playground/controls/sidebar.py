@@ -139,8 +139,6 @@ def _tools(owner: WithData, data: Data) -> Controls:
         }
         kind = Segments if len("".join(options)) <= _MOST_LETTERS_IN_SEGMENTS else Select
         yield kind("new_class", options=options)
-    undo = Button("undo", "Undo", enabled=bool(owner.history.past))
-    yield Row(undo, Button("redo", "Redo", enabled=bool(owner.history.future)))
 
 
 def _picture(owner: WithData, data: Data) -> Controls:

@@ -1,10 +1,12 @@
 """Choosing, opening and editing the playground's data."""
 
+import re
 from itertools import permutations
 
 import numpy as np
 import pytest
 
+from boundarylab.figure.page.markup import html_of
 from support.drive import Driver
 from support.playground import MODELS, NASTY_NAMES, blobs_csv, exported, nasty_csv, shown_table
 
@@ -67,6 +69,13 @@ def test_a_bad_setting_changes_nothing(settings, words):
     driver.send(kind="redraw")
     assert (driver.widget.settings(), driver.results) == before
     assert not driver.widget.history.past
+
+
+@pytest.mark.parametrize("settings", [{}, {"dataset": "blank"}, {"dataset": "iris", "y": ""}])
+def test_there_is_one_undo_and_redo_is_beside_it(settings):
+    driver = Driver("playground", **settings)
+    buttons = re.findall(r'data-action="(\w+)"', html_of(driver.widget, driver.view))
+    assert (buttons.count("undo"), buttons[-3:]) == (1, ["undo", "redo", "reset"])
 
 
 def test_drag_add_relabel_and_remove_are_each_one_step_of_undo():
