@@ -64,11 +64,11 @@ class Pen:
             for y, text in ticks.items():
                 up = (y - box.bottom) / box.height
                 if upright.turned:
-                    parts.append(self._turned(up, self.text("", text, look.MUTED, dy=-12)))
+                    parts.append(self._turned(up, self.text("", text, look.MUTED), 12))
                 else:
                     parts.append(self.text(self._at(0, up), text, look.MUTED, "end", dx=-5))
             width = 15 if upright.turned else max(map(text_width, ticks.values()), default=0)
-            parts.append(self._turned(0.5, self._title("", title, -15 - width)))
+            parts.append(self._turned(0.5, self._title("", title, 0), 15 + width))
         return "".join(parts)
 
     def swatch(self, key: Key) -> str:
@@ -126,8 +126,8 @@ class Pen:
             return text
         return f'<g style="font-size:min(12px,{120 / len(title):.2f}cqw)">{text}</g>'
 
-    def _turned(self, up: float, text: str) -> str:
-        return self._moved(0, up, f'<g transform="rotate(-90)">{text}</g>')
+    def _turned(self, up: float, text: str, away: float) -> str:
+        return self._moved(0, up, f'<g transform="rotate(-90) translate(0 {-away:g})">{text}</g>')
 
     def _at(self, x: float, y: float) -> str:
         if self.size:

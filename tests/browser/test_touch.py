@@ -133,6 +133,26 @@ def test_recall_and_precision_stay_in_view_of_the_thresholds_slider(page):
         assert part.evaluate(IS_ON_TOP)
 
 
+def test_on_a_wide_screen_the_tools_share_a_row(handset):
+    figure = show(handset, "playground")
+    for width in (720, 1280):
+        handset.set_viewport_size({"width": width, "height": 800})
+        tools = figure.element.locator(".tools button").all()
+        assert (len(tools), len({tool.bounding_box()["y"] for tool in tools})) == (4, 1)
+    handset.set_viewport_size(phone()["viewport"])
+
+
+def test_two_plots_with_axes_leave_most_of_a_phone_to_their_pictures(handset):
+    handset.set_viewport_size({"width": 360, "height": 740})
+    figure = show(handset, "under-the-hinge")
+    for index, title in enumerate(["charge", "total"]):
+        plot = figure.plot(index)
+        area, name = plot.bounding_box(), plot.get_by_text(title, exact=True).bounding_box()
+        assert area["width"] > 130
+        assert area["y"] - 30 < name["y"] < area["y"] - name["height"]
+    handset.set_viewport_size(phone()["viewport"])
+
+
 @pytest.mark.journey
 def test_a_tap_adds_a_point_and_a_sideways_swipe_turns_a_view(handset):
     figure = show(handset, "soft-margin", points=POINTS, tool="add")
