@@ -155,6 +155,34 @@ def test_an_anchor_is_the_target_and_a_page_that_is_built_again_has_its_place(pa
     assert page.evaluate("scrollY") == 0
 
 
+def test_a_page_that_was_left_by_back_has_its_place_after_a_reload(page, site):
+    begin(page, site + "present.html")
+    follow(page, site, "lessons/glossary.html")
+    page.mouse.wheel(0, 1500)
+    eventually(lambda: page.evaluate("scrollY") == 1500)
+    noted = """() => {
+        const {index, top} = history.state.readingPlace ?? {};
+        const block = document.querySelector("main").children[index];
+        return index > 0 && block.getBoundingClientRect().top === top;
+    }"""
+    page.wait_for_function(noted)
+    go(page, -1, "present.html")
+    page.reload()
+    go(page, 1, "lessons/glossary.html")
+    eventually(lambda: page.evaluate("scrollY"), lambda scroll: abs(scroll - 1500) < 20)
+
+
+def test_a_link_to_the_page_on_show_goes_to_its_top_and_fetches_nothing(page, site):
+    begin(page, site + "smo.html")
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    page.evaluate("scrollTo(0, 900)")
+    click_link_to(page, site + "smo.html")
+    page.wait_for_function("scrollY === 0")
+    assert site + "smo.html" not in asked
+    assert is_first_document(page)
+
+
 def test_a_link_within_a_page_is_an_entry_of_the_history(page, site):
     begin(page, site + "smo.html")
     follow(page, site, "teach.html")

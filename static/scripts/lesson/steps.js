@@ -1,5 +1,6 @@
 // Which step of a staged figure is being read: by scrolling on a wide screen, or by Next and Back.
 
+import { noteInHistory } from "../navigation/page.js";
 import { dataOf, Director } from "./director.js";
 
 /** @import {BoundaryLab} from "../element/element.js" */
@@ -118,7 +119,7 @@ export class Steps {
     const step = this.#steps[this.#current + by];
     if (!step) return by > 0 && this.#leave();
     this.#select(this.#current + by);
-    history.replaceState({ ...history.state, [this.#stateKey]: this.#current }, "");
+    noteInHistory({ [this.#stateKey]: this.#current });
     const words = /** @type {HTMLElement} */ (step.firstElementChild).innerText;
     this.#say("[role=status]", words);
     this.#scrollToStep();

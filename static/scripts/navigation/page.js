@@ -4,6 +4,9 @@
 
 const place = () => location.pathname + location.search;
 
+/** Add to what this entry of the history holds, which several scripts share. @param {object} state */
+export const noteInHistory = (state) => history.replaceState({ ...history.state, ...state }, "");
+
 /** Sends "leave" when the reader goes elsewhere, and "return" if they come back to it as it was. */
 export class Page extends EventTarget {
   #life = new AbortController();
@@ -11,11 +14,11 @@ export class Page extends EventTarget {
   signal = this.#life.signal;
   body = document.body;
   place = place();
-  #isLeft = false;
+  isLeft = false;
 
   /** Back changes the address before anything hears of it. */
   get isShown() {
-    return !this.#isLeft && this.place === place();
+    return !this.isLeft && this.place === place();
   }
 
   /**
@@ -36,13 +39,12 @@ export class Page extends EventTarget {
   }
 
   leave() {
-    if (this.#isLeft) return;
-    this.#isLeft = true;
+    this.isLeft = true;
     this.dispatchEvent(new Event("leave"));
   }
 
   return() {
-    this.#isLeft = false;
+    this.isLeft = false;
     this.dispatchEvent(new Event("return"));
   }
 

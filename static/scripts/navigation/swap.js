@@ -8,17 +8,20 @@ import { giveScreenBack } from "../figure/presenter.js";
 import { store } from "../storage/site.js";
 import { editionOf, fetchPage } from "./fetching.js";
 import { discard, isKept, keep, takeKept } from "./kept.js";
-import { currentPage, Page, runScripts, turnTo } from "./page.js";
+import { currentPage, noteInHistory, Page, runScripts, turnTo } from "./page.js";
 import { announce, focused, focusOn, readingPlace, scrollToPlace } from "./reading-place.js";
 
 /** @import {Visit} from "swup" */
 
 const PARTS = ["#page-styles", "meta[name=description]", "body"];
 const OPENING_FIGURE = "main > :nth-child(-n + 5) boundary-lab";
+/** Safari refuses to write the history more than 100 times in 30 seconds. */
+const AT_REST_MS = 350;
 const root = document.documentElement;
 /** The link that is being followed. @type {object | undefined} */ let wanted;
 /** The browser may have scrolled for another page by the time that it tells of Back. */
 let scroll = scrollY;
+let resting = 0;
 
 const swup = editionOf(document) ? start() : undefined;
 
@@ -29,10 +32,11 @@ const swup = editionOf(document) ? start() : undefined;
 export async function go(address, history = "push") {
   const attempt = (wanted = {});
   root.classList.add("fetching");
-  const page = swup && !python.isStuckOnInput && (await fetchPage(address));
+  const { pathname, search, hash } = new URL(address);
+  const here = pathname + search === currentPage.place && { url: currentPage.place };
+  const page = swup && !python.isStuckOnInput && (here || (await fetchPage(address)));
   if (attempt !== wanted) return;
   stopWaiting();
-  const { hash } = new URL(address);
   if (!page) location[history === "push" ? "assign" : "replace"](address);
   else if (page.url !== currentPage.place)
     swup.navigate(page.url + hash, { history, meta: { page } });
@@ -63,7 +67,7 @@ function start() {
   swup.hooks.replace("content:replace", replace);
   swup.hooks.replace("content:scroll", arrive);
   addEventListener("popstate", stopWaiting);
-  addEventListener("scroll", () => currentPage.isShown && (scroll = scrollY), { passive: true });
+  addEventListener("scroll", followScroll, { passive: true });
   // Some browsers take Back to another page for a change of fragment too.
   addEventListener("hashchange", hideIfOfTwoPages, { capture: true });
   addEventListener("pagehide", stopWaiting);
@@ -73,6 +77,19 @@ function start() {
     icon.setAttribute("href", /** @type {HTMLLinkElement} */ (icon).href); // which may be fetched again
   }
   return swup;
+}
+
+/** Back gives no warning, and after it the page's entry of the history is out of reach. */
+function followScroll() {
+  if (currentPage.isShown) scroll = scrollY;
+  clearTimeout(resting);
+  resting = window.setTimeout(notePlace, AT_REST_MS);
+}
+
+function notePlace() {
+  if (!currentPage.isShown) return;
+  scroll = scrollY;
+  noteInHistory({ readingPlace: readingPlace() });
 }
 
 /** Once a figure has started Python, it gets ready for the other pages. @param {Event} event */
@@ -99,11 +116,8 @@ function hideIfOfTwoPages(event) {
 function leave(visit) {
   visit.animation.animate = false;
   const [page, focus] = [currentPage, focused()];
-  if (page.body.inert) return; // The page that was to follow it never came.
-  if (page.isShown) {
-    scroll = scrollY;
-    history.replaceState({ ...history.state, readingPlace: readingPlace() }, "");
-  }
+  if (page.isLeft) return; // The page that was to follow it never came.
+  notePlace();
   for (const dialog of page.body.querySelectorAll("dialog")) dialog.close();
   giveScreenBack();
   page.leave();

@@ -6,7 +6,7 @@
 import { whyNotKept, whyTemporary } from "../storage/failures.js";
 import { claim, release } from "../storage/claims.js";
 import { EarlierWork } from "./earlier-work.js";
-import { onEachPage } from "../navigation/page.js";
+import { noteInHistory, onEachPage } from "../navigation/page.js";
 import { say, unsay } from "../notice.js";
 import { Piece } from "./piece.js";
 import { load, prune, remove } from "./saved.js";
@@ -45,7 +45,7 @@ onEachPage("playground", (opened) => {
   page.listen(window, "popstate", () => {
     // A jump to an anchor adds an entry to the history, but the work goes on.
     if (!history.state?.work && !location.hash.includes("="))
-      history.replaceState({ work: piece.id }, "");
+      noteInHistory({ work: piece.id });
     else if (history.state?.work !== piece.id) showAfresh();
   });
   page.addEventListener("leave", release);

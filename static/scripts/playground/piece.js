@@ -1,5 +1,6 @@
 // The piece of work that this tab shows, and the entry of the tab's history that names it.
 
+import { noteInHistory } from "../navigation/page.js";
 import { claim } from "../storage/claims.js";
 import { split, TABLE_SETTINGS } from "../storage/pieces.js";
 import { newRecord } from "../storage/records.js";
@@ -24,7 +25,7 @@ export class Piece {
   static begin() {
     const piece = new Piece(`${Date.now()}-${Math.random()}`);
     claim(piece.id);
-    history.replaceState({ work: piece.id }, "");
+    noteInHistory({ work: piece.id, saved: false });
     return piece;
   }
 
@@ -53,8 +54,7 @@ export class Piece {
     if (!(await saving).length) return false;
     // What was only looked at may be pruned, which is no reason to leave it.
     if (changed || settings.table) this.inStorage = settings;
-    if (history.state?.work === id && !history.state.saved)
-      history.replaceState({ work: id, saved: true }, "");
+    if (history.state?.work === id && !history.state.saved) noteInHistory({ saved: true });
     return true;
   }
 }
