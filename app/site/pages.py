@@ -45,13 +45,16 @@ class WidgetEntry(NamedTuple):
     title: str
     summary: str
     settings: list[SettingEntry]
+    defaults: dict[str, Any]
     hideable: list[str]  # besides the settings
 
 
 def widget_entry(name: str) -> WidgetEntry:
     kind = catalog.widget_class(name)
     settings = [_setting_entry(kind.parameter(setting)) for setting in kind.setting_names()]
-    return WidgetEntry(name, kind.title, kind.summary, settings, [*kind.action_names(), *SECTIONS])
+    defaults = {setting.name: kind.parameter(setting.name).default for setting in settings}
+    hideable = [*kind.action_names(), *SECTIONS]
+    return WidgetEntry(name, kind.title, kind.summary, settings, defaults, hideable)
 
 
 def _setting_entry(parameter: Any) -> SettingEntry:

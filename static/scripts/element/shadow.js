@@ -1,15 +1,22 @@
-/**
- * Where a figure's display goes. The site's own pages come with the picture already there.
- * @param {HTMLElement} host
- */
+/** Where a figure's display goes. @param {HTMLElement} host */
 export function figureRoot(host) {
-  const shadow = host.shadowRoot ?? host.attachShadow({ mode: "open" });
-  // Only a page that the browser loads itself has this taken out of its template.
-  const picture = host.querySelector(":scope > template[shadowrootmode]");
-  if (picture instanceof HTMLTemplateElement) shadow.append(picture.content);
-  picture?.remove();
+  const shadow = pictureOf(host) ?? host.attachShadow({ mode: "open" });
   if (!shadow.querySelector(".root")) {
     shadow.innerHTML = `<style>${STYLES}</style><div class="root"><div class="body"></div></div>`;
   }
   return /** @type {HTMLElement} */ (shadow.querySelector(".root"));
+}
+
+/**
+ * The site's own pages come with a figure's picture. It is still in its template if the page was
+ * swapped in, or the browser is old.
+ * @param {Element} host
+ */
+export function pictureOf(host) {
+  const template = host.querySelector(":scope > template[shadowrootmode]");
+  if (template instanceof HTMLTemplateElement) {
+    (host.shadowRoot ?? host.attachShadow({ mode: "open" })).append(template.content);
+    template.remove();
+  }
+  return host.shadowRoot;
 }

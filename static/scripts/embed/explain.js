@@ -1,5 +1,7 @@
 // Says in each element why its script will not run.
 
+import { pictureOf } from "../element/shadow.js";
+
 /** @typedef {{text: string, offer?: "retry" | "tab"}} Cause */
 
 /**
@@ -35,15 +37,6 @@ function tell(element, { text, offer }) {
     /** @type {HTMLElement} */ (controls).style.opacity = "0.4";
   }
   (picture ?? element).prepend(notice);
-}
-
-/** An old browser leaves the picture in its template. @param {Element} element */
-function pictureOf(element) {
-  const template = element.querySelector("template[shadowrootmode]");
-  if (template instanceof HTMLTemplateElement && !element.shadowRoot) {
-    element.attachShadow({ mode: "open" }).append(template.content);
-  }
-  return element.shadowRoot;
 }
 
 /** @param {"retry" | "tab"} offer */

@@ -1,5 +1,6 @@
 // Puts a lesson's figure in the state of a step, and keeps what the reader makes of each.
 
+import { differences, only } from "../settings.js";
 import { isMet } from "./goals.js";
 
 /** @import {BoundaryLab} from "../element/element.js" */
@@ -111,12 +112,7 @@ export class Director extends EventTarget {
     if (this.#isBehind) return this.show(step);
     const state = await this.#figure.get({ early: true }).catch(() => null);
     if (!state || step !== this.#step || this.#progress.isDeleted) return;
-    const written = this.#written(step);
-    const changes = Object.fromEntries(
-      Object.entries(state.settings).filter(
-        ([name, value]) => JSON.stringify(value) !== JSON.stringify(written[name]),
-      ),
-    );
+    const changes = only(state.settings, differences(this.#written(step), state.settings));
     const isNew = JSON.stringify(changes) !== JSON.stringify(this.#changesIn(step));
     if (isNew && "remembers" in step.dataset) this.#remembered.save({ settings: changes });
     this.#changes.set(step, changes);

@@ -8,11 +8,11 @@ import { claim, release } from "../storage/claims.js";
 import { EarlierWork } from "./earlier-work.js";
 import { noteInHistory, onEachPage } from "../navigation/page.js";
 import { say, unsay } from "../notice.js";
+import { differences } from "../settings.js";
 import { Piece } from "./piece.js";
 import { load, prune, remove } from "./saved.js";
 import { store } from "../storage/site.js";
 import {
-  differences,
   hasOwnData,
   hasOwnPoints,
   isWork,

@@ -1,5 +1,8 @@
 // What counts as work in the playground, and how to name a piece of it to its maker.
 
+import { counted } from "../dom.js";
+import { differences } from "../settings.js";
+
 /** @import {Settings} from "./saved.js" */
 
 const ONLY_LOOKING = ["selected", "tool", "new_class", "pair"];
@@ -9,22 +12,8 @@ const ONLY_LOOKING = ["selected", "tool", "new_class", "pair"];
 
 /** The defaults and the titles are in the page, as it comes. @param {HTMLElement} figure */
 export function readDefaults(figure) {
-  const listed = document.getElementById("earlier-work")?.dataset.defaults ?? "";
-  defaults = JSON.parse(listed, (name, json) => (name ? JSON.parse(json) : json));
+  defaults = JSON.parse(document.getElementById("earlier-work")?.dataset.defaults ?? "");
   [dataTitles, modelTitles] = ["dataset", "model"].map((setting) => titlesIn(figure, setting));
-}
-
-/**
- * The names of the settings in `now` that were otherwise. Only stored settings name a version.
- * @param {Settings} before @param {Settings} now
- */
-export function differences(before, now) {
-  return Object.keys(now).filter(
-    (name) =>
-      name !== "version" &&
-      now[name] !== before[name] &&
-      JSON.stringify(now[name]) !== JSON.stringify(before[name]),
-  );
 }
 
 /** @param {Settings} before @param {Settings} now */
@@ -71,30 +60,21 @@ export function summary(settings) {
   const removed = edits.filter((/** @type {number[]} */ edit) => edit.length === 1).length;
   /** @param {string} name */
   const titleOf = (name) => (name === "file" ? table_name : (dataTitles.get(name) ?? name));
-  const aside = [...ownPoints(settings)]
-    .filter(([name]) => name !== dataset)
-    .map(([name, points]) => [`set aside in ${titleOf(name)}`, points.length]);
-  /** @type {[string, number][]} */
-  const counts = Object.entries({
-    added: added.length,
-    changed: edits.length - removed,
-    removed,
-    ...Object.fromEntries(aside),
-  });
-  const byHand = counts
-    .filter(([, count]) => count)
-    .map(([verb, count]) => `${count.toLocaleString("en")} point${count > 1 ? "s" : ""} ${verb}`);
+  const counts = { added: added.length, changed: edits.length - removed, removed };
+  const byHand = Object.entries(counts);
+  for (const [name, points] of ownPoints(settings)) {
+    if (name !== dataset) byHand.push([`set aside in ${titleOf(name)}`, points.length]);
+  }
+  const details = [
+    models.map((name) => modelTitles.get(name) ?? name).join(" and "),
+    x !== "x₁" && (settings.inputs?.length > 2 ? `${settings.inputs.length} inputs` : plotted),
+    settings.cross_validate && "cross-validated",
+    ...byHand.map(([verb, count]) => count && `${counted(count, "point")} ${verb}`),
+    settings.table && dataset !== "file" && `also holds ${table_name}`,
+  ];
   return {
     title: titleOf(dataset),
-    details: [
-      models.map((name) => modelTitles.get(name) ?? name).join(" and "),
-      ...(x === "x₁"
-        ? []
-        : [settings.inputs?.length > 2 ? `${settings.inputs.length} inputs` : plotted]),
-      ...(settings.cross_validate ? ["cross-validated"] : []),
-      ...byHand,
-      ...(settings.table && dataset !== "file" ? [`also holds ${table_name}`] : []),
-    ].join(" · "),
+    details: details.filter(Boolean).join(" · "),
   };
 }
 

@@ -34,13 +34,8 @@ export function remember(widget, theme, arrangement) {
   sessionStorage.setItem(`${PREFIX}figure:${widget}`, JSON.stringify(arrangement));
 }
 
-/** @param {string} widget */
-export function rearrange(widget, arrangement = untouched()) {
-  inMemory.set(widget, arrangement);
-}
-
 /** @returns {Arrangement} */
-function untouched() {
+export function untouched() {
   return { settings: {}, touched: [], offered: {}, hidden: [] };
 }
 

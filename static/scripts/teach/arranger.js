@@ -4,9 +4,10 @@ import { make } from "../dom.js";
 import { COLOR_SCHEMES } from "../element/themes.js";
 import { partsOf } from "../navigation/page.js";
 import { say } from "../notice.js";
+import { differences } from "../settings.js";
 import { saveFile, whyNotKept } from "../storage/failures.js";
 import { ROOT, store } from "../storage/site.js";
-import { arrangementOf, lastChoices, rearrange, remember } from "./arrangements.js";
+import { arrangementOf, lastChoices, remember, untouched } from "./arrangements.js";
 
 const byId = partsOf("teach");
 /** @type {Record<string, string>} */
@@ -62,9 +63,9 @@ export class Arranger extends EventTarget {
       });
     }
     byId("start-again").addEventListener("click", async () => {
-      rearrange(this.choice.value);
+      if (!this.isCell) return this.#showWidget(untouched());
       const keys = CELL_KINDS.map((kind) => [kind, `${ROOT}teach`, `cell-${CELL_ID}`]);
-      if (this.isCell) await store.write(keys, () => []).catch(() => {}); // It was never stored.
+      await store.write(keys, () => []).catch(() => {}); // It was never stored.
       this.#showWidget();
     });
     const last = lastChoices();
@@ -102,9 +103,8 @@ export class Arranger extends EventTarget {
     if (!this.#choose(widget)) return say(`There is no figure called “${widget}”.`);
     const hidden = hide.match(/\w+/g) ?? [];
     const offered = Object.fromEntries(hidden.map((name) => [name, SECTIONS[name] ?? ""]));
-    rearrange(widget, { settings, hidden, offered, touched: Object.keys(settings) });
     this.#theme.value = theme;
-    this.#showWidget();
+    this.#showWidget({ settings, hidden, offered, touched: Object.keys(settings) });
   }
 
   /** @param {string} widget */
@@ -119,8 +119,8 @@ export class Arranger extends EventTarget {
     return !!button;
   }
 
-  /** Put a new figure on the stage, as it was last arranged. */
-  #showWidget() {
+  /** Put a new figure on the stage, by default as it was last arranged. */
+  #showWidget(arrangement = arrangementOf(this.choice.value)) {
     const widget = this.choice.value;
     const fresh = this.isCell
       ? Object.assign(document.createElement("boundary-cell"), { id: CELL_ID })
@@ -128,12 +128,12 @@ export class Arranger extends EventTarget {
     if (this.isCell) fresh.textContent = CELL_STARTER;
     else fresh.setAttribute("widget", widget);
     this.element.replaceWith(fresh);
-    [this.element, this.arrangement] = [fresh, arrangementOf(widget)];
+    [this.element, this.arrangement] = [fresh, arrangement];
     this.#ticks.replaceChildren();
-    for (const entry of Object.entries(this.arrangement.offered)) this.#addTick(...entry);
+    for (const entry of Object.entries(arrangement.offered)) this.#addTick(...entry);
     byId("hiding").hidden = this.isCell;
     byId("summary").textContent = this.choice.dataset.summary;
-    this.#restoring = this.arrangement.touched.length ? this.#restore() : null;
+    this.#restoring = arrangement.touched.length ? this.#restore() : null;
     this.#arrange();
   }
 
@@ -167,10 +167,7 @@ export class Arranger extends EventTarget {
 
   /** The names of those that are not at their defaults. @param {Record<string, unknown>} settings */
   changedAmong(settings) {
-    const defaults = JSON.parse(this.choice.dataset.defaults ?? "{}");
-    return Object.keys(settings).filter(
-      (name) => JSON.stringify(settings[name]) !== JSON.stringify(JSON.parse(defaults[name])),
-    );
+    return differences(JSON.parse(this.choice.dataset.defaults ?? "{}"), settings);
   }
 
   #arrange() {

@@ -3,6 +3,7 @@
 import { copied } from "../cell/sharing.js";
 import { ifLong } from "../figure/long-links.js";
 import { partsOf } from "../navigation/page.js";
+import { differences, only } from "../settings.js";
 import { frameHeights } from "./heights.js";
 import { cellSnippets, figureSnippets } from "./snippets.js";
 
@@ -79,12 +80,9 @@ function fewest(settings, arranger) {
   const changed = arranger.changedAmong(settings);
   const { touched, settings: own } = arranger.arrangement;
   // What the figure withheld, such as a quiz's score, needs no mention.
-  const putBack = touched.filter(
-    (name) =>
-      settings[name] !== null && JSON.stringify(settings[name]) === JSON.stringify(own[name]),
-  );
+  const withheld = differences(own, settings);
+  const putBack = touched.filter((name) => settings[name] !== null && !withheld.includes(name));
   // What a table leaves open would be guessed.
   const guessed = settings.dataset === "file" ? ["x", "y", "label", "positive"] : [];
-  const chosen = [...changed, ...putBack, ...guessed];
-  return Object.fromEntries(Object.entries(settings).filter(([name]) => chosen.includes(name)));
+  return only(settings, [...changed, ...putBack, ...guessed]);
 }
