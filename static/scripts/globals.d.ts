@@ -19,6 +19,10 @@ declare const RELEASE: {
 // What cell/sandbox.js gives to cell/worker.js.
 declare const PORT: MessagePort;
 
+interface HTMLElementTagNameMap {
+  "boundary-lab": import("./element/element.js").BoundaryLab;
+}
+
 declare module "*.css" {
   const text: string;
   export default text;

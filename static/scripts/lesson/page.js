@@ -27,8 +27,8 @@ onEachPage("lesson", (page) => {
   all(".notebook button")[0]?.addEventListener("click", () =>
     saveNotebook(all("boundary-cell")[0]),
   );
-  const staged = all(".staged").map((block) => new Steps(block, progress, page));
-  offerLecture(page, new Map(staged.map(({ block, slides }) => [block, slides])));
+  const staged = new Map(all(".staged").map((block) => [block, new Steps(block, progress, page)]));
+  offerLecture(page, staged);
 });
 
 function goOnIfMoved() {

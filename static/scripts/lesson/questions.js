@@ -26,7 +26,7 @@ export class Question {
     form.addEventListener("input", () => {
       this.#say("");
       // A sentence is kept as it is typed, since it takes a while to write.
-      if (item.kind === "sentence") this.#save(this.#typed, record.value?.first);
+      if (item.kind === "sentence") this.#save(this.#typed);
     });
     record.addEventListener("change", () => this.#restore());
   }
@@ -43,16 +43,12 @@ export class Question {
     };
   }
 
-  /** @param {import("../coursework/verdicts.js").Reply} reply @param {object} [first] */
-  #save(reply, first) {
+  /** @param {import("../coursework/verdicts.js").Reply} reply a draft, unless it `isGiven` */
+  #save(reply, { isGiven = false } = {}) {
     const { kind, label } = this.#item;
     const latest = { ...reply, right: isRight(this.#item, reply), time: Date.now() };
-    return this.#record.save({
-      kind,
-      label,
-      latest,
-      ...(first && { first: first === reply ? latest : first }),
-    });
+    const first = this.#record.value?.first ?? (isGiven && latest);
+    return this.#record.save({ kind, label, latest, ...(first && { first }) });
   }
 
   /** @param {boolean} isUnsure */
@@ -69,7 +65,7 @@ export class Question {
       return this.#say(/** @type {Error} */ (error).message, "wrong");
     }
     this.#say("");
-    await this.#save(reply, this.#record.value?.first ?? reply);
+    await this.#save(reply, { isGiven: true });
     this.#block.querySelector(".fold")?.toggleAttribute("open", true);
     this.#restore();
   }

@@ -17,7 +17,7 @@ const boxOf = (/** @type {Element} */ element) => element.getBoundingClientRect(
 export class Steps {
   #current = 0;
   #scrolledTo = 0;
-  block;
+  #block;
   #figure;
   #steps;
   #stepper;
@@ -32,7 +32,7 @@ export class Steps {
     const part = (/** @type {string} */ selector) =>
       /** @type {HTMLElement} */ (block.querySelector(selector));
     const [figure, story] = [/** @type {BoundaryLab} */ (part("boundary-lab")), part(".story")];
-    this.block = block;
+    this.#block = block;
     this.#figure = figure;
     this.#stepper = part(".stepper");
     this.#steps = /** @type {HTMLElement[]} */ ([...block.querySelectorAll(".step")]);
@@ -60,12 +60,13 @@ export class Steps {
 
   /** @returns {Slide[]} */
   get slides() {
-    return this.#steps.map((_, index) => ({
+    const slides = this.#steps.map((_, index) => ({
       figure: this.#figure,
       isCurrent: () => index === this.#current,
       enter: () => this.#select(index),
       scrollTo: () => requestAnimationFrame(() => this.#scrollToStep()),
     }));
+    return slides.filter((_, index) => !this.#steps[index].hasAttribute("data-skip"));
   }
 
   get #isPresented() {
@@ -79,7 +80,7 @@ export class Steps {
 
   #onScroll() {
     if (document.querySelector("boundary-lab[present], [data-lecture]")) return;
-    const { top, bottom } = boxOf(this.block);
+    const { top, bottom } = boxOf(this.#block);
     if (!SIDE_BY_SIDE.matches || bottom < 0 || top > innerHeight) return;
     const passed = this.#steps.filter((step) => boxOf(step).top < READING_LINE * innerHeight);
     const index = Math.max(0, passed.length - 1);
@@ -90,7 +91,7 @@ export class Steps {
   /** A reader who does the task in view has reached it, even without scrolling to it. */
   #catchUp() {
     const next = this.#steps[this.#current + 1];
-    const { height, bottom } = boxOf(next?.firstElementChild ?? this.block);
+    const { height, bottom } = boxOf(next?.firstElementChild ?? this.#block);
     const isInView = next && height && bottom < innerHeight; // On a phone it has no height.
     const isByHand = this.#figure.matches(":hover, :focus-within");
     if (isInView && isByHand && this.#director.handOver(next)) this.#select(this.#current + 1);
@@ -127,16 +128,16 @@ export class Steps {
 
   #scrollToStep() {
     const step = this.#steps[this.#current];
-    if (!SIDE_BY_SIDE.matches) return this.block.scrollIntoView();
+    if (!SIDE_BY_SIDE.matches) return this.#block.scrollIntoView();
     // No further than leaves the whole figure in view.
-    const [block, figure] = [this.block, this.block.children[0]].map(boxOf);
+    const [block, figure] = [this.#block, this.#block.children[0]].map(boxOf);
     const room = block.bottom - figure.height - FIGURE_TOP;
     scrollBy(0, Math.min(boxOf(step).top - BELOW_THE_STEPPER, room));
     this.#scrolledTo = this.#current;
   }
 
   #leave() {
-    const below = this.block.nextElementSibling;
+    const below = this.#block.nextElementSibling;
     if (!(below instanceof HTMLElement)) return;
     if (below.tabIndex < 0) below.tabIndex = -1;
     below.focus({ preventScroll: true });

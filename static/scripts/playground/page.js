@@ -12,13 +12,7 @@ import { differences } from "../settings.js";
 import { Piece } from "./piece.js";
 import { load, prune, remove } from "./saved.js";
 import { store } from "../storage/site.js";
-import {
-  hasOwnData,
-  hasOwnPoints,
-  isWork,
-  readDefaults,
-  replacesOwnData,
-} from "./summary.js";
+import { hasOwnData, hasOwnPoints, isWork, readDefaults, replacesOwnData } from "./summary.js";
 
 /** @import {BoundaryLab} from "../element/element.js" */
 /** @import {Settings} from "./saved.js" */
@@ -44,8 +38,7 @@ onEachPage("playground", (opened) => {
   earlier = new EarlierWork(page, { shownId: () => piece.id, open, forget });
   page.listen(window, "popstate", () => {
     // A jump to an anchor adds an entry to the history, but the work goes on.
-    if (!history.state?.work && !location.hash.includes("="))
-      noteInHistory({ work: piece.id });
+    if (!history.state?.work && !location.hash.includes("=")) noteInHistory({ work: piece.id });
     else if (history.state?.work !== piece.id) showAfresh();
   });
   page.addEventListener("leave", release);

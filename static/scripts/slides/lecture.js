@@ -10,7 +10,7 @@ import { paginate } from "./pagination.js";
 
 /**
  * @param {import("../navigation/page.js").Page} page
- * @param {Map<Element, Slide[]>} staged the slides of each figure that has steps, by its block
+ * @param {Map<Element | null, {slides: Slide[]}>} staged each figure that has steps, by its block
  */
 export function offerLecture(page, staged) {
   for (const figure of document.querySelectorAll(".numbered > boundary-lab")) {
@@ -30,13 +30,11 @@ export function offerLecture(page, staged) {
 
   /** @param {Element} block a figure, or what holds it @returns {Slide[]} */
   function slidesOf(block) {
-    const story = block.closest(".staged");
-    const steps = story?.querySelectorAll(".step") ?? [];
     const figures = block.matches("boundary-lab")
       ? [block]
       : block.querySelectorAll("boundary-lab");
     return (
-      (story && staged.get(story))?.filter((_, at) => !steps[at].hasAttribute("data-skip")) ??
+      staged.get(block.closest(".staged"))?.slides ??
       [...figures].map((figure) => ({ figure: /** @type {BoundaryLab} */ (figure) }))
     );
   }

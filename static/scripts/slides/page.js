@@ -7,7 +7,6 @@ import { captionOf } from "./captions.js";
 import { Deck } from "./deck.js";
 import { fragmentFor, keep, kept, slidesIn, slidesInLink, versioned } from "./sequence.js";
 
-/** @import {BoundaryLab} from "../element/element.js" */
 /** @import {SavedSlide} from "./sequence.js" */
 /** @import {Page} from "../navigation/page.js" */
 
@@ -24,25 +23,21 @@ function show(page, slides) {
   if (!page.isShown) return;
   shown.abort();
   shown = new AbortController();
-  const figures = slides.map(versioned).map(({ widget, settings, hide, theme, caption }, index) => {
-    const figure = /** @type {BoundaryLab} */ (document.createElement("boundary-lab"));
-    const attributes = { widget, settings: JSON.stringify(settings), hide, theme };
-    for (const [name, value] of Object.entries(attributes)) figure.setAttribute(name, value);
-    if (caption)
-      figure.append(make("p", { slot: "caption", class: "own" }, ...captionOf(slides[index])));
-    return figure;
-  });
-  const rows = figures.map((figure, index) =>
+  const onShow = slides.map((slide) => ({ figure: figureOf(slide) }));
+  const rows = onShow.map(({ figure }, index) =>
     make("li", {}, make("p", {}, ...captionOf(slides[index])), figure),
   );
   byId("slides").replaceChildren(...rows);
   byId("report").textContent = "";
-  const deck = new Deck(
-    figures.map((figure) => ({ figure })),
-    page,
-    shown.signal,
-  );
-  deck.resume();
+  new Deck(onShow, page, shown.signal).resume();
+}
+
+/** @param {SavedSlide} slide */
+function figureOf(slide) {
+  const { widget, settings, hide, theme, caption } = versioned(slide);
+  const figure = make("boundary-lab", { widget, settings: JSON.stringify(settings), hide, theme });
+  if (caption) figure.append(make("p", { slot: "caption", class: "own" }, ...captionOf(slide)));
+  return figure;
 }
 
 /** @param {Page} page */

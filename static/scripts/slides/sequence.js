@@ -74,9 +74,6 @@ export const kept = async (name) =>
 export const keep = (name, change) =>
   store.write([keyOf(addressOf(name))], ([old]) => {
     const slides = change(old?.value.slides ?? []);
-    return slides === old?.value.slides
-      ? [old]
-      : slides.length
-        ? [newRecord(addressOf(name), { slides })]
-        : [];
+    if (slides === old?.value.slides) return [old];
+    return slides.length ? [newRecord(addressOf(name), { slides })] : [];
   });

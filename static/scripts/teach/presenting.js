@@ -111,8 +111,8 @@ async function onStage() {
 
 /** @param {(slides: Slide[]) => Slide[]} how */
 async function change(how, redraws = true) {
-  const before = JSON.stringify(slides.map(({ id, caption }) => [id, caption]));
-  const unstored = how(slides);
+  const outline = () => JSON.stringify(slides.map(({ id, caption }) => [id, caption]));
+  const [before, unstored] = [outline(), how(slides)];
   try {
     if (hasStorage) await keep(DRAFT, how);
     slides = hasStorage ? await kept(DRAFT) : unstored;
@@ -121,7 +121,7 @@ async function change(how, redraws = true) {
     [slides, hasStorage] = [unstored, false];
     say(`${whyNotKept(error)} Save your slides as a file.`);
   }
-  if (redraws && before !== JSON.stringify(slides.map(({ id, caption }) => [id, caption]))) draw();
+  if (redraws && before !== outline()) draw();
 }
 
 /** @param {string} message @param {(slides: Slide[]) => Slide[]} how */
