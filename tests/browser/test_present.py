@@ -221,6 +221,17 @@ def test_a_caption_from_before_markdown_stays_as_it_was_typed(page, site):
     expect(page.locator("[present] > [slot=caption]")).to_have_text(typed)
 
 
+def test_a_slide_goes_back_on_the_stage_with_all_that_it_hides(page, site):
+    sequence = json.loads((SAMPLES / "slides-v1.json").read_text())
+    sequence["slides"][0]["hide"] = "legend λ"
+    page.goto(f"{site}teach.html#present")
+    content = json.dumps(sequence).encode()
+    file = {"name": "a.json", "mimeType": "application/json", "buffer": content}
+    page.set_input_files("#sequence input[type=file]", file)
+    page.get_by_label("Show it above: slide 1").click()
+    expect(page.locator("#stage boundary-lab")).to_have_attribute("hide", "legend λ")
+
+
 def test_a_bad_link_or_file_of_slides_says_why(page, site):
     link, text = ((SAMPLES / f"slides-v1.{kind}").read_text() for kind in ("link", "json"))
     page.goto(f"{site}present.html#{link[:-30]}")
@@ -234,3 +245,9 @@ def test_a_bad_link_or_file_of_slides_says_why(page, site):
         file = {"name": "a.json", "mimeType": "application/json", "buffer": content.encode()}
         page.set_input_files("#opening input", file)
         expect(page.locator("#report")).to_contain_text(cause)
+    litter = file | {"name": ".DS_Store"}
+    page.set_input_files("#opening input", litter)
+    expect(page.locator("#report")).to_have_text("That has no files.")
+    page.goto(f"{site}teach.html#present")
+    page.set_input_files("#sequence input[type=file]", litter)
+    expect(page.locator("#slides-report")).to_have_text("That has no files.")

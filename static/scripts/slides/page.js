@@ -54,8 +54,10 @@ async function followAddress(page) {
   }
 }
 
-/** @param {Page} page @param {import("../dropping.js").Found} found */
-async function openFile(page, { file, path }) {
+/** @param {Page} page @param {import("../dropping.js").Found} [found] */
+async function openFile(page, found) {
+  if (!found) return void (byId("report").textContent = "That has no files.");
+  const { file, path } = found;
   try {
     const slides = await slidesIn(file);
     const fragment = await fragmentFor(slides);

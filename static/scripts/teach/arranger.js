@@ -101,7 +101,7 @@ export class Arranger extends EventTarget {
   /** @param {import("../slides/sequence.js").SavedSlide} slide */
   open({ widget, settings, hide, theme }) {
     if (!this.#choose(widget)) return say(`There is no figure called “${widget}”.`);
-    const hidden = hide.match(/\w+/g) ?? [];
+    const hidden = hide.match(/[\p{L}\p{N}_]+/gu) ?? [];
     const offered = Object.fromEntries(hidden.map((name) => [name, SECTIONS[name] ?? ""]));
     this.#theme.value = theme;
     this.#showWidget({ settings, hidden, offered, touched: Object.keys(settings) });

@@ -66,7 +66,9 @@ export function editSlides(page, stage) {
       report(/** @type {Error} */ (error).message);
     }
   });
-  takeFiles(byId("sequence"), async ([{ file, path }]) => {
+  takeFiles(byId("sequence"), async ([found]) => {
+    if (!found) return report("That has no files.");
+    const { file, path } = found;
     try {
       const opened = (await slidesIn(file)).map(named);
       await changeWithUndo(`${path} has taken the place of your slides.`, () => opened);
