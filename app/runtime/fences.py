@@ -44,11 +44,11 @@ def fence_class(code: str, folder: str, *names: str) -> type[LiveFigure]:
 _recent_class = lru_cache(8)(fence_class)
 
 
-def answer_the_build(settings: str, *fence: str) -> str:
+def answer_the_build(folder: str, settings: str, code: str, *names: str) -> str:
     """The view of these settings or, with none, the figure's plan, for figure_server.py."""
     found: object
     try:
-        kind = _recent_class(*fence)
+        kind = _recent_class(code, folder, *names)
         found = final_view(kind(**json.loads(settings))) if settings else kind.plan
     except CodeError as error:
         found = error.args

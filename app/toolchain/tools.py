@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import secrets
 import shutil
 import subprocess
 import sys
@@ -112,6 +113,13 @@ def write_files(folder: Path, files: Files) -> None:
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Another build never finds a part of it."""
+    unfinished = path.with_name(f".{secrets.token_hex(4)}")
+    unfinished.write_bytes(content)
+    unfinished.replace(path)
 
 
 def source_files(folder: Path) -> list[Path]:

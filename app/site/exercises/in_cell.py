@@ -4,6 +4,7 @@ import ast
 import builtins
 import inspect
 import json
+import os
 import symtable
 import tempfile
 from pathlib import Path
@@ -21,12 +22,12 @@ runner = Runner(lambda kind, text, line: sent.update({kind: (text, line)}))
 session = Session(runner, tempfile.mkdtemp())
 
 
-def attempt(job: str) -> str:
+def answer(folder: str, job: str) -> str:
     """Gives nothing if it has only run a cell above, each of which has its own time limit."""
-    trial = json.loads(job)
-    code, check, steps = trial["code"], trial["check"], trial["session"]
+    code, check, steps = json.loads(job)
     if code is None:
         return json.dumps(_inspect(check))
+    os.chdir(folder)
     sent.clear()
     if not steps:
         runner.run(code, check)

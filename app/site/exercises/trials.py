@@ -1,21 +1,16 @@
-"""Runs exercises as a cell would: in Pyodide, with the site's own archives, in a child process.
-
-The build's Python would not do. It may be of another version, and have packages that a cell lacks.
-"""
+"""Runs exercises as a cell would: in Pyodide, with the site's own archives."""
 
 import json
-import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from boundarylab.toolchain.assets import node_job
-from boundarylab.toolchain.python.under_node import cell_python, cell_python_key
-from boundarylab.toolchain.tools import STATIC, cache_root, digest, say
+from boundarylab.toolchain.python.under_node import CellPython, cell_python_key
+from boundarylab.toolchain.tools import cache_root, digest, say, write_whole
 
 TIME_LIMIT = 20  # seconds for each run
 _SCRIPT = Path(__file__).with_name("in_cell.py")
-_RUNNER = STATIC / "scripts" / "build" / "try-cells.js"
 
 
 class Step(NamedTuple):
@@ -49,23 +44,13 @@ def results(trials: Sequence[Trial]) -> dict[Trial, Result]:
         return {}
     store = cache_root() / "trials"
     store.mkdir(parents=True, exist_ok=True)
-    python = digest(_SCRIPT, _RUNNER, cell_python_key(), str(TIME_LIMIT))
+    python = digest(_SCRIPT, cell_python_key(), str(TIME_LIMIT))
     kept = {trial: store / _key(trial, python) for trial in trials}
     waiting = [trial for trial, path in kept.items() if not path.is_file()]
     if waiting:
         say("Trying the exercises…")
-    while waiting:
-        lines = _run(waiting)
-        found = dict(zip(waiting, lines, strict=False))
-        last = waiting[len(lines) - 1].session
-        if last and json.loads(lines[-1])["verdict"] in ("late", "crashed"):
-            below = (trial for trial in waiting if trial.session[:-1][: len(last)] == last)
-            found |= dict.fromkeys(below, json.dumps({"verdict": "blocked"}))
-        for trial, line in found.items():
-            unfinished = store / f".{secrets.token_hex(4)}"
-            unfinished.write_text(line, encoding="utf-8")
-            unfinished.replace(kept[trial])
-        waiting = [trial for trial in waiting if trial not in found]
+        for trial, result in zip(waiting, _run(waiting), strict=True):
+            write_whole(kept[trial], result.encode())
     return {trial: Result(**json.loads(path.read_text("utf-8"))) for trial, path in kept.items()}
 
 
@@ -74,15 +59,19 @@ def _key(trial: Trial, python: str) -> str:
     return digest(python, repr(trial.code), trial.check, repr(trial.session), *files)
 
 
-def _run(trials: Sequence[Trial]) -> list[str]:
-    """A result for each trial, up to the first that Python did not survive."""
-    with cell_python() as archives:
-        printed = node_job(
-            _RUNNER.name,
-            "The exercises could not be tried.",
-            archives=archives,
-            script=_SCRIPT.read_text(encoding="utf-8"),
-            seconds=TIME_LIMIT,
-            trials=[trial._asdict() | {"files": dict(trial.files)} for trial in trials],
-        )
-    return printed.splitlines() or [json.dumps({"verdict": "crashed"})]
+def _run(trials: Sequence[Trial]) -> Iterator[str]:
+    """Each one's result, as JSON."""
+    stuck: list[tuple[Step, ...]] = []  # sessions, down to a cell that Python did not survive
+    with closing(CellPython(_SCRIPT.read_text(encoding="utf-8"))) as python:
+        for number, (code, check, files, session) in enumerate(trials):
+            codes = [] if code is None else [*(step.code for step in session), code, check]
+            job = json.dumps([code, check, session], default=str)
+            is_blocked = any(session[:-1][: len(above)] == above for above in stuck)
+            outcome, result = "blocked" if is_blocked else "done", ""
+            while outcome == "done" and not result:
+                outcome, result = python.ask(
+                    str(number), job, codes=codes, files=dict(files), seconds=TIME_LIMIT
+                )
+            if session and outcome != "done":
+                stuck.append(session)
+            yield result if outcome == "done" else json.dumps({"verdict": outcome})

@@ -1,8 +1,8 @@
 // Names the scientific packages that each of some programs needs.
 
 import { archiveOf, PACKAGES } from "../worker/needs.js";
-import { needsOnDisk } from "./cell-python.js";
 import { given } from "./job.js";
+import { needsOnDisk } from "./needs-on-disk.js";
 
 /** @type {[codes: string[], files: Record<string, string>][]} */ const programs = given.programs;
 const lists = programs.map(async ([codes, files]) => {

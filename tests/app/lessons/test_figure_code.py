@@ -85,7 +85,6 @@ def test_a_figure_in_an_answer_is_left_out_with_it(tmp_path):
 
 @pytest.mark.thorough
 def test_endless_code_is_a_mistake_and_the_build_goes_on(tmp_path, monkeypatch):
-    figure_server.stop()
     monkeypatch.setattr(figure_server, "TIME_LIMIT", 1)
     assert "still running after 1 seconds" in remarks(tmp_path, fence("while True: pass\n"))[0]
     monkeypatch.undo()
