@@ -41,7 +41,8 @@ def test_files_come_in_stay_and_go_out(page, host):
     assert "30 MB in all" in cell.run('open("big", "wb").write(bytes(30_000_001))')
     cell.run('open("heart.csv", "w").write("spoilt")')
     assert cell.run(READ) == "104.0"
-    cell.press("Remove heart.csv")
+    remove = cell.element.get_by_role("button", name="Remove heart.csv")
+    remove.evaluate("(button) => (button.click(), button.click())")  # as a double click may
     assert "FileNotFoundError" in cell.run()
 
 

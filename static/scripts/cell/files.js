@@ -12,7 +12,7 @@ const fetched = new Map();
 
 export class Files {
   element = make("ul", { class: "files", "aria-label": "Files" });
-  #picker = make("input", { type: "file", multiple: "" });
+  #picker = make("input", { type: "file", multiple: "", hidden: "" });
   #say;
   #onAttach;
   #onChange;
@@ -32,7 +32,6 @@ export class Files {
     this.#onChange = onChange;
     this.#say = say;
     this.#onAttach = onAttach;
-    this.#picker.hidden = true;
     this.#picker.addEventListener("change", () => {
       this.attach([...(this.#picker.files ?? [])]);
       this.#picker.value = ""; // so that the same file can be picked again
@@ -43,7 +42,7 @@ export class Files {
   open({ page, id }, given) {
     this.#change(async () => {
       this.#address = { kind: "file", page, id };
-      this.#given = new Map(given.map((file) => [file.name, file]));
+      this.#given = byName(given);
     });
     this.reread({ withUnsaved: false });
   }
@@ -63,26 +62,19 @@ export class Files {
         ({ name = "", value, time }) =>
           new File([fromBase64(value.base64)], name, { lastModified: time }),
       );
-      this.#attached = new Map(
-        [...files, ...this.#unsaved.values()].map((file) => [file.name, file]),
-      );
+      this.#attached = byName([...files, ...this.#unsaved.values()]);
     });
   }
 
   /** The reader's own, each with the time when it was attached. */
   get attached() {
-    return [...this.#attached.values()].map(({ name, lastModified }) => ({
-      name,
-      time: lastModified,
-    }));
+    return [...this.#attached].map(([name, file]) => ({ name, time: file.lastModified }));
   }
 
   /** It changes whenever the files do. */
   get stamp() {
-    return [
-      ...this.#given.keys(),
-      ...this.attached.map(({ name, time }) => `${name} ${time}`).sort(),
-    ];
+    const own = this.attached.map(({ name, time }) => `${name} ${time}`);
+    return [...this.#given.keys(), ...own.sort()];
   }
 
   pick() {
@@ -109,7 +101,7 @@ export class Files {
   /** Rejects, with a message for the reader, if one cannot be had. */
   async all() {
     await this.#settled;
-    const files = await Promise.all([...this.#byName().keys()].map((name) => this.#get(name)));
+    const files = await Promise.all([...this.#listed().keys()].map((name) => this.#get(name)));
     if (!withinLimit(files)) throw new Error(FILE_LIMIT);
     // The reader's heart.csv hides the page's data/heart.csv too.
     return files.map((file) => {
@@ -118,13 +110,13 @@ export class Files {
     });
   }
 
-  #byName() {
+  #listed() {
     return new Map([...this.#given, ...this.#attached]);
   }
 
   /** @param {string} name */
   async #get(name) {
-    const source = /** @type {File | Supplied} */ (this.#byName().get(name));
+    const source = /** @type {File | Supplied} */ (this.#listed().get(name));
     if (source instanceof File) return source;
     const key = `${source.address} ${name}`;
     const file = fetched.get(key) ?? fetchFile(source);
@@ -141,7 +133,7 @@ export class Files {
   /** @param {File} picked */
   async #attach(picked) {
     const name = picked.name.normalize(); // macOS spells é otherwise than a keyboard does
-    const files = [...this.#byName().set(name, picked).values()];
+    const files = [...this.#listed().set(name, picked).values()];
     if (!withinLimit(files.map((file) => (file instanceof File ? file : { size: 0 })))) {
       return this.#say(`${name} (${sizeInWords(picked.size)}) was not attached. ${FILE_LIMIT}`);
     }
@@ -150,21 +142,17 @@ export class Files {
     if (!bytes) return this.#say(`${name} could not be read. Is it a folder?`);
     const file = new File([bytes], name);
     this.#attached.set(name, file);
-    const record = newRecord(
-      { ...this.#address, name },
-      { base64: toBase64(bytes) },
-      file.lastModified,
-    );
+    const address = { ...this.#address, name };
+    const record = newRecord(address, { base64: toBase64(bytes) }, file.lastModified);
     this.#onAttach();
-    const caveat = await store
+    let caveat = "It stays in this browser.";
+    this.#unsaved.delete(name);
+    await store
       .write([keyOf(record)], () => [record])
-      .then(
-        () => (this.#unsaved.delete(name), "It stays in this browser."),
-        () => (
-          this.#unsaved.set(name, file),
-          "It cannot be saved here, so attach it again after a reload."
-        ),
-      );
+      .catch(() => {
+        this.#unsaved.set(name, file);
+        caveat = "It cannot be saved here, so attach it again after a reload.";
+      });
     const call = make("code", {}, `read_table(${JSON.stringify(name)})`);
     this.#say(call, " or ", make("code", {}, "open"), ` now finds it. ${caveat}`);
   }
@@ -172,13 +160,14 @@ export class Files {
   /** @param {string} name */
   #remove(name) {
     this.#change(async () => {
-      const file = await this.#get(name);
-      this.#attached.delete(file.name);
-      this.#unsaved.delete(file.name);
-      const key = keyOf({ ...this.#address, name: file.name });
+      const file = this.#attached.get(name);
+      if (!file) return; // Its button was pressed twice.
+      this.#attached.delete(name);
+      this.#unsaved.delete(name);
+      const key = keyOf({ ...this.#address, name });
       await store.write([key], () => []).catch(() => {}); // It was never stored.
       const undo = button("Undo", () => this.attach([file]));
-      this.#say(`${file.name} is removed. `, undo);
+      this.#say(`${name} is removed. `, undo);
       undo.focus();
     });
   }
@@ -187,7 +176,7 @@ export class Files {
     const names = JSON.stringify([[...this.#given.keys()], [...this.#attached.keys()].sort()]);
     if (names === this.#drawn) return; // so that a button keeps the focus
     this.#drawn = names;
-    const items = [...this.#byName().keys()].map((name) => {
+    const items = [...this.#listed().keys()].map((name) => {
       const save = () =>
         this.#get(name).then(
           (file) => download(new File([file], baseName(name))),
@@ -202,6 +191,9 @@ export class Files {
     this.element.hidden = !items.length;
   }
 }
+
+/** The last of each name. @type {<Each extends {name: string}>(files: Each[]) => Map<string, Each>} */
+export const byName = (files) => new Map(files.map((file) => [file.name, file]));
 
 /**
  * The addresses in an element's `files` attribute, which commas separate. One that leads down
@@ -223,7 +215,7 @@ export function suppliedFiles(cell) {
 const decoded = (path) => decodeURIComponent(path.replace(/%(?![\da-f]{2})/gi, "%25")).normalize();
 
 /** @param {string} path */
-const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
+export const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
 
 /** @param {Supplied} file */
 async function fetchFile({ name, address }) {

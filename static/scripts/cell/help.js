@@ -19,14 +19,10 @@ export function helpFor({ hints, solution }, use, onShown) {
     folds[index].addEventListener("toggle", () => (next.hidden = false));
   });
   if (solution) {
-    folds.push(
-      fold(
-        "Solution",
-        highlighted(solution),
-        button("Put it in the editor", () => use(solution)),
-      ),
-    );
-    folds.at(-1)?.addEventListener("toggle", onShown);
+    const put = button("Put it in the editor", () => use(solution));
+    const last = fold("Solution", highlighted(solution), put);
+    last.addEventListener("toggle", onShown);
+    folds.push(last);
   }
   return folds;
 }

@@ -1,5 +1,6 @@
 /** Shows what a run sends. Everything but a plot or a table is set as text. */
 import { button, download, make, sizeInWords, withCode } from "../dom.js";
+import { baseName } from "./files.js";
 import { MAX_KEPT_OUTPUT, MAX_KEPT_TEXT } from "./limits.js";
 import { rebuild } from "./picture.js";
 import { Terminal } from "./terminal.js";
@@ -8,9 +9,7 @@ const VERDICTS = new Map([
   ["passed", "✓ Correct"],
   ["failed", "✗ Not yet"],
 ]);
-
-/** @type {WeakMap<Element, () => string>} */
-const wordsOf = new WeakMap();
+const KEPT = ":scope > :not(.offer, .note, .advice, .passed)";
 
 export class Output {
   element = make("div", { class: "output", role: "log", "aria-label": "Output" });
@@ -25,19 +24,19 @@ export class Output {
   /** What the code itself gave, for the reader's file. A plot that has no room is described. */
   get parts() {
     this.flush();
-    const blocks = [
-      ...this.element.querySelectorAll(":scope > :not(.offer, .note, .advice, .passed)"),
-    ];
-    const share = Math.floor(
-      MAX_KEPT_TEXT / blocks.filter((block) => !this.#markup.has(block)).length,
-    );
+    const blocks = [...this.element.querySelectorAll(KEPT)];
+    const texts = blocks.filter((block) => !this.#markup.has(block));
+    const share = Math.floor(MAX_KEPT_TEXT / texts.length);
     let room = MAX_KEPT_OUTPUT - 2 * MAX_KEPT_TEXT;
     return blocks.map((block) => {
       const markup = this.#markup.get(block);
       if (markup === undefined)
-        return { kind: "text", text: clipped(textOf(block).trimEnd(), share) };
+        return { kind: "text", text: clipped(this.#textOf(block).trimEnd(), share) };
       if (markup.length <= room) return ((room -= markup.length), { kind: "plot", text: markup });
-      return { kind: "text", text: clipped(`A plot too large to keep: ${textOf(block)}`, 300) };
+      return {
+        kind: "text",
+        text: clipped(`A plot too large to keep: ${this.#textOf(block)}`, 300),
+      };
     });
   }
 
@@ -45,7 +44,7 @@ export class Output {
   get text() {
     this.flush();
     return [...this.element.querySelectorAll(":scope > :not(.offer)")]
-      .map(textOf)
+      .map(this.#textOf)
       .map((text) => (text.endsWith("\n") ? text : `${text}\n`))
       .join("");
   }
@@ -55,7 +54,6 @@ export class Output {
     this.figures.push(figure);
     this.#add(figure.element);
     if (figure.picture) this.#markup.set(figure.element, figure.picture);
-    wordsOf.set(figure.element, () => figure.description);
   }
 
   /** Code drew more on a plot. @param {number} place among the plots @param {string} markup */
@@ -75,7 +73,7 @@ export class Output {
   show({ kind, text, bytes }) {
     if (kind === "stdout" || kind === "stderr") return this.#print(kind, text);
     if (kind === "file" && bytes) {
-      const file = new File([bytes], text.slice(text.lastIndexOf("/") + 1));
+      const file = new File([bytes], baseName(text));
       const save = button(`Save ${text} (${sizeInWords(file.size)})`, () => download(file));
       return this.offer(save);
     }
@@ -102,6 +100,9 @@ export class Output {
     if (this.#paintIsDue) this.#terminal?.paint();
     this.#paintIsDue = false;
   }
+
+  #textOf = (/** @type {Element} */ block) =>
+    this.figures.find(({ element }) => element === block)?.description ?? textOf(block);
 
   /** @param {HTMLElement} block */
   #add(block) {
@@ -133,8 +134,6 @@ function clipped(text, most) {
 
 /** @param {Element} block */
 function textOf(block) {
-  const words = wordsOf.get(block);
-  if (words) return words();
   const image = block.querySelector("[role=img], img");
   if (image) return image.getAttribute("aria-label") ?? image.getAttribute("alt") ?? "";
   const rows = [...block.querySelectorAll("tr")];

@@ -6,6 +6,7 @@
 import { button, make } from "../dom.js";
 import { currentPage } from "../navigation/page.js";
 import { digest, workDigest } from "../storage/identity.js";
+import { byName } from "./files.js";
 import { LiveFigure } from "./live.js";
 import * as session from "./session.js";
 
@@ -124,9 +125,8 @@ export class Runs {
       const { code } = runs.#cell.editor;
       return chain.length > 1 ? `# %% Cell ${runs.#number}\n${code.trimEnd()}` : code;
     });
-    const files = Promise.all(chain.map((runs) => runs.#cell.files.all())).then((all) => [
-      ...new Map(all.flat().map((file) => [file.name, file])).values(),
-    ]);
+    const lists = Promise.all(chain.map((runs) => runs.#cell.files.all()));
+    const files = lists.then((all) => [...byName(all.flat()).values()]);
     const remark = chain.length > 1 ? "It begins with the cells above that this one needs." : "";
     return { code: parts.join("\n\n"), files, remark };
   }
@@ -192,25 +192,16 @@ export class Runs {
     const isAsked = asker === this;
     const name = this.#session ? `<cell ${number}>` : "<cell>";
     const mayFail = this.#mayFail;
-    const [check, hideWanted] = [
-      isAsked ? source.check : "",
-      element.hasAttribute("data-hide-wanted"),
-    ];
+    const check = isAsked ? source.check : "";
+    const hideWanted = element.hasAttribute("data-hide-wanted");
+    const key = digest([this.#id, name, state, mayFail]);
     let verdict = isAsked ? "" : `Ran for cell ${asker.#number}.`;
     if (!isAsked && source.check) verdict += " Press Run to check it.";
     let [failure, keepInPlace] = ["", () => {}];
     /** @type {object | undefined} */
     let after;
     return {
-      task: {
-        page: this.#place,
-        key: digest([this.#id, name, state, mayFail]),
-        name,
-        code,
-        mayFail,
-        check,
-        hideWanted,
-      },
+      task: { page: this.#place, key, name, code, mayFail, check, hideWanted },
       files: given,
       state,
       work: [autosave.id, workDigest(code === source.starter ? "" : code, files.attached)],
@@ -306,10 +297,8 @@ export class Runs {
       earlier.#cell.editor.focus();
       earlier.#cell.element.scrollIntoView({ block: "center" });
     });
-    output.offer(
-      goThere,
-      button("Run anyway", () => ((earlier.#excused = state), this.start())),
-    );
+    const goOn = button("Run anyway", () => ((earlier.#excused = state), this.start()));
+    output.offer(goThere, goOn);
   }
 
   #noteExcused() {

@@ -73,8 +73,8 @@ export class Sandbox {
   life = this.#life.signal;
   #frame = document.createElement("iframe");
   #channel = new MessageChannel();
-  /** @type {((piece: OutputPart) => void) | null} */
-  #listener = null;
+  /** @type {{hear: (piece: OutputPart) => void, fail: (error: Error) => void} | null} */
+  #waiting = null;
   /** Its `supply` gives Python what some code needs, and need not wait for `ready`. */
   supplier = new Supplier((name, bytes) => this.#give(name, bytes), ["rest.zip"]);
 
@@ -82,7 +82,7 @@ export class Sandbox {
   constructor(warm) {
     this.#channel.port1.onmessage = ({ data }) => {
       const sound = typeof data?.kind === "string" && typeof data.text === "string";
-      if (sound && data.kind !== "ended" && this.#listener) this.#listener(data);
+      if (sound && this.#waiting) this.#waiting.hear(data);
       else this.end(UNRULY);
     };
     /** Resolves when it can run code. */
@@ -101,9 +101,8 @@ export class Sandbox {
    * @returns {Promise<number>} How many have.
    */
   async resume(session, keys) {
-    if (this.ended) throw new Error("Stopped.");
     this.#channel.port1.postMessage({ session, keys });
-    const { line } = await this.#reply("done");
+    const { line } = await this.#reply(["done"]);
     return keys.findIndex((_, index) => index + 1 === line) + 1;
   }
 
@@ -117,22 +116,13 @@ export class Sandbox {
     this.used = true;
     const allows = allowance();
     const contents = await Promise.all(files.map((file) => file.arrayBuffer()));
-    if (this.ended) throw new Error("Stopped.");
     const given = files.map(({ name }, index) => ({ name, bytes: contents[index] }));
     this.#channel.port1.postMessage({ ...task, files: given }, contents);
-    return new Promise((resolve, reject) => {
-      this.#listener = (piece) => {
-        const { kind, text } = piece;
-        if (kind === "ended") return reject(new Error(text));
-        if (ENDINGS.has(kind)) return this.end(ENDINGS.get(kind));
-        if (kind === "done" || kind === "spent") {
-          this.#listener = null;
-          if (kind === "spent") this.end();
-          resolve(kind === "done" && piece.line === 1);
-        } else if (!allows(piece)) this.end(UNRULY);
-        else show({ ...piece, python: this });
-      };
-    });
+    const { kind, line } = await this.#reply(["done", "spent"], (piece) =>
+      allows(piece) ? show({ ...piece, python: this }) : this.#endFor(piece),
+    );
+    if (kind === "spent") this.end();
+    return kind === "done" && line === 1;
   }
 
   /**
@@ -140,18 +130,12 @@ export class Sandbox {
    * @param {string} inputs
    * @returns {Promise<string>} The figure's state after them.
    */
-  play(figure, inputs) {
+  async play(figure, inputs) {
     this.#channel.port1.postMessage({ figure, inputs });
-    return new Promise((resolve, reject) => {
-      this.#listener = ({ kind, text }) => {
-        if (kind === "ended") return reject(new Error(text));
-        if (kind !== "state" || text.length > MAX.plotSize) {
-          return this.end(ENDINGS.get(kind) ?? UNRULY);
-        }
-        this.#listener = null;
-        resolve(text);
-      };
-    });
+    const { text } = await this.#reply(["state"]);
+    if (text.length <= MAX.plotSize) return text;
+    this.end();
+    throw new Error(UNRULY);
   }
 
   /** Free a figure that has left the page. @param {number} figure */
@@ -169,9 +153,12 @@ export class Sandbox {
     this.#life.abort();
     this.#channel.port1.close();
     this.#frame.remove();
-    this.#listener?.({ kind: "ended", text: reason, line: 0 });
-    this.#listener = null;
+    this.#waiting?.fail(new Error(reason));
+    this.#waiting = null;
   }
+
+  /** Python has crashed, or has sent what it may not. @param {OutputPart} piece */
+  #endFor = ({ kind }) => this.end(ENDINGS.get(kind) ?? UNRULY);
 
   /** @param {boolean} warm */
   async #start(warm) {
@@ -183,7 +170,7 @@ export class Sandbox {
     this.#channel.port1.postMessage(runtime, [wasm, ...archives]);
     // Python starts while the modules that only some code imports are still on their way.
     const rest = fetchAsset("rest.zip").then((bytes) => this.#give("rest.zip", bytes));
-    await Promise.all([rest, this.#reply("ready")]);
+    await Promise.all([rest, this.#reply(["ready"], ({ text }) => this.end(text))]);
   }
 
   async #load() {
@@ -199,19 +186,24 @@ export class Sandbox {
     // A page's own security policy can block the frame's script, and nothing reports that.
     const blocked = () => this.end("this page or browser does not allow its worker.");
     const timer = setTimeout(blocked, LOAD_SECONDS * 1000);
-    await this.#reply("loaded").finally(() => clearTimeout(timer));
+    await this.#reply(["loaded"]).finally(() => clearTimeout(timer));
   }
 
   /**
-   * @param {string} wanted
+   * The next piece of one of these kinds. Rejects if Python ends first.
+   * @param {string[]} wanted
+   * @param {(piece: OutputPart) => void} hearOther
    * @returns {Promise<OutputPart>}
    */
-  #reply(wanted) {
-    return new Promise((resolve, reject) => {
-      this.#listener = (piece) => {
-        if (piece.kind === wanted) resolve(piece);
-        else reject(new Error(piece.text));
+  #reply(wanted, hearOther = this.#endFor) {
+    return new Promise((resolve, fail) => {
+      if (this.ended) return fail(new Error("Stopped."));
+      const hear = (/** @type {OutputPart} */ piece) => {
+        if (!wanted.includes(piece.kind)) return hearOther(piece);
+        this.#waiting = null;
+        resolve(piece);
       };
+      this.#waiting = { hear, fail };
     });
   }
 }

@@ -1,5 +1,6 @@
 /** The one Python that the cells share, from page to page. Runs take turns. */
 import { store } from "../storage/site.js";
+import { byName } from "./files.js";
 import { Sandbox } from "./sandbox.js";
 
 /**
@@ -50,9 +51,8 @@ export function start(run) {
 /** @param {Run | Play} [run] By default, whichever has its turn. */
 export function stop(run = queue[0]) {
   if (!queue.includes(run)) return;
-  const stopped = { kind: "note", text: "Stopped.", line: 0 };
-  if (run === running && current) current.show(stopped);
-  else run.show(stopped);
+  const speaker = (run === running && current) || run;
+  speaker.show({ kind: "note", text: "Stopped." });
   if (run === running) sandbox?.end();
   leave(run);
 }
@@ -91,7 +91,7 @@ async function takeTurn(run) {
     await ("play" in run ? (running = run).play() : runSteps(run));
   } catch (error) {
     const text = /** @type {Error} */ (error).message;
-    if (queue[0] === run) (current ?? run).show({ kind: "error", text, line: 0 });
+    if (queue[0] === run) (current ?? run).show({ kind: "error", text });
   }
   if (queue[0] === run) leave(run);
 }
@@ -140,7 +140,7 @@ function finishStep(blocks) {
 
 /** A file that a cell above was given stays as the code has left it. @param {Step} step @param {Step[]} above */
 function newFiles({ files }, above) {
-  const given = new Map(above.flatMap((step) => step.files).map((file) => [file.name, file]));
+  const given = byName(above.flatMap((step) => step.files));
   return files.filter((file) => given.get(file.name) !== file);
 }
 

@@ -31,37 +31,27 @@ export async function copied(text) {
  * @returns {Promise<(Node | string)[]>} What to tell the reader.
  */
 export async function share(cell) {
-  const made = cell.then(({ code, files }) =>
-    files.then(
-      (all) => linkTo(code, all),
-      async (error) => ({
-        fragment: await fragmentFor({ code, files: [] }),
-        remark: error.message,
-      }),
-    ),
-  );
-  const address = made.then(({ fragment }) => `${SITE}embed/cell.html#${fragment}`);
-  const done = await copied(address);
-  const link = make("a", { href: await address, target: "_blank" }, "link");
-  const remark = [(await cell).remark, (await made).remark, ifLong(await address)]
-    .filter(Boolean)
-    .join(" ");
+  const made = cell.then(({ code, files }) => linkTo(code, files));
+  const done = await copied(made.then(({ address }) => address));
+  const { address, ofFiles } = await made;
+  const link = make("a", { href: address, target: "_blank" }, "link");
+  const remark = [(await cell).remark, ofFiles, ifLong(address)].filter(Boolean).join(" ");
   return done
     ? ["A ", link, ` to this code is copied. ${remark}`]
     : ["Copy the address of this ", link, `. ${remark}`];
 }
 
-/**
- * @param {string} code
- * @param {File[]} files
- */
-async function linkTo(code, files) {
-  const names = new Intl.ListFormat("en").format(files.map(({ name }) => name));
-  const fragment = await fragmentFor({ code, files });
-  if (!files.length) return { fragment, remark: "" };
-  if (fragment.length <= MAX_LINK_LENGTH && withinLimit(files)) {
-    return { fragment, remark: `Whoever has it can also read ${names}.` };
+/** @param {string} code @param {Promise<File[]>} fetching */
+async function linkTo(code, fetching) {
+  let ofFiles = "";
+  const files = await fetching.catch(({ message }) => void (ofFiles = message));
+  let fragment = await fragmentFor({ code, files: [] });
+  if (files?.length) {
+    const names = new Intl.ListFormat("en").format(files.map(({ name }) => name));
+    const whole = await fragmentFor({ code, files });
+    if (whole.length <= MAX_LINK_LENGTH && withinLimit(files)) {
+      [fragment, ofFiles] = [whole, `Whoever has it can also read ${names}.`];
+    } else ofFiles = `A link has no room for ${names}, which you will have to send with it.`;
   }
-  const remark = `A link has no room for ${names}, which you will have to send with it.`;
-  return { fragment: await fragmentFor({ code, files: [] }), remark };
+  return { address: `${SITE}embed/cell.html#${fragment}`, ofFiles };
 }
