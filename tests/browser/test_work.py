@@ -461,6 +461,17 @@ def test_a_folder_of_500_becomes_a_table_and_its_damaged_files_are_named(collect
     expect(page.locator("#reader li").nth(499)).to_have_text("Student 499Answer 499")
 
 
+def test_answers_to_a_lesson_that_the_site_lacks_are_read_and_commented_on(collecting):
+    page, text = collecting, json.dumps(with_answer("Student A", "More alarms"))
+    page.set_input_files("#pick-files", as_file(text.replace("lessons/", "lessons/gone-")))
+    page.get_by_role("button", name="Student A").click()
+    passage = page.locator("#reader li", has_text="You lower the threshold")
+    expect(passage).to_contain_text("More alarms")
+    passage.get_by_role("textbox").fill("Why?")
+    page.keyboard.press("Escape")
+    assert "Why?" in class_csv(page)[0].values()
+
+
 def test_a_students_text_stays_text_on_the_page_and_in_the_csv(collecting):
     page = collecting
     texts = ['<img src=x onerror="window.ran=1">', "=1+1", "@A1", " +cmd", 'é, "b"\nc', "-0.5"]

@@ -8,11 +8,11 @@ import { saveFile } from "../storage/failures.js";
 import { moves, ROOT } from "../storage/site.js";
 import { Comments } from "./comments.js";
 import { fromFile, WORK } from "./file.js";
-import { asCsv, entryOf, handedIn, lessonsOf, studentsOf } from "./gradebook.js";
+import { asCsv, handedIn, lessonsOf, studentsOf } from "./gradebook.js";
 import { KEY, withKey } from "./key.js";
 import { siteLessons } from "./outline.js";
 import { markOf, passage, questionOf } from "./reading.js";
-import { answerIn, tallyOf, verdictOn } from "./sheet.js";
+import { answerIn, entryIn, hasWork, tallyOf, verdictOn } from "./sheet.js";
 import { dated, plainName } from "./words.js";
 
 /** @import {Found} from "../dropping.js" */
@@ -98,12 +98,8 @@ async function readFile({ file, path }) {
 
 function draw() {
   const [chosen, all] = [byId("lesson").value, [...files.values()]];
-  students = studentsOf(
-    all,
-    today,
-    (lesson) => withKey(lesson, key ?? {}, ROOT),
-    byId("apart").checked,
-  );
+  const keyed = (/** @type {Outline} */ lesson) => withKey(lesson, key ?? {}, ROOT);
+  students = studentsOf(all, today, keyed, byId("apart").checked);
   lessons = lessonsOf(students);
   const again = students.filter(({ paths }) => paths.length > 1).map(({ name }) => name);
   const sentences = [
@@ -133,32 +129,10 @@ function drawTable() {
   const heads = columns.map((column, index) => {
     const words = make("span", {}, make("b", {}, `${index + 1}. `), column.label);
     const opener = button("", () => readColumn(column), { title: column.label });
-    opener.append(words, make("small", {}, summary(lesson, column)));
+    opener.append(words, make("small", {}, summary(column)));
     return make("th", { scope: "col" }, opener);
   });
-  const rows = students.map((student) => {
-    const opener = button(student.name, () => readStudent(student), {
-      title: student.paths.join(", "),
-    });
-    const { done, all, right, helped, marked } = tallyOf(student.sheet.get(lesson.page));
-    const score = [
-      marked ? `${right} of ${marked}` : "",
-      make("small", {}, helped ? ` (+${helped})` : ""),
-    ];
-    const tallies = [
-      make("td", {}, all ? `${done} of ${all}` : ""),
-      make("td", { class: "score" }, ...score),
-    ];
-    const cells = columns.map((column) => glimpse(entryOf(student, lesson, column)));
-    return make(
-      "tr",
-      {},
-      make("th", { scope: "row" }, opener),
-      ...tallies,
-      ...cells,
-      make("td", {}, dated(student.saved)),
-    );
-  });
+  const rows = students.map((student) => rowOf(student, lesson));
   const named = (/** @type {string} */ name) => make("th", { scope: "col" }, name);
   const head = make("thead", {}, make("tr", {}, ...TALLIES.map(named), ...heads, named("Saved")));
   table.replaceChildren(head, make("tbody", {}, ...rows));
@@ -181,23 +155,38 @@ function drawTable() {
   drawComments();
 }
 
+/** @param {Student} student @param {Lesson} lesson */
+function rowOf(student, { page, columns }) {
+  const { name, paths, sheet, saved } = student;
+  const opener = button(name, () => readStudent(student), { title: paths.join(", ") });
+  const { done, all, right, helped, marked } = tallyOf(sheet.get(page));
+  const withHelp = make("small", {}, helped ? ` (+${helped})` : "");
+  return make(
+    "tr",
+    {},
+    make("th", { scope: "row" }, opener),
+    make("td", {}, all ? `${done} of ${all}` : ""),
+    make("td", { class: "score" }, marked ? `${right} of ${marked}` : "", withHelp),
+    ...columns.map((column) => glimpse(entryIn(sheet, column))),
+    make("td", {}, dated(saved)),
+  );
+}
+
 function drawComments() {
   byId("comments-kept").hidden = !comments.count;
   byId("comment-count").textContent = counted(comments.count, "comment");
   const columns = lessons[byId("lesson").selectedIndex]?.columns ?? [];
   [...(byId("class").tBodies[0]?.rows ?? [])].forEach(({ cells }, row) => {
     columns.forEach((column, index) => {
-      cells[TALLIES.length + index].classList.toggle(
-        "commented",
-        !!comments.textOf(students[row], column),
-      );
+      const comment = comments.textOf(students[row], column);
+      cells[TALLIES.length + index].classList.toggle("commented", !!comment);
     });
   });
 }
 
-/** @param {Lesson} lesson @param {Item} column */
-function summary(lesson, column) {
-  const entries = students.map((student) => entryOf(student, lesson, column));
+/** @param {Item} column */
+function summary(column) {
+  const entries = students.map(({ sheet }) => entryIn(sheet, column));
   const given = entries.filter(
     (entry) => answerIn(entry?.record) || verdictOn(entry).right === false,
   ).length;
@@ -213,11 +202,9 @@ function summary(lesson, column) {
 
 /** @param {import("./sheet.js").Entry | undefined} entry */
 function glimpse(entry) {
-  const [{ sign, tone, words }, { help }, answer] = [
-    markOf(entry),
-    verdictOn(entry),
-    answerIn(entry?.record),
-  ];
+  const { sign, tone, words } = markOf(entry);
+  const { help } = verdictOn(entry);
+  const answer = answerIn(entry?.record);
   let text = answer.slice(0, LONGEST_GLIMPSE);
   if (entry?.record?.kind === "goal" && help) text = "“Show me”";
   if (entry?.record?.kind === "code") {
@@ -229,7 +216,7 @@ function glimpse(entry) {
 
 /** @param {(Node | string)[]} heading @param {Student} student @param {Item} item */
 function commentable(heading, student, item) {
-  const entry = student.sheet.get(item.page)?.entries.get(item.id);
+  const entry = entryIn(student.sheet, item);
   const block = passage(heading, entry);
   if (entry) block.append(...comments.fieldFor(student, item, students));
   return block;
@@ -246,17 +233,13 @@ function readColumn(column, place = 0) {
 function readStudent(student) {
   const passages = [...student.sheet.values()].flatMap(({ title, entries }) => {
     const given = [...entries.values()].filter(
-      ({ item, record, attached }) =>
-        answerIn(record) || attached.length || comments.textOf(student, item),
+      (entry) => hasWork(entry) || comments.textOf(student, entry.item),
     );
     const blocks = given.map(({ item }) => commentable(questionOf(item), student, item));
     return given.length ? [make("li", {}, make("h3", {}, title)), ...blocks] : [];
   });
-  const source = make(
-    "li",
-    { class: "none" },
-    `${student.paths.join(", ")}, saved ${dated(student.saved)}`,
-  );
+  const origin = `${student.paths.join(", ")}, saved ${dated(student.saved)}`;
+  const source = make("li", { class: "none" }, origin);
   const outcome = make("span", { role: "status" });
   const save = button("Save this student’s feedback", async () => {
     outcome.textContent = (await comments.save([student])) ? "" : " Write a comment first.";
@@ -267,9 +250,8 @@ function readStudent(student) {
 /** @param {(Node | string)[]} heading @param {Node[]} passages */
 function showReader(heading, passages) {
   byId("reader-heading").replaceChildren(...heading);
-  byId("reader")
-    .querySelector(".passages")
-    .replaceChildren(...passages);
-  byId("reader").showModal();
-  byId("reader").scrollTop = 0;
+  const reader = byId("reader");
+  reader.querySelector(".passages").replaceChildren(...passages);
+  reader.showModal();
+  reader.scrollTop = 0;
 }

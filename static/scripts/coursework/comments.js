@@ -10,7 +10,7 @@ import { keyOf, keyText, newRecord } from "../storage/records.js";
 import { ROOT, store } from "../storage/site.js";
 import { answerDigest, FEEDBACK } from "./feedback.js";
 import { remark } from "./reading.js";
-import { answerIn } from "./sheet.js";
+import { answerIn, entriesIn, entryIn } from "./sheet.js";
 import { choiceOf } from "./verdicts.js";
 import { fileStem } from "./words.js";
 
@@ -22,15 +22,9 @@ const MOST_OFFERED = 6;
 const LONGEST_COMMENT = 5000;
 
 /** @type {(student: Student, item: Item) => import("../storage/records.js").Address} */
-const addressOf = (student, { page, id, place }) => ({
-  kind: "comment",
-  page,
-  id,
-  place,
-  name: student.id,
-});
+const addressOf = (student, item) => ({ ...item, kind: "comment", name: student.id });
 /** @type {(student: Student, item: Item) => WorkRecord | undefined} */
-const answerOf = ({ sheet }, { page, id }) => sheet.get(page)?.entries.get(id)?.record;
+const answerOf = ({ sheet }, item) => entryIn(sheet, item)?.record;
 
 export class Comments {
   /** @type {Map<string, WorkRecord>} */ #byKey = new Map();
@@ -72,15 +66,13 @@ export class Comments {
 
   /** @param {Student} student @param {Item} item @param {Student[]} students the whole class */
   fieldFor(student, item, students) {
-    const about = {
-      "aria-label": `Comment for ${student.name}`,
-      "data-key": keyText(addressOf(student, item)),
-    };
+    const label = `Comment for ${student.name}`;
     const field = make("textarea", {
       rows: "1",
       maxlength: `${LONGEST_COMMENT}`,
-      placeholder: about["aria-label"],
-      ...about,
+      placeholder: label,
+      "aria-label": label,
+      "data-key": keyText(addressOf(student, item)),
     });
     field.value = this.textOf(student, item);
     field.onfocus = () => this.#offer(field, student, item, students);
@@ -116,8 +108,7 @@ export class Comments {
 
   /** @param {Student} student */
   #commentsFor(student) {
-    const entries = [...student.sheet.values()].flatMap(({ entries }) => [...entries.values()]);
-    return entries.flatMap(({ item }) => {
+    return entriesIn(student.sheet).flatMap(({ item }) => {
       const [{ page, id, label }, own] = [item, this.#recordOf(student, item)];
       return own ? [{ page: fromRoot(ROOT, page), id, label, ...own.value, time: own.time }] : [];
     });
@@ -133,9 +124,10 @@ export class Comments {
     const value = { text: text.trim(), answer: answerDigest(answerOf(student, item)) };
     const record = newRecord(addressOf(student, item), value);
     store.unsaved.delete(this.#recordOf(student, item) ?? record);
-    if (value.text) this.#byKey.set(keyText(record), record);
-    else this.#byKey.delete(keyText(record));
-    if (value.text) store.unsaved.set(record, [{ ...record, replaces: "any" }]);
+    if (value.text) {
+      this.#byKey.set(keyText(record), record);
+      store.unsaved.set(record, [{ ...record, replaces: "any" }]);
+    } else this.#byKey.delete(keyText(record));
     store
       .write([keyOf(record)], () => (value.text ? [record] : []))
       .then(

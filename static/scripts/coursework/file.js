@@ -50,13 +50,8 @@ const isItem = (/** @type {any} */ { id, kind, label }) =>
 
 /** @param {any} record */
 function isWholeRecord(record) {
-  const {
-    kind,
-    page,
-    id,
-    name = "",
-    place: { text = "", context = "", name: given = "" } = {},
-  } = record;
+  const { kind, page, id, name = "", place = {} } = record;
+  const { text = "", context = "", name: given = "" } = place;
   const isVersion = (/** @type {any} */ { time, value }) =>
     Number.isFinite(time) && FILE_KINDS[kind](value);
   return (

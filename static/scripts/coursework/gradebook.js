@@ -2,13 +2,13 @@
 
 import { upToDate } from "../storage/identity.js";
 import { mergedAll } from "../storage/records.js";
-import { answerIn, sheetOf, tallyOf, verdictOn } from "./sheet.js";
-import { isRight, markedAgain } from "./verdicts.js";
+import { answerIn, entryIn, hasWork, sheetOf, tallyOf, verdictOn } from "./sheet.js";
+import { isRight, markedAgain, RECORD_KINDS } from "./verdicts.js";
 import { dated, plainName } from "./words.js";
 
 /** @import {Work} from "./file.js" */
 /** @import {Item, Outline} from "./outline.js" */
-/** @import {Entry, Page} from "./sheet.js" */
+/** @import {Page} from "./sheet.js" */
 /** @typedef {Work & {path: string}} HandedIn */
 /** @typedef {{id: string, name: string, paths: string[], saved: string, sheet: Map<string, Page>}} Student */
 /** @typedef {{page: string, title: string, columns: Item[], leftOff: number}} Lesson */
@@ -16,7 +16,6 @@ import { dated, plainName } from "./words.js";
 /** Each student may have cells of their own, from links. Those that fewest have get no column. */
 const MOST_COLUMNS = 120;
 const MOST_LESSONS = 100;
-const MARKED = ["choice", "number", "exercise"];
 /** A spreadsheet would run these as formulas. */
 const FORMULA = /^\s*[-=+@]|^[\t\r]/;
 const PLAIN_NUMBER = /^[-+]?\d*\.?\d+$/;
@@ -60,13 +59,8 @@ export function studentsOf(files, today, keyed, apart) {
     const all = own.flatMap((file) => upToDate(file.records, things).filter(({ moved }) => !moved));
     const records = mergedAll(markedAgain(all, things));
     const sheet = sheetOf(records, [...lessons, ...own.flatMap((file) => file.lessons.map(keyed))]);
-    return {
-      id,
-      name: own[0].student,
-      saved: own[0].saved,
-      paths: own.map(({ path }) => path),
-      sheet,
-    };
+    const [{ student: name, saved }] = own;
+    return { id, name, saved, paths: own.map(({ path }) => path), sheet };
   });
   return students.sort((a, b) => byName(a.name, b.name));
 }
@@ -84,7 +78,7 @@ export function lessonsOf(students) {
         const item = own.items.get(entry.item.id) ?? { ...entry.item, count: 0 };
         own.items.set(item.id, item);
         item.count += 1;
-        own.answers += Number(!!answerIn(entry.record) || entry.attached.length > 0);
+        own.answers += Number(hasWork(entry));
       }
     }
   }
@@ -98,59 +92,49 @@ export function lessonsOf(students) {
   });
 }
 
-/** @param {Student} student @param {Lesson} lesson @param {Item} column */
-export const entryOf = ({ sheet }, { page }, { id }) => sheet.get(page)?.entries.get(id);
-
 /** A row for each student. It has a byte-order mark, so that Excel reads UTF-8. @param {Student[]} students @param {(student: Student, item: Item) => string} commentOn */
 export function asCsv(students, commentOn) {
-  /** @type {[string, (student: Student) => string | number][]} */
-  const fields = [
-    ["Student", ({ name }) => name],
-    ["File", ({ paths }) => paths.join("; ")],
-    ["Saved", ({ saved }) => dated(saved)],
-  ];
-  for (const lesson of lessonsOf(students)) {
-    const tally = (/** @type {Student} */ { sheet }) => tallyOf(sheet.get(lesson.page));
-    fields.push(
-      [`${lesson.title}: done`, (student) => tally(student).done],
-      [`${lesson.title}: right unaided`, (student) => tally(student).right],
-      [`${lesson.title}: right with help`, (student) => tally(student).helped],
-    );
-    lesson.columns.forEach((column, index) => {
-      const name = `${lesson.title}, ${index + 1}`;
-      const of = (/** @type {Student} */ student) => entryOf(student, lesson, column);
-      fields.push([`${name}: ${column.label}`, (student) => answerIn(of(student)?.record)]);
-      if (["choice", "number", "sentence"].includes(column.kind)) {
-        fields.push([
-          `${name}: first answer`,
-          (student) => of(student)?.record?.value.first?.text ?? "",
-        ]);
+  const lessons = lessonsOf(students);
+  const all = lessons.flatMap(({ columns }) => columns);
+  const commented = all.filter((column) => students.some((each) => commentOn(each, column)));
+
+  /** @param {Student} student @returns {Generator<[heading: string, value: string | number]>} */
+  function* fieldsOf(student) {
+    yield ["Student", student.name];
+    yield ["File", student.paths.join("; ")];
+    yield ["Saved", dated(student.saved)];
+    for (const { page, title, columns } of lessons) {
+      const tally = tallyOf(student.sheet.get(page));
+      yield [`${title}: done`, tally.done];
+      yield [`${title}: right unaided`, tally.right];
+      yield [`${title}: right with help`, tally.helped];
+      for (const [index, column] of columns.entries()) {
+        const [name, entry] = [`${title}, ${index + 1}`, entryIn(student.sheet, column)];
+        const { first, passed = "" } = entry?.record?.value ?? {};
+        const { right, help } = verdictOn(entry);
+        yield [`${name}: ${column.label}`, answerIn(entry?.record)];
+        if (RECORD_KINDS[column.kind] === "answer")
+          yield [`${name}: first answer`, first?.text ?? ""];
+        if (commented.includes(column)) yield [`${name}: comment`, commentOn(student, column)];
+        if (column.kind === "exercise") {
+          yield [`${name}: help`, help];
+          yield [`${name}: right`, asNumber(right)];
+          yield [`${name}: code that passed`, passed];
+        } else if (["choice", "number"].includes(column.kind)) {
+          yield [`${name}: right`, asNumber(right)];
+          yield [`${name}: right at first`, first ? asNumber(isRight(column, first)) : ""];
+        }
       }
-      if (students.some((student) => commentOn(student, column))) {
-        fields.push([`${name}: comment`, (student) => commentOn(student, column)]);
-      }
-      if (column.kind === "exercise")
-        fields.push([`${name}: help`, (student) => verdictOn(of(student)).help]);
-      if (!MARKED.includes(column.kind)) return;
-      const valueOf = (/** @type {Student} */ student) => of(student)?.record?.value;
-      const asNumber = (/** @type {boolean | null} */ right) =>
-        right === null ? "" : Number(right);
-      fields.push(
-        [`${name}: right`, (student) => asNumber(verdictOn(of(student)).right)],
-        column.kind === "exercise"
-          ? [`${name}: code that passed`, (student) => valueOf(student)?.passed ?? ""]
-          : [
-              `${name}: right at first`,
-              (student) =>
-                valueOf(student)?.first ? asNumber(isRight(column, valueOf(student).first)) : "",
-            ],
-      );
-    });
+    }
   }
-  const rows = students.map((student) => fields.map(([, value]) => value(student)));
-  const lines = [fields.map(([name]) => name), ...rows].map((row) => row.map(asCell).join());
-  return `\ufeff${lines.join("\r\n")}\r\n`;
+
+  const rows = students.map((student) => [...fieldsOf(student)]);
+  const head = rows[0].map(([heading]) => asCell(heading)).join();
+  const body = rows.map((row) => row.map(([, value]) => asCell(value)).join());
+  return `\ufeff${[head, ...body].join("\r\n")}\r\n`;
 }
+
+const asNumber = (/** @type {boolean | null} */ right) => (right === null ? "" : Number(right));
 
 /** @param {string | number} value */
 function asCell(value) {

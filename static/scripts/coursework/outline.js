@@ -60,10 +60,8 @@ export async function siteLesson(name) {
 
 /** As templates/question.html writes it. @param {Element} block */
 function question(block) {
-  const [kind, key] = [
-    block.getAttribute("data-kind") ?? "",
-    JSON.parse(block.getAttribute("data-key") ?? ""),
-  ];
+  const kind = block.getAttribute("data-kind") ?? "";
+  const key = JSON.parse(block.getAttribute("data-key") ?? "");
   const own = {
     id: block.id,
     kind,
@@ -89,12 +87,8 @@ function task(step) {
   const name = /^figure-\d+$/.test(figure?.id ?? "")
     ? `:${figure?.getAttribute("widget")}`
     : `-${figure?.id}`;
-  const [goal, label] = [
-    JSON.parse(step.getAttribute("data-goal") ?? "")
-      .flat()
-      .join(" "),
-    wordsOf(step),
-  ];
+  const conditions = JSON.parse(step.getAttribute("data-goal") ?? "");
+  const [goal, label] = [conditions.flat().join(" "), wordsOf(step)];
   return { id: `task${name} ${goal}`, kind: "task", label, place: { text: goal, context: label } };
 }
 

@@ -13,8 +13,8 @@ import { fromFile, WORK } from "./file.js";
 import { siteLessons } from "./outline.js";
 import { passage, questionOf, remark } from "./reading.js";
 import { myWork, saveWork } from "./saving.js";
-import { answerIn, itemOf, sheetOf, tallyOf } from "./sheet.js";
-import { isSameTable, showsTable, tablesIn } from "./tables.js";
+import { answerIn, entriesIn, entryIn, hasWork, itemOf, sheetOf, tallyOf } from "./sheet.js";
+import { isAmong, isSameTable, showsTable, tablesIn } from "./tables.js";
 import { dated, plainName } from "./words.js";
 import { forFile, isWork, missingFrom } from "./work.js";
 
@@ -68,14 +68,9 @@ async function show() {
     row.querySelector("span").textContent = isStarted ? `${done} of ${all} done` : "Not started";
   }
   const folds = [...sheet].flatMap(([page, { title, entries }]) => {
-    const given = [...entries.values()].filter(
-      ({ record, attached }) => answerIn(record) || attached.length,
-    );
-    const list = make(
-      "ul",
-      { class: "passages" },
-      ...given.map((each) => passage(questionOf(each.item), each)),
-    );
+    const given = [...entries.values()].filter(hasWork);
+    const passages = given.map((each) => passage(questionOf(each.item), each));
+    const list = make("ul", { class: "passages" }, ...passages);
     const summary = make("summary", {}, `${title}: ${counted(given.length, "answer")}`);
     const fold = make("details", { class: "question", id: `held ${page}` }, summary, list);
     fold.open = byId(fold.id)?.open;
@@ -83,13 +78,11 @@ async function show() {
   });
   byId("held").replaceChildren(...folds);
   listOthers(records);
-  const feedback = [...sheet.values()].flatMap(({ entries }) =>
-    [...entries.values()]
-      .filter(({ attached }) => attached.some(({ kind }) => kind === "feedback"))
-      .map(feedbackRow),
-  );
+  const feedback = entriesIn(sheet)
+    .filter(({ attached }) => attached.some(({ kind }) => kind === "feedback"))
+    .map(feedbackRow);
   const replaced = records.flatMap((record) => {
-    const { label } = sheet.get(record.page)?.entries.get(record.id)?.item ?? itemOf(record);
+    const { label } = entryIn(sheet, record)?.item ?? itemOf(record);
     return record.kind === "output"
       ? []
       : record.earlier.map((version) => replacedRow(record, version, label));
@@ -161,12 +154,13 @@ function replacedRow(record, { time, value }, label) {
 
 /** @param {Table & {records: WorkRecord[]}} table @param {WorkRecord[]} all */
 function tableRow(table, all) {
-  const isThis = (/** @type {Table} */ other) => isSameTable(table, other);
   const uses = table.records.filter(showsTable).length;
   const box = make("input", { type: "checkbox" });
-  Object.assign(box, { checked: uses && ticked.some(isThis), disabled: !uses });
+  Object.assign(box, { checked: uses && isAmong(table, ticked), disabled: !uses });
   box.onchange = () => {
-    ticked = box.checked ? [...ticked, table] : ticked.filter((other) => !isThis(other));
+    ticked = box.checked
+      ? [...ticked, table]
+      : ticked.filter((other) => !isSameTable(table, other));
     listOthers(all);
   };
   const facts = [
@@ -177,19 +171,14 @@ function tableRow(table, all) {
   const forget = button("Delete", () => deleteTable(table), {
     "aria-label": `Delete ${table.name}`,
   });
-  return make(
-    "li",
-    {},
-    make("label", {}, box, make("b", {}, table.name)),
-    forget,
-    remark(facts.join(" · ")),
-  );
+  const label = make("label", {}, box, make("b", {}, table.name));
+  return make("li", {}, label, forget, remark(facts.join(" · ")));
 }
 
 /** @param {Table} table */
 async function deleteTable(table) {
   const text = `Delete ${table.name} from this browser, with your work on it? Your own file is not touched.`;
-  if ((await ask(text, ["Cancel", "Delete it"])) !== "Delete it") return;
+  if (!(await ask(text, "Delete it"))) return;
   const [{ records: all }, open] = await Promise.all([workHere(), claimedIds()]);
   const records = tablesIn(all).find((each) => isSameTable(each, table))?.records ?? [];
   if (records.some(({ id }) => open.includes(id))) {
@@ -210,16 +199,16 @@ async function finish(change, done) {
 }
 
 /**
- * Resolves to the label of the button that was pressed, or "" for Esc.
+ * Resolves to the label of the button that was pressed, or "" for Cancel or Esc.
  * @param {string} text @param {string[]} choices the safest first @returns {Promise<string>}
  */
-function ask(text, choices) {
+function ask(text, ...choices) {
   const question = byId("question");
   if (!question.isConnected) return Promise.resolve("");
   question.querySelector("p").textContent = text;
-  question
-    .querySelector("form")
-    .replaceChildren(...choices.map((value) => make("button", { value }, value)));
+  const buttons = choices.map((value) => make("button", { value }, value));
+  const cancel = make("button", { value: "" }, "Cancel");
+  question.querySelector("form").replaceChildren(cancel, ...buttons);
   question.returnValue = "";
   question.showModal();
   return new Promise((resolve) => (question.onclose = () => resolve(question.returnValue)));
@@ -237,8 +226,8 @@ async function open({ student, records: asSaved }) {
     : missingFrom(records, here.records).some(isWork);
   const [ADD, REPLACE] = ["Both are mine", "Delete what is here, and open it"];
   const text = `This file is the work of ${student}, and this browser has ${whoseWork(here.student)}.`;
-  const choice = isAnothers ? await ask(text, ["Cancel", ADD, REPLACE]) : ADD;
-  if (choice !== ADD && choice !== REPLACE) return;
+  const choice = isAnothers ? await ask(text, ADD, REPLACE) : ADD;
+  if (!choice) return;
   try {
     if (choice === REPLACE) await myWork.delete();
     const { length } = await myWork.add(records, await things());
@@ -261,14 +250,11 @@ async function open({ student, records: asSaved }) {
 /** @param {{student: string, comments: import("./feedback.js").Comment[]}} feedback */
 async function openFeedback(feedback) {
   const here = await workHere();
-  if (
-    here.student
-      ? plainName(here.student) !== plainName(feedback.student)
-      : here.records.some(isWork)
-  ) {
-    const text = `This feedback is for ${feedback.student}, and this browser has ${whoseWork(here.student)}.`;
-    if ((await ask(text, ["Cancel", "It is for me"])) !== "It is for me") return;
-  }
+  const isAnothers = here.student
+    ? plainName(here.student) !== plainName(feedback.student)
+    : here.records.some(isWork);
+  const text = `This feedback is for ${feedback.student}, and this browser has ${whoseWork(here.student)}.`;
+  if (isAnothers && !(await ask(text, "It is for me"))) return;
   const comments = counted(feedback.comments.length, "comment");
   await finish(
     myWork.add(recordsIn(feedback, ROOT).map(moves.follow), await things()),
@@ -298,9 +284,7 @@ async function save(event) {
   await myWork.name(student).catch(() => {}); // The file matters more.
   try {
     const file = saveWork(student, records, await lessons);
-    const left = tablesIn(all.filter(showsTable)).filter(
-      (table) => !ticked.some((each) => isSameTable(each, table)),
-    );
+    const left = tablesIn(all.filter(showsTable)).filter((table) => !isAmong(table, ticked));
     const note = left.length
       ? ` It leaves out ${left.map(({ name }) => name).join(", ")} and your work there.`
       : "";
@@ -312,6 +296,6 @@ async function save(event) {
 
 async function forgetAll() {
   const text = "Delete all of your work from this browser? Files that you saved are not touched.";
-  if ((await ask(text, ["Cancel", "Delete it"])) !== "Delete it") return;
+  if (!(await ask(text, "Delete it"))) return;
   await finish(myWork.delete(), "Your work is deleted from this browser.");
 }

@@ -40,12 +40,10 @@ export function markOf(entry) {
 /** A part of this site's own lesson, with its formulas and pictures. @param {Element} part @param {Item} item */
 function typeset(part, { page }) {
   const copy = /** @type {Element} */ (part.cloneNode(true));
+  const base = new URL(page, location.href);
   for (const each of copy.querySelectorAll("[src], [href]")) {
     const name = each.hasAttribute("src") ? "src" : "href";
-    each.setAttribute(
-      name,
-      new URL(each.getAttribute(name) ?? "", new URL(page, location.href)).href,
-    );
+    each.setAttribute(name, new URL(each.getAttribute(name) ?? "", base).href);
   }
   return [...copy.childNodes];
 }

@@ -21,20 +21,19 @@ const LONGEST_LABEL = 120;
 export function sheetOf(records, lessons) {
   /** @type {Map<string, Page>} */ const pages = new Map();
   const isMain = (/** @type {WorkRecord} */ { kind }) => Object.values(RECORD_KINDS).includes(kind);
-  for (const { page, title, items } of lessons.filter(({ page }) =>
-    records.some((each) => each.page === page),
-  )) {
-    const entries = items.map((item) => ({ item, listed: true, attached: [] }));
-    if (!pages.has(page))
-      pages.set(page, { title, entries: new Map(entries.map((each) => [each.item.id, each])) });
+  const started = new Set(records.map(({ page }) => page));
+  for (const { page, title, items } of lessons) {
+    if (!started.has(page) || pages.has(page)) continue;
+    // The items of a file's own outline do not name their page.
+    const entries = items.map((item) => ({ item: { ...item, page }, listed: true, attached: [] }));
+    pages.set(page, { title, entries: new Map(entries.map((each) => [each.item.id, each])) });
   }
   for (const record of records.toSorted((a, b) => Number(isMain(b)) - Number(isMain(a)))) {
     const { page, id, value } = record;
     if (value.settings) continue;
     const title = page.endsWith("embed/cell") ? "Cells from links and frames" : page;
-    const { entries } =
-      pages.get(page) ??
-      /** @type {Page} */ (pages.set(page, { title, entries: new Map() }).get(page));
+    const entries = pages.get(page)?.entries ?? new Map();
+    if (!pages.has(page)) pages.set(page, { title, entries });
     const entry = entries.get(id) ?? { item: itemOf(record), listed: false, attached: [] };
     entries.set(id, entry);
     if (record.kind === RECORD_KINDS[entry.item.kind]) entry.record = record;
@@ -43,19 +42,22 @@ export function sheetOf(records, lessons) {
   return pages;
 }
 
+/** @param {Map<string, Page>} sheet @param {{page: string, id: string}} thing */
+export const entryIn = (sheet, { page, id }) => sheet.get(page)?.entries.get(id);
+/** @param {Map<string, Page>} sheet */
+export const entriesIn = (sheet) =>
+  [...sheet.values()].flatMap((page) => [...page.entries.values()]);
+/** @param {Entry} entry */
+export const hasWork = ({ record, attached }) => Boolean(answerIn(record) || attached.length);
+
 /** What a record belongs to, where no lesson lists that. @param {WorkRecord} record @returns {Item} */
 export function itemOf({ kind, page, id, name, place, value }) {
   const label =
     value.label ??
     (place?.name ?? place?.text ?? name ?? id).trim().replace(/\s+/g, " ").slice(0, LONGEST_LABEL);
-  const isChecked = "passed" in value || value.failed;
-  return {
-    page,
-    id,
-    label: label || "Code",
-    kind:
-      kind === "answer" ? value.kind : kind === "goal" ? "task" : isChecked ? "exercise" : "cell",
-  };
+  const ofCode = "passed" in value || value.failed ? "exercise" : "cell";
+  const asked = kind === "answer" ? value.kind : kind === "goal" ? "task" : ofCode;
+  return { page, id, label: label || "Code", kind: asked };
 }
 
 /** @param {Entry | undefined} entry */
@@ -72,10 +74,8 @@ export function tallyOf(page) {
       entry.item.kind === "exercise" || entry.item.key?.length || verdictOn(entry).right !== null,
   );
   const passes = marked.map(verdictOn).filter(({ right }) => right);
-  const [done, helped] = [
-    asked.filter((entry) => verdictOn(entry).done).length,
-    passes.filter(({ help }) => help).length,
-  ];
+  const done = asked.filter((entry) => verdictOn(entry).done).length;
+  const helped = passes.filter(({ help }) => help).length;
   return { done, all: asked.length, right: passes.length - helped, helped, marked: marked.length };
 }
 

@@ -28,6 +28,8 @@ export function tableIn({ value }) {
 
 /** Two files may have one name. @param {Table} one @param {Table | undefined} other */
 export const isSameTable = (one, other) => one.name === other?.name && one.text === other.text;
+/** @param {Table} table @param {Table[]} tables */
+export const isAmong = (table, tables) => tables.some((each) => isSameTable(each, table));
 
 /** As against other data, with the table only waiting in the menu. @param {WorkRecord} record */
 export const showsTable = ({ value }) => (value.settings?.dataset ?? "file") === "file";
@@ -74,7 +76,7 @@ export function handedIn(records, ticked) {
   return records.flatMap((record) => {
     if (!record.value.settings) return record;
     const table = tableIn(record);
-    const mayGo = !table || ticked.some((each) => isSameTable(each, table));
+    const mayGo = !table || isAmong(table, ticked);
     return (mayGo ? carried(record) : withoutTable(record)) ?? [];
   });
 }

@@ -91,13 +91,8 @@ function markedIfOutdated(record, _, all) {
   const outdated = Object.entries(record.value.after).some(([id, digest]) => {
     const own = all.filter((each) => each.page === record.page && each.id === id);
     const edited = own.find((each) => each.kind === "code" && !isBlank(each))?.value.code ?? "";
-    return (
-      digest !==
-      workDigest(
-        edited,
-        own.filter(({ kind }) => kind === "file"),
-      )
-    );
+    const files = own.filter(({ kind }) => kind === "file");
+    return digest !== workDigest(edited, files);
   });
   return { ...record, value: { ...record.value, outdated } };
 }
