@@ -457,6 +457,9 @@ def test_a_folder_of_500_becomes_a_table_and_its_damaged_files_are_named(collect
     expect(page.locator("#class th", has_text="A miss costs four")).to_contain_text(
         "500 of 500 right"
     )
+    page.locator("#class tbody th").last.scroll_into_view_if_needed()
+    page.locator("#collected .scroller").scroll_into_view_if_needed()
+    expect(page.locator("#class thead th").first).to_be_in_viewport()
     page.locator("#class th button", has_text="You lower the threshold").click()
     expect(page.locator("#reader li").nth(499)).to_have_text("Student 499Answer 499")
 
