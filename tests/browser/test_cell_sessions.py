@@ -71,3 +71,14 @@ def test_a_session_has_no_hidden_order(page, host):
     shared = visit(page, page.evaluate("navigator.clipboard.readText()"))
     assert shared.run().split() == ["2", "4"]
     assert shared.run('open("data/n.txt").read()') == "'7'"
+
+
+def test_a_crash_while_a_session_goes_back_is_said_and_the_next_run_works(page, host):
+    fragile = "import os\nclass Fragile:\n    def __getstate__(self):\n"
+    fragile += "        return vars(self) and os._exit(1)\nthing = Fragile()"
+    cells = (cell_html(code, "cell session=s") for code in (fragile, "thing.x = 1\nthing.x"))
+    visit(page, host.page(SCRIPT + "".join(cells)))
+    last = CellOnPage(page.locator("boundary-cell").last)
+    assert last.run() == "1"
+    assert "Python crashed" in last.run()
+    assert last.run() == "1"
