@@ -7,12 +7,15 @@ for each property that changes; this one sends one patch for each answer.
 import json
 from typing import Any
 
+import bokeh
 import numpy as np
 from bokeh.core.json_encoder import serialize_json
-from bokeh.core.serialization import Buffer, Serialized, Serializer
+from bokeh.core.serialization import Buffer, Serializer
 from bokeh.core.types import ID
 from bokeh.document import Document
 from bokeh.document.events import DocumentChangedEvent, DocumentPatchedEvent
+from bokeh.model import Model
+from numpy.typing import NDArray
 from panel.io.state import state
 
 from boundarylab.figure.page.component import FigureComponent
@@ -25,18 +28,38 @@ _TYPE_NAMES = {"f": "float", "i": "int", "u": "uint"}
 
 
 class _Serializer(Serializer):
-    """Bokeh's own is ready for any array, and takes longer over a glyph's than drawing it did."""
+    """Bokeh's own takes longer over a plot than making it did.
+
+    It is ready for any array, and works out the default of each property, only to leave it out.
+    """
 
     def encode(self, obj: Any) -> Any:
-        if type(obj) is not np.ndarray:
-            return obj if type(obj) in (int, str) else super().encode(obj)
-        self._buffers.append(buffer := Buffer(ID(f"b{len(self._buffers)}"), obj.tobytes()))
+        if type(obj) in (int, str):
+            return obj
+        if type(obj) is np.ndarray:
+            return self._array(obj)
+        if isinstance(obj, Model) and not self.has_ref(obj):
+            return self._model(obj)
+        return super().encode(obj)
+
+    def _array(self, array: NDArray[Any]) -> dict[str, Any]:
+        self._buffers.append(buffer := Buffer(ID(f"b{len(self._buffers)}"), array.tobytes()))
         return {
             "type": "ndarray",
             "array": {"type": "bytes", "data": buffer.ref},
-            "shape": obj.shape,
-            "dtype": f"{_TYPE_NAMES[obj.dtype.kind]}{8 * obj.itemsize}",
+            "shape": array.shape,
+            "dtype": f"{_TYPE_NAMES[array.dtype.kind]}{8 * array.itemsize}",
             "order": "little",
+        }
+
+    def _model(self, model: Model) -> dict[str, Any]:
+        self.add_ref(model, model.ref)
+        given = {name: model.lookup(name).get_value(model) for name in model._property_values}
+        return {
+            "type": "object",
+            "name": model.__qualified_model__,
+            "id": model.id,
+            "attributes": {name: self.encode(value) for name, value in given.items()},
         }
 
 
@@ -53,7 +76,11 @@ class LinkedDocument:
 
     def whole(self) -> Packet:
         self._events.clear()
-        return _packet(self._document.to_json(deferred=True))
+        serializer = _Serializer()
+        root, config = self._root, self._document.config
+        parts = {"defs": [type(root.data)], "config": config, "roots": [root]}
+        content = {name: serializer.encode(part) for name, part in parts.items()}
+        return self._packet(content | {"version": bokeh.__version__}, serializer)
 
     def exchange(self, patch: str) -> Packet:
         """Apply a patch from the page, and return all that changed since the last packet."""
@@ -64,9 +91,7 @@ class LinkedDocument:
             self._document.unhold()
         events, self._events = self._events, []
         serializer = _Serializer(references=self._document.models.synced_references)
-        packet = _packet(serializer.serialize(events))
-        self._document.models.flush_synced()
-        return packet
+        return self._packet(serializer.encode(events), serializer)
 
     def close(self) -> None:
         self._component._cleanup(self._root)
@@ -77,7 +102,7 @@ class LinkedDocument:
         if isinstance(event, DocumentPatchedEvent):
             self._events.append(event)
 
-
-def _packet(serialized: Serialized[Any]) -> Packet:
-    buffers = {str(buffer.id): buffer.to_bytes() for buffer in serialized.buffers}
-    return {"json": serialize_json(serialized, pretty=False), "buffers": buffers}
+    def _packet(self, content: Any, serializer: Serializer) -> Packet:
+        self._document.models.flush_synced()
+        buffers = {str(buffer.id): buffer.to_bytes() for buffer in serializer.buffers}
+        return {"json": serialize_json(content, pretty=False), "buffers": buffers}

@@ -77,6 +77,7 @@ def _use_everything() -> None:
         figures.exchange(key, _draft_redraw(document["roots"][0]["id"]))
         figures.close_figure(key)
     import_module("boundarylab.core.table").read_table("x,é\n1,a\n2,b\n".encode("cp1252"))
+    import_module("numpy.ma")  # With docstrings, as a spare, it would miss those of NumPy's rest.
     import_module("traceback").format_exception(ValueError("A figure that fails says why."))
 
 
