@@ -53,14 +53,12 @@ class FigureComponent(JSComponent):
         self._canvases = Canvases()
         self._player, player.still = player, False
         self._painted: tuple[View | None, float] = (None, 0)
-        self._answering = False
         figure.on_set = self._refresh
         self._answer([{"kind": "work" if has_begun else "redraw"}], batch=None)
 
     def _refresh(self) -> None:
-        """Redraw after Python code changed a setting. The page's own inputs are drawn anyway."""
-        if not self._answering:
-            self._answer([{"kind": "set", "settings": {}}], batch=None)
+        """Redraw after Python code changed a setting."""
+        self._answer([{"kind": "set", "settings": {}}], batch=None)
 
     def _process_bokeh_event(self, doc: Any, event: Any) -> None:
         """As Panel's, without its busy indicator, which would cost a quarter of an input's time."""
@@ -76,11 +74,8 @@ class FigureComponent(JSComponent):
             raise
 
     def _answer(self, inputs: list[Message], batch: int | None) -> None:
-        player, self._answering = self._player, True
-        try:
-            state = player.answer(inputs, batch)
-        finally:
-            self._answering = False
+        player = self._player
+        state = player.answer(inputs, batch)
         shown, shown_at = self._painted
         view, magnification = self._painted = player.view, player.magnification
         with hold():

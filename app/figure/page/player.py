@@ -55,9 +55,12 @@ class Player:
         """Apply the inputs in turn, then draw once. scripts/figure/types.js lists the fields."""
         on_set, self.figure.on_set = self.figure.on_set, lambda: None  # One drawing does for all.
         try:
-            outcomes = [self._outcome(request) for request in inputs]
+            return self._state_after(inputs)
         finally:
             self.figure.on_set = on_set
+
+    def _state_after(self, inputs: list[Message]) -> Message:
+        outcomes = [self._outcome(request) for request in inputs]
         applied = [
             request for request, outcome in zip(inputs, outcomes, strict=True) if not outcome
         ]
