@@ -27,6 +27,16 @@ SPY = """() => {
     };
 }"""
 
+# An exception from JavaScript in the midst of C code is fatal to Python.
+CRASH_SOON = """() => {
+    performance.now = () => { delete performance.now; throw new Error("No clock."); };
+}"""
+# A canvas's width in its own pixels, and the share of them that is painted.
+INKED = """(canvas) => {
+    const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    return [canvas.width, new Uint32Array(data.buffer).filter(Boolean).length / (data.length / 4)];
+}"""
+
 
 @pytest.fixture(scope="module")
 def spied(browser, host):
@@ -264,6 +274,46 @@ def test_downloads_are_checked_on_plain_http_too(browser, site_folder):
         host.damaged.clear()
         figure.set(dataset="digits")
         assert figure.results["n"] == 1797
+
+
+@pytest.mark.parametrize("crashes", [1, 2])
+def test_a_python_that_crashes_as_it_starts_is_started_once_more(own_host, crashes):
+    host, page = own_host
+    host.gated = "assets/panel-"
+    host.gate.clear()
+    page.add_init_script("delete window.SharedWorker")
+    tags = '<boundary-lab widget="soft-margin"></boundary-lab>' * 2
+    page.goto(host.page(f'<script src="embed.js"></script>{tags}'))
+    figure, other = (Figure(page.locator("boundary-lab").nth(index)) for index in (0, 1))
+    set_early = "(element, settings) => element.set(settings, { early: true })"
+    other.evaluate(set_early, {"C": 3})
+    figure.evaluate(set_early, {"n": 24})
+    page.workers[0].evaluate(CRASH_SOON)
+    figure.evaluate(set_early, {"C": 5})
+    if crashes == 2:
+        other.evaluate("element => element.get({ early: true })")
+        page.workers[0].evaluate(CRASH_SOON)
+        with pytest.raises(Error, match="Python stopped"):
+            figure.evaluate(set_early, {"C": 6})
+        expect(figure.wait("failed").notice).to_have_text("Python stopped. No clock.")
+        for each in (figure, other):
+            each.press("Retry")
+    host.gate.set()
+    assert (figure.settings["n"], figure.settings["C"], other.settings["C"]) == (24, 5, 3)
+    assert sum("fatal error. Please report" in fault for fault in page.faults) == crashes
+
+
+def test_a_zoomed_plot_is_painted_again_with_finer_pixels(own_host):
+    host, page = own_host
+    page.goto(host.url + "embed/soft-margin.html")
+    figure = Figure(page.locator("boundary-lab"))
+    figure.get()
+    canvas = figure.plot().locator("canvas").first
+    width, share = canvas.evaluate(INKED)
+    zoom = {"width": 1280, "height": 800, "deviceScaleFactor": 2, "mobile": False}
+    page.context.new_cdp_session(page).send("Emulation.setDeviceMetricsOverride", zoom)
+    finer = pytest.approx([2 * width, share], rel=0.05)
+    eventually(lambda: canvas.evaluate(INKED), lambda now: now == finer)
 
 
 def test_closing_a_figure_that_failed_starts_no_python(own_host):

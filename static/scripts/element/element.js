@@ -34,6 +34,7 @@ export class BoundaryLab extends HTMLElement {
   /** What Reset goes back to, where that is not the `settings` attribute. */
   #start = {};
   #failure = "";
+  #isSecondStart = false;
   /** What Python last drew in this session. @type {object | null} */
   #drawn = null;
 
@@ -109,16 +110,13 @@ export class BoundaryLab extends HTMLElement {
     // A Python that is already running can answer before the page's own scripts are listening.
     addEventListener("DOMContentLoaded", () => this.#drawn && this.#announce(), { signal });
     // The worker may outlive this page, so it must be told to let go.
-    addEventListener("pagehide", () => this.#close("The page was closed."), { signal });
+    const leave = () => this.#close("The page was closed.");
+    addEventListener("pagehide", leave, { signal, capture: true }); // before the line is hung up
     addEventListener("pageshow", (event) => event.persisted && this.#retry(), { signal });
-    python.addEventListener("lost", () => this.#session && this.#fail("Python stopped."), {
+    python.addEventListener("lost", (/** @type {any} */ e) => this.#onLost(e.detail), { signal });
+    python.addEventListener("stage", (/** @type {any} */ e) => this.#showStage(e.detail), {
       signal,
     });
-    python.addEventListener(
-      "stage",
-      (event) => this.#showStage(/** @type {CustomEvent} */ (event).detail),
-      { signal },
-    );
     // With nothing in focus, a paste goes to the page's body.
     const paste = (/** @type {ClipboardEvent} */ event) =>
       event.target === document.body && this.hasAttribute("address") && this.#display.paste(event);
@@ -205,8 +203,10 @@ export class BoundaryLab extends HTMLElement {
     }
   }
 
-  async #wake() {
+  /** @param {object} [reached] the settings at which a first start was cut short */
+  async #wake(reached) {
     if (this.status !== "poster" || !this.#presence) return;
+    this.#isSecondStart = !!reached;
     this.#session = new AbortController();
     const { signal } = this.#session;
     this.setAttribute("status", "waking");
@@ -226,7 +226,7 @@ export class BoundaryLab extends HTMLElement {
         settings: { ...settingsOf(this), ...this.#start },
         hide: optionOf(this, "hide"),
         fragment: fragmentOf(this),
-        resume: { ...this.#resume, ...stillnessOf(this) },
+        resume: { ...this.#resume, ...reached, ...stillnessOf(this) },
       };
       await runSession(this.#display, request, signal, (error) => this.#fail(error));
     } catch (error) {
@@ -280,6 +280,19 @@ export class BoundaryLab extends HTMLElement {
     if (this.#isSettled(early)) return;
     if (this.status === "failed") throw new Error(this.#failure);
     return new Promise((resolve, reject) => this.#waiters.add({ early, resolve, reject }));
+  }
+
+  /**
+   * WebKit has been seen to lose a Python as it starts, so a start gets a second chance.
+   * @param {string} reason
+   */
+  #onLost(reason) {
+    if (!this.#session) return;
+    if (this.status !== "waking" || this.#isSecondStart) return this.#fail(reason);
+    this.#session.abort();
+    this.#display.queue.takeBack();
+    this.setAttribute("status", "poster");
+    this.#wake({ ...this.#display.settings });
   }
 
   /** @param {string} reason for the promises that are still waiting */

@@ -12,7 +12,7 @@ import { findWorker } from "./workers.js";
 const STUCK_AFTER_MS = 3000;
 const LOOK_EVERY_MS = 1000;
 
-/** Sends "stage" as Python starts, and "lost" if it ends. */
+/** Sends "stage" as Python starts, and "lost", with what to tell the reader, if it ends. */
 class PythonLink extends EventTarget {
   /** @type {Promise<Line["port"]> | null} */ #port = null;
   /** Set once the worker can be told something without waiting, as when the page closes. */
@@ -84,20 +84,21 @@ class PythonLink extends EventTarget {
     addEventListener("pagehide", () => hangUp(!this.#isStuck));
   }
 
-  /** @param {{stage?: Stage, call?: number, result?: unknown, error?: string, lost?: boolean}} message */
+  /** @param {{stage?: Stage, call?: number, result?: unknown, error?: string, lost?: string}} message */
   #receive({ stage, call = 0, result, error, lost }) {
     this.#silentSince = performance.now();
     if (stage) this.dispatchEvent(new CustomEvent("stage", { detail: stage }));
     if (error === undefined) this.#pending.get(call)?.resolve(result);
     else this.#pending.get(call)?.reject(new Error(error));
     this.#pending.delete(call);
-    if (lost) this.#lose();
+    if (lost !== undefined) this.#lose(lost);
   }
 
-  #lose() {
-    for (const { reject } of this.#pending.values()) reject(new Error("Python stopped."));
+  #lose(cause = "") {
+    const detail = `Python stopped. ${cause}`.trim();
+    for (const { reject } of this.#pending.values()) reject(new Error(detail));
     this.#pending.clear();
-    this.dispatchEvent(new Event("lost"));
+    this.dispatchEvent(new CustomEvent("lost", { detail }));
   }
 }
 

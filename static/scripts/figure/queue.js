@@ -69,11 +69,16 @@ export class InputQueue {
     this.#send = null;
   }
 
+  /** Inputs wait for the next `connect`, and so do those that were sent and not answered. */
+  takeBack() {
+    this.#waiting = this.#entries;
+    this.#send = this.#sent = this.#next = null;
+  }
+
   /** Inputs from now on wait for the next `connect`. @param {string} reason for those before */
   disconnect(reason) {
-    for (const entry of this.#entries) entry.answer({ rejected: reason });
-    this.#send = this.#sent = this.#next = null;
-    this.#waiting = [];
+    this.takeBack();
+    for (const entry of this.#waiting.splice(0)) entry.answer({ rejected: reason });
   }
 
   /** Take note of an answer. Call `carryOn` once it is shown. @param {State} state */

@@ -47,7 +47,7 @@ function tellAll(message) {
 /** @param {Method} method @param {number} key @param {string} [json] @returns {Promise<any>} */
 async function answer(method, key, json) {
   if (method === "close") return close(key);
-  if (method === "warm") return void warmUp().catch(() => {}); // A figure would say what is wrong.
+  if (method === "warm") return void chore(warmUp);
   const { python, figures, loadPanel, settle } = await (attempt = started());
   if (method === "start") return loadPanel();
   if (method === "play") return figures.play(key, json);
@@ -60,7 +60,7 @@ async function answer(method, key, json) {
   const proxy = calls[method]();
   const result = proxy.toJs({ create_pyproxies: false, dict_converter: Object.fromEntries });
   proxy.destroy();
-  if (method === "link") setTimeout(settle, REST_MS.afterLinking); // while the page paints
+  if (method === "link") chore(settle, REST_MS.afterLinking); // while the page paints
   // With Panel loaded, the figure need not wait for a busy page to ask.
   if (method === "open" && !result.state && !result.rejected) {
     result.linked = await answer("link", key);
@@ -98,14 +98,16 @@ async function prepared(port, json = "", fence) {
   return JSON.stringify({ ...request, fence: [code, folder, ...given.map(({ name }) => name)] });
 }
 
+const restLeft = () => lastAnswerAt + REST_MS.afterAnyCall - performance.now();
+
 /** Import the widgets of the site's other pages, each when the reader has paused. */
 async function warmUp() {
   const { python, figures, loadPanel } = await started();
   await loadPanel();
   lastAnswerAt = performance.now();
   for (const widget of ["playground", ...python.pyimport("boundarylab.widgets.catalog").NAMES]) {
-    do await new Promise((resume) => setTimeout(resume, 20));
-    while (performance.now() - lastAnswerAt < REST_MS.afterAnyCall);
+    do await new Promise((resume) => setTimeout(resume, restLeft()));
+    while (restLeft() > 0);
     await prepared(scope, JSON.stringify({ widget }));
     figures.widget_class(widget).destroy();
   }
@@ -115,7 +117,7 @@ async function warmUp() {
 async function close(key) {
   if (!attempt) return;
   const { figures } = await attempt;
-  setTimeout(() => figures.free_closed(), REST_MS.afterClosing);
+  chore(() => figures.free_closed(), REST_MS.afterClosing);
   figures.close_figure(key);
 }
 
@@ -126,6 +128,7 @@ async function reply(port, { call, method, figure, json, fence }) {
   if (method === "open") keys.set(figure, ++lastKey);
   const key = keys.get(figure) ?? 0;
   if (method === "close") keys.delete(figure);
+  const life = started;
   try {
     if (method === "open") {
       json = await prepared(port, json, fence);
@@ -133,14 +136,30 @@ async function reply(port, { call, method, figure, json, fence }) {
     }
     port.postMessage({ call, result: await answer(method, key, json) });
   } catch (/** @type {any} */ error) {
-    if (error?.pyodide_fatal_error) {
-      started = once(startAndAnnounce);
-      attempt = null;
-      tellAll({ lost: true });
-    }
+    endIfFatal(error, life);
     port.postMessage({ call, error: String(error?.message ?? error) });
   }
   lastAnswerAt = performance.now();
+}
+
+/** Work that no page waits for. A figure would say what is wrong. @param {() => unknown} work */
+function chore(work, delay = 0) {
+  const life = started;
+  setTimeout(async () => {
+    try {
+      if (life === started) await work();
+    } catch (error) {
+      endIfFatal(error, life);
+    }
+  }, delay);
+}
+
+/** The next call starts another Python. @param {any} error @param {typeof started} life */
+function endIfFatal(error, life) {
+  if (!error?.pyodide_fatal_error || life !== started) return;
+  started = once(startAndAnnounce);
+  attempt = null;
+  tellAll({ lost: String(error.message) });
 }
 
 /** Free the figures of a page that is closing. @param {MessagePort} port */
