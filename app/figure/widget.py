@@ -5,7 +5,7 @@ from functools import cached_property
 import param
 
 from boundarylab.figure.base import Figure, action
-from boundarylab.figure.page.player import Player
+from boundarylab.figure.page.player import Player, final_view
 
 try:
     from panel.viewable import Viewer
@@ -17,7 +17,7 @@ except ModuleNotFoundError as missing:
     # The site's worker runs figures before Panel has arrived, and makes their components itself.
     from param import Parameterized as Viewer  # type: ignore[assignment]
 
-__all__ = ["SEEDS", "SeededWidget", "Widget", "action"]
+__all__ = ["SEEDS", "SeededWidget", "Widget", "action", "keep_results"]
 
 SEEDS = 10**9
 
@@ -31,6 +31,16 @@ class Widget(Figure, Viewer):
     @cached_property
     def _component(self) -> "FigureComponent":
         return FigureComponent(Player(self))
+
+
+def keep_results(figure: Figure) -> None:
+    """Have its `results` follow its settings, until a page draws it and takes that over."""
+
+    def work_out() -> None:
+        figure.results = final_view(figure).results
+
+    figure.on_set = work_out
+    work_out()
 
 
 class SeededWidget(Widget):

@@ -116,7 +116,7 @@ def interact(function: Callable[..., object] | None = None, /, **controls: Any) 
 def _figure(
     work: "Work", controls: dict[str, Control], title: str, hint: str, **points: Any
 ) -> "LiveFigure":
-    from boundarylab.figure.page.player import final_view
+    from boundarylab.figure.widget import keep_results
     from boundarylab.live.program import Program
     from boundarylab.live.widgets import Plan, figure_class
 
@@ -124,12 +124,7 @@ def _figure(
     labels = {"n": "Points", "train_error": "Training error"} if points else {}
     figure = figure_class(plan, Program(work, controls, hint, labels))()
     show_open_figures()  # These belong to the code before it.
-
-    def keep_results() -> None:
-        figure.results = final_view(figure).results
-
-    figure.on_set = keep_results  # until a page draws it
-    keep_results()
+    keep_results(figure)
     figure.present()
     return figure
 

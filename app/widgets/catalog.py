@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import Any
 
 from boundarylab.figure.settings import Rejected
-from boundarylab.figure.widget import Widget
+from boundarylab.figure.widget import Widget, keep_results
 
 # `soft-margin` is the class `SoftMargin` in soft_margin.py. A page imports only those it shows.
 NAMES = (
@@ -45,4 +45,6 @@ def widget(name: str, /, **settings: Any) -> Widget:
 
     `hide` takes the names of controls to leave out.
     """
-    return widget_class(name)(**settings)
+    figure = widget_class(name)(**settings)
+    keep_results(figure)
+    return figure

@@ -35,9 +35,12 @@ class ThresholdCharts:
         key = tuple((view.fit, view.positive, view.ranking) for view in views)
         self.span, charts = self._charts.get(key, lambda: _charts(views))
         histogram, roc, precision_recall = (chart.copy() for chart in charts)
-        if views[0].threshold is None:
+        threshold, fit = views[0].threshold, views[0].fit
+        if threshold is None:
+            threshold = decisions.own_threshold(fit.model, fit.data)
+        if threshold is None:
             self.rest = _rest(views[0], self.span)
-        _mark_threshold(histogram, views[0], self.span, self.rest)
+        _mark_threshold(histogram, threshold, self.span, self.rest)
         for view, color in zip(views, roc_curves.CURVE_COLORS, strict=False):
             if tally := view.tallies.get(view.fit.data.judged_part):
                 for scene, x, y in (
@@ -109,10 +112,8 @@ def _rest(view: ModelView, span: Span) -> float:
     return round(float(scores[max(others - 1, 0) : others + 1].mean()), 2)
 
 
-def _mark_threshold(histogram: Scene, view: ModelView, span: Span, rest: float) -> None:
-    scene, fit, threshold = histogram.in_front(), view.fit, view.threshold
-    if threshold is None:
-        threshold = decisions.own_threshold(fit.model, fit.data)
+def _mark_threshold(histogram: Scene, threshold: float | None, span: Span, rest: float) -> None:
+    scene = histogram.in_front()
     at = float(np.clip(rest if threshold is None else threshold, *span))
     if threshold is not None:
         scene.line([(at, scene.box.bottom), (at, scene.box.top)])

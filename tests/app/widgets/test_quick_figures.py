@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from boundarylab.core.solvers import smo
+from boundarylab.widgets.catalog import widget
 from boundarylab.widgets.decision import tumours
 from boundarylab.widgets.softmax import bar_chart
 from support.drive import Driver
@@ -55,3 +56,10 @@ def test_the_bars_tracks_cover_their_rows_and_nothing_between():
         3 * 6 * np.ptp(bars[0][:, 1])
     )
     assert [bar[1, 0] for bar in bars] == pytest.approx([1, -2, 3])
+
+
+def test_a_widget_that_is_not_shown_has_the_results_of_its_settings():
+    figure, shown = widget("soft-margin", C=10), Driver("soft-margin", C=10)
+    assert figure.results["n_support"] == shown.results["n_support"]
+    figure.C = 0.01
+    assert figure.results["n_support"] == shown.set(C=0.01)["n_support"] > 20
