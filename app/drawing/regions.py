@@ -24,7 +24,8 @@ from boundarylab.plots.scene import Scene, point_size
 from boundarylab.plots.shading import contour, tint
 
 FINE_COLUMNS, DRAFT_COLUMNS = 160, 64
-QUICK_SECONDS = 0.015
+STRIP_SECONDS = 0.03
+CLOCK_TICK = 0.001  # A browser's clock may be no finer.
 FLAT_DEPTH = 0.45  # of the shading, where a model gives nothing but classes
 GRID_SHARE = 0.8  # of the progress; tracing the borders is the rest
 MANY_MISTAKES = 60  # More bold slashes than this would black out the points.
@@ -54,7 +55,7 @@ def shade(
         return legend.PROBABILITY if last.gives == "logits" else legend.SCORE
     if last.gives == "probabilities":
         shares = yield from _on_grid(model, last.predict_proba, last.predict_proba_grid, xs, ys)
-        winner, best, second = borders.top_two(np.moveaxis(shares, -1, 0))
+        winner, best, second = borders.top_two(shares.transpose(2, 0, 1))
         depth, key = best - second, legend.PROBABILITY
     else:
         winner = model.classes_.searchsorted(
@@ -75,7 +76,7 @@ def shade_logits(scene: Scene, logits: Floats, looks: ArrayLike | None = None) -
     if logits.ndim == 2:
         _shade_two(scene, logits, looks)
         return
-    layers = np.ascontiguousarray(np.moveaxis(logits, -1, 0))
+    layers = np.ascontiguousarray(logits.transpose(2, 0, 1))
     winner, best, second = borders.top_two(layers)
     lead = (1 - np.exp(second - best)) / np.exp(layers - best).sum(axis=0)
     scene.image = tint(winner if looks is None else np.take(looks, winner), lead)
@@ -185,7 +186,7 @@ def _in_strips(answer: Callable[[slice], Floats], rows: int, first: int) -> Step
         started = perf_counter()
         strips.append(answer(slice(done, done + size)))
         done += size
-        size *= 4 if perf_counter() - started < QUICK_SECONDS else 1
+        size *= max(1, int(STRIP_SECONDS / (perf_counter() - started + CLOCK_TICK)))
         yield GRID_SHARE * min(1, done / rows)
     return np.concatenate(strips)
 

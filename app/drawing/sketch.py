@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from boundarylab.core.arrays import Floats
+from boundarylab.core.models.svm.svc import SVC
 from boundarylab.core.numerics.grid import grid_points
 from boundarylab.core.validation import check_choice
 from boundarylab.drawing import regions
 from boundarylab.plots import html, legend, look
+from boundarylab.plots.box import evenly
 from boundarylab.plots.legend import Key
 from boundarylab.plots.picture import Picture, notebook
 from boundarylab.plots.scene import Scene
@@ -72,13 +74,13 @@ class Sketch(Picture):
     def curve(self, f: Function, color: Color = "ink", *, fill: bool = False, **style: Any) -> Self:
         """The graph of f, which takes an array of x values. `fill` shades down to y = 0."""
         box = self.scene.box
-        xs = np.linspace(box.left, box.right, CURVE_POINTS)
-        xs = 10**xs if self.log_x else xs
+        xs, path = evenly(box.left, box.right, CURVE_POINTS), np.empty((CURVE_POINTS, 2))
+        path[:, 0] = xs = 10**xs if self.log_x else xs.copy()
         # What is far out of sight is brought nearer, since a browser may not draw it at all.
-        ys = np.broadcast_to(np.asarray(f(xs), dtype=float), xs.shape)
-        path = np.column_stack([xs, ys.clip(box.bottom - box.height, box.top + box.height)])
+        path[:, 1] = np.asarray(f(xs), float).clip(box.bottom - box.height, box.top + box.height)
         if fill:
-            self.fill(np.vstack([(xs[0], 0), np.nan_to_num(path), (xs[-1], 0)]), color)
+            known = np.where(np.isnan(path), 0, path)
+            self.fill(np.concatenate([[(xs[0], 0)], known, [(xs[-1], 0)]]), color)
         return self.line(path, color, **style)
 
     def contour(self, f: Function, level: float = 0, **style: Any) -> Self:
@@ -152,7 +154,10 @@ class Sketch(Picture):
 
     def _on_grid(self, f: Function) -> tuple[Floats, Floats, Floats]:
         xs, ys = self.scene.box.grid(regions.columns(Sketch.is_draft()))
-        rows = grid_points(10**xs if self.log_x else xs, ys)
+        across, model = 10**xs if self.log_x else xs, getattr(f, "__self__", None)
+        if type(model) is SVC and f == model.decision_function:  # the same, far sooner
+            return xs, ys, model.decision_function_grid(across, ys)
+        rows = grid_points(across, ys)
         values = np.asarray(f(rows), dtype=float)
         if values.shape[:1] != (len(rows),) or values.ndim > 2:
             raise ValueError(
@@ -183,7 +188,7 @@ def show(scene: Scene, keys: Sequence[Key], description: str, *, log_x: bool = F
 
 
 def color_index(color: Color) -> int:
-    if color in look.THEMED:
+    if isinstance(color, str) and color in look.THEMED:  # NumPy is slow to compare with text.
         return look.INK + look.THEMED.index(color)
     if color in range(look.MAX_CLASSES):
         return int(color)

@@ -1,6 +1,7 @@
 """A figure as plain Python: its settings, and the methods that each figure fills in."""
 
 from collections.abc import Callable, Sequence
+from functools import wraps
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import param
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 Method = TypeVar("Method", bound=Callable[..., object])
 Item = TypeVar("Item")
+Owner = TypeVar("Owner", bound="Figure")
 SECTIONS = ("controls", "legend", "readouts", "formula", "message", "details", "present")
 NEVER_UNDONE = ("tool", "new_class", "selected", "playing")  # what the reader is about to do
 
@@ -24,6 +26,18 @@ def action(method: Method) -> Method:
     """Let a button call this method. It may return an `Effect`, and may raise `Rejected`."""
     method.is_action = True  # type: ignore[attr-defined]
     return method
+
+
+def derived(method: Callable[[Owner], Item]) -> Callable[[Owner], Item]:
+    """Keep this method's answer until a setting changes. Param is slow to read, for a drag."""
+
+    @wraps(method)
+    def kept(figure: Owner) -> Any:
+        if method not in figure._derived:
+            figure._derived[method] = method(figure)
+        return figure._derived[method]
+
+    return kept
 
 
 class Part:
@@ -68,6 +82,7 @@ class Figure(param.Parameterized):
         self.parts: list[Part] = []
         self.on_set: Callable[[], object] = lambda: None  # how its page hears of a change
         self._in_set = False
+        self._derived: dict[object, object] = {}
         # A copy, since Param is slow to read and a drag asks for them all several times.
         self._values = {name: getattr(self, own.name) for name, own in self.parameters().items()}
         self.prepare()
@@ -226,8 +241,10 @@ class Figure(param.Parameterized):
         return names
 
     def _assign(self, values: dict[str, Any]) -> None:
-        self._values |= values
-        self.param.update(**{self.parameter(name).name: value for name, value in values.items()})
+        if new := {name: v for name, v in values.items() if v is not self._values[name]}:
+            self._values |= new
+            self._derived.clear()
+            self.param.update(**{self.parameter(name).name: value for name, value in new.items()})
 
     def _undoable_settings(self) -> dict[str, Any]:
         settings = self.settings()

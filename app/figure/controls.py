@@ -37,7 +37,7 @@ class Setting(Control):
     value: Any = None
 
     def html(self, owner: param.Parameterized) -> str:
-        parameters = type(owner).param
+        parameters = type(owner).param.objects(instance=False)
         parameter = parameters[self.name + ASIDE * (self.name + ASIDE in parameters)]
         value = getattr(owner, str(parameter.name))
         label = escape(self.label or str(parameter.label))

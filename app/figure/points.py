@@ -10,6 +10,7 @@ import param
 from boundarylab.core.arrays import Floats
 from boundarylab.core.datasets import RECIPES, Dataset
 from boundarylab.figure import editor
+from boundarylab.figure.base import derived
 from boundarylab.figure.controls import Button, Control, Segments, Select
 from boundarylab.figure.editor import POINT, Point, PointEditor
 from boundarylab.figure.memo import Memo
@@ -83,6 +84,7 @@ class WithPoints(Widget):
         """The points before any edit."""
         raise NotImplementedError
 
+    @derived
     def sample(self) -> Sample:
         source = self.source()
         X, y, classes = source.X, source.y, len(source.class_names)
@@ -101,6 +103,7 @@ class WithPoints(Widget):
             (self.source(), self.points), lambda: self.fit_box(self.sample().X)
         )
 
+    @derived
     def box(self) -> Box:
         return self.editor.box()
 
@@ -161,6 +164,7 @@ class EditablePoints(WithPoints, _MadeUp):
 
     data_settings = frozenset({"dataset", "n", "seed"})
 
+    @derived
     def source(self) -> Dataset:
         return cached_dataset(self.dataset, self.n, seed=self.seed)
 

@@ -53,7 +53,7 @@ def count(amount: int, noun: str, plural: str = "") -> str:
 
 def maths(template: str, *values: str) -> Markup:
     """A formula: `*x*` is italic, `_[i]` low, `^[2]` high, and each `{}` takes a value as text."""
-    return _typeset(template).format(*values)
+    return Markup(_typeset(template).format(*map(escape, values)))  # Markup's format is slow
 
 
 def linear(
@@ -89,20 +89,21 @@ def table(caption: str, header: Sequence[str], rows: Iterable[Sequence[str]]) ->
     def cells(template: str, texts: Sequence[str]) -> str:
         return "".join(template.format(escape(text)) for text in texts)
 
-    head = Markup(cells('<th scope="col">{}</th>', header))
+    head, title = cells('<th scope="col">{}</th>', header), escape(caption)
     body = "".join(
         f'<tr><th scope="row">{escape(row[0])}</th>{cells("<td>{}</td>", row[1:])}</tr>'
         for row in rows
     )
     return Markup(
-        '<div class="table" tabindex="0" role="group" aria-label="{}"><table><caption>{}</caption>'
-        "<thead><tr>{}</tr></thead><tbody>{}</tbody></table></div>"
-    ).format(escape(caption).striptags(), caption, head, Markup(body))
+        f'<div class="table" tabindex="0" role="group" aria-label="{escape(title.striptags())}">'
+        f"<table><caption>{title}</caption>"
+        f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
+    )
 
 
 @lru_cache(maxsize=256)
-def _typeset(template: str) -> Markup:
+def _typeset(template: str) -> str:
     html = str(Markup.escape(template))
     for pattern, replacement in _NOTATION.items():
         html = re.sub(pattern, replacement, html)
-    return Markup(html)
+    return html

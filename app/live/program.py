@@ -199,9 +199,9 @@ class Program:
         """Those that the code did not place go on its first plot."""
         placed = {handle.name for sketch in sketches for handle in sketch.scene.handles}
         first = next((sketch for sketch in sketches if not sketch.log_x), None)
-        with Recording().listening():  # or a notebook would show the plot too
-            for name in self._handle_names():
-                if first and name not in placed:
+        for name in self._handle_names():
+            if first and name not in placed:
+                with Recording().listening():  # or a notebook would show the plot too
                     first.handle(name, settings[name]).text(settings[name], name, "accent")
 
     def _fault(self, error: BaseException) -> Fault:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -80,4 +81,12 @@ class Box:
     def grid(self, columns: int) -> tuple[Floats, Floats]:
         """The x and y values of a grid of square cells that reaches every edge."""
         rows = max(2, round(columns / self.aspect))
-        return np.linspace(self.left, self.right, columns), np.linspace(self.bottom, self.top, rows)
+        return evenly(self.left, self.right, columns), evenly(self.bottom, self.top, rows)
+
+
+@lru_cache(maxsize=32)
+def evenly(low: float, high: float, count: int) -> Floats:
+    """`np.linspace`, shared and so read-only: a drag asks for the same ones again and again."""
+    values = np.linspace(low, high, count)
+    values.flags.writeable = False
+    return values

@@ -15,11 +15,13 @@ def check_axes(xs: ArrayLike, ys: ArrayLike, n_features: int) -> tuple[Floats, F
         raise ValueError(f"A grid has 2 features, but this model was fitted on {n_features}.")
     if np.ndim(xs) != 1 or np.ndim(ys) != 1:
         raise ValueError("xs and ys must each be 1-D: the grid's positions along one axis.")
-    across, up = (check_features(np.reshape(axis, (-1, 1)))[:, 0] for axis in (xs, ys))
+    across, up = (check_features(np.asarray(axis)[:, None])[:, 0] for axis in (xs, ys))
     check_limit(len(across) * len(up), MAX_GRID_CELLS, "cells", "A grid")
     return across, up
 
 
 def grid_points(xs: Floats, ys: Floats) -> Floats:
     """Every (x, y), with x changing fastest: (len(ys) × len(xs), 2)."""
-    return np.column_stack((np.tile(xs, len(ys)), np.repeat(ys, len(xs))))
+    points = np.empty((len(ys), len(xs), 2))
+    points[..., 0], points[..., 1] = xs, ys[:, None]
+    return points.reshape(-1, 2)

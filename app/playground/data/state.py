@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from boundarylab.figure.base import derived
 from boundarylab.figure.editor import Point, PointEditor
 from boundarylab.figure.memo import Memo, remembered
 from boundarylab.figure.sample import Sample
@@ -29,9 +30,11 @@ class WithData(Settings):
         self._stacked = remembered(planes.stacked)
         self._components = remembered(planes.of_components)
 
+    @derived
     def layout(self) -> Plotted:
         return Plotted(self._sources.source(self), plotted(self))
 
+    @derived
     def data(self) -> Data:
         layout, edits, added = self.layout(), self.edits, self.added
         split = (layout.source, self.test_fraction, self.split_seed, self.test_rows)
@@ -40,6 +43,7 @@ class WithData(Settings):
         key = (*split, edits, added, layout.plotted if is_placed else [])
         return self._data.get(key, lambda: edited(layout, self._held_out(*split), edits, added))
 
+    @derived
     def plane(self) -> planes.Plane:
         data, axes = self.data(), self.layout().axes
         is_mixed = self.view == "components" and data.source.n_inputs > 2
