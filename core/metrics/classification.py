@@ -58,7 +58,7 @@ def log_loss(y_true: ArrayLike, y_proba: ArrayLike, *, labels: ArrayLike | None 
             f"There are {len(truth)} labels of {len(classes)} classes, but the probabilities have "
             f"shape {p.shape}. If a class is absent from y_true, pass labels=model.classes_."
         )
-    if not ((p >= 0).all() and np.allclose(p.sum(axis=1), 1)):
+    if not ((p >= 0).all() and abs(p.sum(axis=1) - 1).max() <= 1e-5):
         raise ValueError("Each row of probabilities must be at least 0 and add up to 1.")
     given_to_truth = p[np.arange(len(p)), class_positions(truth, classes)]
     return float(0.0 - np.log(np.maximum(given_to_truth, SMALLEST_PROBABILITY)).mean())

@@ -135,7 +135,8 @@ def _counts(positive: Mask, scores: Floats) -> tuple[Floats, Floats, Floats]:
 def _area(positive: Mask, scores: Floats) -> float:
     _check_both_occur(positive)
     false, true, _ = _counts(positive, scores)
-    return auc(np.append(0, false), np.append(0, true)) / float(false[-1] * true[-1])
+    twice = false[0] * true[0] + (false[1:] - false[:-1]) @ (true[1:] + true[:-1])
+    return float(twice / 2 / (false[-1] * true[-1]))
 
 
 def _areas_of_pairs(members: Mask, scores: Floats) -> tuple[Floats, Floats]:

@@ -109,9 +109,9 @@ class VoteRule(NamedTuple):
     def shares(self, codes: Indices, squared: Floats) -> Floats:
         """(queries, classes), given the neighbours' classes and squared distances, k at a time."""
         count = len(codes) // self.k
-        ballots = codes + np.repeat(np.arange(count) * self.n_classes, self.k)
+        ballots = codes.reshape(count, -1) + (np.arange(count) * self.n_classes)[:, None]
         weights = self._inverse_distances(squared) if self.by_distance else None
-        votes = np.bincount(ballots, weights, count * self.n_classes).reshape(count, -1)
+        votes = np.bincount(ballots.ravel(), weights, count * self.n_classes).reshape(count, -1)
         shares: Floats = votes / (votes.sum(axis=1, keepdims=True) if self.by_distance else self.k)
         return shares
 
@@ -249,9 +249,10 @@ class NeighborSearch:
             tied = squared == limit
             places = self.k - (squared < limit).sum(axis=2, keepdims=True)
             chosen &= ~tied | (tied.cumsum(axis=2) <= places)
-        codes = np.repeat(self.codes[candidates], each, axis=0).compress(chosen.ravel())
-        shares = self.vote_rule.shares(codes, squared.compress(chosen.ravel()))
-        return shares.reshape(tiles, each, -1)
+        codes, at = self.codes[candidates].repeat(each, axis=0), chosen.ravel().nonzero()[0]
+        return self.vote_rule.shares(codes.ravel()[at], squared.ravel()[at]).reshape(
+            tiles, each, -1
+        )
 
     def _positions(self, points: Indices) -> list[Floats]:
         return [feature.take(points) for feature in self.points]

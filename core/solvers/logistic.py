@@ -149,15 +149,11 @@ class LogisticProblem:
         probabilities = np.empty(self.is_true.shape)
         for some in batches(self.columns.shape[1], len(self.basis) + theta.size):
             logits = product(self.basis @ theta, self.columns[:, some])
-            is_true = self.is_true[:, some]
-            logits -= logits.max(axis=0)
-            odds = np.exp(logits)  # against the leading class
-            probabilities[:, some] = odds / odds.sum(axis=0)
-            # log Σ exp is log(1 + the rest), and log1p keeps a tiny rest from being rounded away.
-            leads = logits == 0
-            rest = np.where(leads, 0, odds).sum(axis=0) + (leads.sum(axis=0) - 1)
-            losses = np.log1p(rest) - np.where(is_true, logits, 0).sum(axis=0)
-            objective += float((losses * self.row_weights[some]).sum())
+            logits -= np.where(self.is_true[:, some], logits, 0).sum(axis=0)
+            # This is log(1 + the other classes' odds), and keeps tiny odds from being rounded away.
+            losses = np.logaddexp.reduce(logits)
+            probabilities[:, some] = np.exp(logits - losses)
+            objective += float(losses @ self.row_weights[some])
             yield self.progress
         return _Point(theta, objective, probabilities)
 
@@ -169,8 +165,9 @@ class LogisticProblem:
         gradient, hessian = yield from self.derivatives(at)
         # Scale each feature's curvature to 1, so that one ridge suits them all.
         by_feature = hessian.diagonal().reshape(gradient.shape).sum(axis=0)
-        scale = np.tile(np.sqrt(by_feature) + NEVER_ZERO, len(gradient))
-        system = hessian / scale / scale[:, None] + RIDGE * np.eye(len(scale))
+        scale = np.concatenate([np.sqrt(by_feature) + NEVER_ZERO] * len(gradient))
+        system = hessian / scale / scale[:, None]
+        system.flat[:: len(scale) + 1] += RIDGE
         step = np.linalg.solve(system, -gradient.ravel() / scale) / scale
         return step.reshape(gradient.shape), float(-gradient.ravel() @ step)
 
@@ -189,14 +186,17 @@ class LogisticProblem:
             gradient += self.basis.T @ (prediction_errors(weighted_p, is_true) @ x.T)
             by_pair += product((weighted_p[self.first] * p[self.second])[:, None] * x, x.T)
             yield self.progress
+        if len(by_pair) == 1:  # With two classes, θ is the difference of the logits.
+            return gradient, by_pair[0] + np.diag(self.penalty)
 
         # The Hessian in the K logits, one block for each two classes, and then in θ's K − 1 rows.
-        blocks = np.zeros((len(self.basis), len(self.basis), size, size))
+        blocks, each = np.zeros((len(self.basis),) * 2 + (size, size)), np.arange(len(self.basis))
         blocks[self.first, self.second] = blocks[self.second, self.first] = -by_pair
-        blocks[np.diag_indices(len(blocks))] = -blocks.sum(axis=1)
+        blocks[each, each] = -blocks.sum(axis=1)
         hessian = (self.basis.T @ blocks.transpose(2, 3, 0, 1) @ self.basis).transpose(2, 0, 3, 1)
-        penalties = np.diag(np.tile(self.penalty, len(gradient)))
-        return gradient, hessian.reshape(penalties.shape) + penalties
+        hessian = hessian.reshape(gradient.size, -1)
+        hessian.flat[:: gradient.size + 1] += np.concatenate([self.penalty] * len(gradient))
+        return gradient, hessian
 
     def is_negligible(self, gain: float, at: _Point) -> bool:
         if math.isinf(self.C):

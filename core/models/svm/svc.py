@@ -172,13 +172,17 @@ class SVC(ConvexClassifier):
         runs = batches(len(table), len(self.machines_))
         for index, some in enumerate(runs):
             scores = yield from as_part(self.pair_scores_steps(table[some]), index, len(runs))
-            winners[some] = self.class_scores(scores).argmax(axis=1)
+            is_one_vote = len(self.machines_) == 1
+            winners[some] = scores[:, 0] > 0 if is_one_vote else self.class_scores(scores).argmax(1)
         return self.classes_[winners]
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """For two classes f(x), positive for the second. For more, `class_scores`."""
-        scores = self.pair_scores(X)
-        return scores[:, 0] if len(self.classes_) == 2 else self.class_scores(scores)
+        return self._decisions(self.pair_scores(X))
+
+    def decision_function_grid(self, xs: ArrayLike, ys: ArrayLike) -> Floats:
+        """`decision_function` at every (x, y), but much faster: (len(ys), len(xs), ...)."""
+        return self._decisions(self.pair_scores_grid(xs, ys))
 
     def pair_scores(self, X: ArrayLike) -> Floats:
         """Each machine's f(x), in the order of `machines_`: (rows, pairs)."""
@@ -190,10 +194,11 @@ class SVC(ConvexClassifier):
         machines = list(self.machines_.values())
         self._check_score_count(len(table))
         scores = np.zeros((len(table), len(machines)))
-        if machines[0].solution.weights is not None:
+        if machines[0].solution.weights is not None or len(machines) == 1:
             for column, machine in enumerate(machines):
-                scores[:, column] = machine.scores(table)
-                yield column / len(machines)
+                for some in batches(len(table), machine.row_cost):
+                    scores[some, column] = machine._scores(table[some])
+                    yield (column + some.start / len(table)) / len(machines)
             return scores
 
         # A support vector serves every machine of its class, so its kernel values are shared.
@@ -202,12 +207,12 @@ class SVC(ConvexClassifier):
             columns = [column for column, pair in enumerate(self.machines_) if code in pair]
             vectors = np.asfortranarray(support[own])
             values = self.kernel_.against(vectors)
-            coefficients = self._sign * dual_coef[:, own].T
+            coefficients = -dual_coef[:, own].T
             for some in batches(len(table), row_cost(vectors)):
                 scores[some, columns] += product(values(table[some]), coefficients)
                 yield (code + some.start / len(table)) / len(counts)
         scores[:, [machine.flat for machine in machines]] = 0
-        return scores + self._sign * self.intercept_
+        return scores - self.intercept_
 
     def pair_scores_grid(self, xs: ArrayLike, ys: ArrayLike) -> Floats:
         """`pair_scores` at every (x, y), but much faster: (len(ys), len(xs), pairs)."""
@@ -215,7 +220,7 @@ class SVC(ConvexClassifier):
         across, up = check_axes(xs, ys, self.n_features_in_)
         self._check_score_count(len(across) * len(up))
         layers = [machine.scores_on_grid(across, up) for machine in self.machines_.values()]
-        return np.moveaxis(np.array(layers), 0, -1)
+        return np.array(layers).transpose(1, 2, 0)
 
     def class_scores(self, pair_scores: Floats) -> Floats:
         """Turn scores (..., pairs) into (..., classes), where the largest wins.
@@ -233,6 +238,9 @@ class SVC(ConvexClassifier):
             sums[j] += scores
         totals: Floats = votes + sums / (3 * (np.abs(sums) + 1))
         return np.moveaxis(totals, 0, -1)
+
+    def _decisions(self, pair_scores: Floats) -> Floats:
+        return pair_scores[..., 0] if len(self.classes_) == 2 else self.class_scores(pair_scores)
 
     @property
     def _sign(self) -> int:
