@@ -9,11 +9,12 @@ from boundarylab.core.arrays import Floats, Indices
 from boundarylab.core.datasets.synthetic import Clouds, on_circle
 from boundarylab.core.models.svm.svc import SVC, NotSeparableError
 from boundarylab.core.numerics.randomness import RandomStream
-from boundarylab.core.steps import Steps, as_part
+from boundarylab.core.solvers.svm.many import solve_many
+from boundarylab.core.steps import Steps, as_part, between
 from boundarylab.drawing import margins
 from boundarylab.figure.controls import Button, Control, Slider
 from boundarylab.figure.events import Pointer
-from boundarylab.figure.memo import Memo
+from boundarylab.figure.memo import Memo, remembered
 from boundarylab.figure.settings import cost_setting, omissions
 from boundarylab.figure.text import count, fixed, maths, percent, short
 from boundarylab.figure.view import Drawing, Pace, Readout, View, in_words
@@ -25,9 +26,11 @@ from boundarylab.plots.scene import Scene, joined
 
 # The clouds lean, so the best line is not square to the way between their centres. A very soft
 # margin heeds little but the centres, and that is its bias.
-CENTRE, LEAN = np.array([1.2, 0.0]), 0.7
+APART, LEAN = 1.2, 0.7
+CENTRE = np.array([APART, 0])
 SOURCE = Clouds(np.array([[-CENTRE], [CENTRE]]), spread=1.0, correlation=LEAN)
 COVARIANCE = np.array([[1, LEAN], [LEAN, 1]])
+OUTLINE = on_circle(np.linspace(0, 2 * np.pi, 40)) @ np.linalg.cholesky(COVARIANCE).T
 BEST = np.array([1, -LEAN, 0]) / math.hypot(1, LEAN)
 BOX = Box.centred(7.6, aspect=1)
 MOST_SAMPLES = 200
@@ -44,9 +47,9 @@ Parts = dict[str, float] | None
 
 def true_error(line: Floats) -> float:
     """The exact share of the source that a line gets wrong."""
-    beta, offset = line[:2], line[2]
-    scale = math.sqrt(2 * beta @ COVARIANCE @ beta)
-    return sum(math.erfc((beta @ CENTRE + side * offset) / scale) for side in (-1, 1)) / 4
+    across, up, offset = line.tolist()
+    scale, at_centre = math.sqrt(2 * (across**2 + 2 * LEAN * across * up + up**2)), across * APART
+    return (math.erfc((at_centre - offset) / scale) + math.erfc((at_centre + offset) / scale)) / 4
 
 
 def error_parts(lines: Lines) -> Parts:
@@ -81,10 +84,10 @@ class Variance(SeededWidget):
     omit = omissions("lines", "average", "soft")
 
     def prepare(self) -> None:
+        self._samples = remembered(_samples)
         # Each fills up sample by sample, so work that was interrupted is not lost.
         self._hard: Memo[Fits] = Memo()
         self._soft: Memo[Fits] = Memo()
-        self._models: dict[int, SVC] = {}
         self._drawn: list[Lines] = []  # on each plot
 
     def controls(self) -> list[Control]:
@@ -106,7 +109,8 @@ class Variance(SeededWidget):
 
     def draw(self) -> Drawing:
         hard = self._hard.get((self.seed, self.n), dict)
-        soft = self._soft.get((self.seed, self.n, self.C), dict)
+        key = self.seed, self.n, self.samples, self.C
+        soft = yield from between(self._soft.steps(key, self._fit_together), 0, 0)
         pace = Pace()
         for index in range(self.samples):
             for part, (lines, C) in enumerate(((hard, math.inf), (soft, self.C)), start=2 * index):
@@ -117,13 +121,17 @@ class Variance(SeededWidget):
         return self._view(hard, soft, self.samples)
 
     def _sample(self, index: int) -> tuple[Floats, Indices]:
-        return SOURCE.sample(self.n, RandomStream(self.seed * MOST_SAMPLES + index))
+        X, y = self._samples(self.seed, self.n, self.samples)
+        return X[index], y
+
+    def _fit_together(self) -> Steps[Fits]:
+        """The soft margins, but for any that are too extreme for this quick way."""
+        X, y = self._samples(self.seed, self.n, self.samples)
+        lines, solved = yield from solve_many(X, 2.0 * y - 1, self.C)
+        return {i: lines[i] / math.hypot(*lines[i, :2]) for i in solved.nonzero()[0].tolist()}
 
     def _fit(self, index: int, C: float) -> Steps[Floats | None]:
-        model = SVC(kernel="linear", warm_start=True)
-        if math.isfinite(C):
-            model = self._models.setdefault(index, model)
-        model.C = C
+        model = SVC(C, kernel="linear")
         try:
             machine = (yield from model.fit_steps(*self._sample(index))).machines_[0, 1]
         except NotSeparableError:
@@ -175,24 +183,19 @@ class Variance(SeededWidget):
 
     def _scene(self, lines: Lines, done: int, title: str) -> Scene:
         scene = Scene(BOX, None, None, title)
-        outline = on_circle(np.linspace(0, 2 * np.pi, 40)) @ np.linalg.cholesky(COVARIANCE).T
         for index, centre in enumerate((-CENTRE, CENTRE)):
             for deviations in (1, 2):
-                scene.fill(centre + deviations * outline, index, 0.09)
-
-        def ends(line: Floats) -> Floats:
-            return scene.level_line(line[:2], line[2])
-
+                scene.fill(centre + deviations * OUTLINE, index, 0.09)
         if self.draws("lines"):
-            scene.line(joined([*map(ends, lines.values())]), look.MUTED, width=1, alpha=0.4)
+            scene.line(_path(*lines.values()), look.MUTED, width=1, alpha=0.4)
         X, y = self._sample(self.shown - 1)
         if self.shown - 1 in lines:
-            scene.line(ends(lines[self.shown - 1]), width=1.6)
+            scene.line(_path(lines[self.shown - 1]), width=1.6)
         elif self.shown <= done:
             margins.overlapping_hulls(scene, X, y, (0, 1), None)
         if lines and self.draws("average"):
-            scene.line(ends(_average(lines)), look.ACCENT, width=3)
-        scene.line(ends(BEST), 2, width=3, dash=BEST_LINE.dash)
+            scene.line(_path(_average(lines)), look.ACCENT, width=3)
+        scene.line(_path(BEST), 2, width=3, dash=BEST_LINE.dash)
         scene.points(X, y, size=8)
         return scene
 
@@ -211,6 +214,20 @@ class Variance(SeededWidget):
             f"Here the soft margin has {variance} variance and {bias} bias. "
             "Tap a line to see its sample."
         )
+
+
+def _samples(seed: int, n: int, count: int) -> tuple[Floats, Indices]:
+    """Each sample's points, and the classes, which are the same in all."""
+    drawn = [SOURCE.sample(n, RandomStream(seed * MOST_SAMPLES + index)) for index in range(count)]
+    return np.array([X for X, _ in drawn]), drawn[0][1]
+
+
+def _path(*lines: Floats) -> Floats:
+    """Each of them, from beyond one edge of the plot to beyond another."""
+    table = np.reshape(lines, (-1, 1, 3))
+    table = table / np.hypot(table[..., :1], table[..., 1:2])  # An average's β is shorter than 1.
+    beta, offset = table[..., :2], table[..., 2:].clip(-BOX.width, BOX.width)
+    return joined(-offset * beta + BOX.width * beta[..., ::-1] * [(1, -1), (-1, 1)])
 
 
 def _average(lines: Lines) -> Floats:
