@@ -23,7 +23,7 @@ from boundarylab.plots.legend import Key, Scale
 from boundarylab.plots.scene import Scene, point_size
 from boundarylab.plots.shading import contour, tint
 
-FINE_COLUMNS, DRAFT_COLUMNS = 160, 64
+FINE_COLUMNS, DRAFT_COLUMNS, SMALL_DRAFT_COLUMNS = 160, 64, 44
 STRIP_SECONDS = 0.03
 CLOCK_TICK = 0.001  # A browser's clock may be no finer.
 FLAT_DEPTH = 0.45  # of the shading, where a model gives nothing but classes
@@ -34,15 +34,21 @@ SCALE_STEPS = 12  # in the legend
 LAST_SCORE = 4  # beyond it, an SVM's shading hardly deepens
 
 
-def columns(draft: bool) -> int:
-    return DRAFT_COLUMNS if draft else FINE_COLUMNS
+def columns(draft: bool, *, small: bool = False) -> int:
+    """A `small` plot is one of several, and its draft needs fewer for cells of the same size."""
+    return (SMALL_DRAFT_COLUMNS if small else DRAFT_COLUMNS) if draft else FINE_COLUMNS
 
 
 def shade(
-    scene: Scene, model: Classifier, *, draft: bool = False, looks: ArrayLike | None = None
+    scene: Scene,
+    model: Classifier,
+    *,
+    draft: bool = False,
+    small: bool = False,
+    looks: ArrayLike | None = None,
 ) -> Steps[Key]:
     """Draw any fitted model of ours by what it `gives`, and return the legend's entry for that."""
-    xs, ys = scene.box.grid(columns(draft))
+    xs, ys = scene.box.grid(columns(draft, small=small))
     colors = np.asarray(model.classes_ if looks is None else looks, dtype=np.intp)
     last: Any = final_model(model)
     if hasattr(last, "pair_scores"):

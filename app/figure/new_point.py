@@ -1,5 +1,6 @@
 """A point without a label, which the reader drags or types to see it classified."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -90,5 +91,5 @@ class NewPoint(Part):
 
     def _to_pixel(self, point: Floats) -> Floats:
         """Rounded to about a pixel, so that it reads well in a formula."""
-        decimals = 2 - int(np.floor(np.log10(self._figure.box().height)))
+        decimals = 2 - math.floor(math.log10(self._figure.box().height))
         return np.array([round(value, decimals) for value in point.tolist()])

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -68,15 +68,17 @@ class Box:
 
     def to_unit(self, points: ArrayLike) -> Floats:
         """Points as fractions of the box, (n, 2), from its bottom left corner."""
-        xy = np.asarray(points, dtype=float).reshape(-1, 2)
-        fractions: Floats = (xy - (self.left, self.bottom)) / (self.width, self.height)
-        return fractions
+        corner, size = self._corner_and_size
+        return (np.asarray(points, dtype=float).reshape(-1, 2) - corner) / size
 
     def from_unit(self, fractions: ArrayLike) -> Floats:
         """The inverse of `to_unit`."""
-        uv = np.asarray(fractions, dtype=float).reshape(-1, 2)
-        points: Floats = uv * (self.width, self.height) + (self.left, self.bottom)
-        return points
+        corner, size = self._corner_and_size
+        return np.asarray(fractions, dtype=float).reshape(-1, 2) * size + corner
+
+    @cached_property
+    def _corner_and_size(self) -> tuple[Floats, Floats]:
+        return np.array([self.left, self.bottom], float), np.array([self.width, self.height], float)
 
     def grid(self, columns: int) -> tuple[Floats, Floats]:
         """The x and y values of a grid of square cells that reaches every edge."""

@@ -22,6 +22,9 @@ from boundarylab.plots.scene import Scene, point_size
 
 PLANE = Key("plane (points behind it are pale)", "fill", look.ACCENT)
 _SQUARE = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)], dtype=float)
+_WALLS = {
+    (axis, side): np.insert(_SQUARE, axis, side, axis=1) for axis in range(3) for side in (-1, 1)
+}
 _RULINGS = np.linspace(-1, 1, 7)[1:-1]
 
 
@@ -42,12 +45,10 @@ class Space:
         scene = Scene(Box.centred(3.6, aspect), None, None, title, background="turn")
         near = np.where(self._camera[2] >= 0, 1.0, -1.0)
         for axis, side in enumerate((-near[0], -near[1], -1)):
-            wall = self._flat(np.insert(_SQUARE, axis, side, axis=1))
+            wall = self._flat(_WALLS[axis, side])
             scene.fill(wall, look.MUTED, 0.08 if axis == 2 else 0.03)
             scene.line(wall, look.MUTED, width=1, alpha=0.45)
-        floor = np.insert(_SQUARE, 2, -1, axis=1)
-        tiles = np.vstack([_rulings(floor, 0), _rulings(floor, 1)])
-        scene.line(self._flat(tiles), look.MUTED, width=1, alpha=0.16)
+        scene.line(self._flat(_TILES), look.MUTED, width=1, alpha=0.16)
         tops = self._flat(np.array([(x, y, 1.16) for x, y in product((-1, 1), repeat=2)]))
         edges = self._flat(np.array([(0, 1.25 * near[1], -1.1), (1.25 * near[0], 0, -1.1)]))
         places = [*edges, tops[tops[:, 0].argmin()]]
@@ -130,5 +131,9 @@ def _rulings(outline: Floats, axis: int) -> Floats:
     ruling, edge = ((beyond[:, :-1] < 0) != (beyond[:, 1:] < 0)).nonzero()
     share = beyond[ruling, edge] / (beyond[ruling, edge] - beyond[ruling, edge + 1])
     ends = outline[edge] + share[:, None] * (outline[edge + 1] - outline[edge])
-    path: Floats = np.insert(ends.reshape(-1, 2, 3), 2, np.nan, axis=1).reshape(-1, 3)
-    return path
+    path = np.full((len(ends) // 2, 3, 3), np.nan)
+    path[:, :2] = ends.reshape(-1, 2, 3)
+    return path.reshape(-1, 3)
+
+
+_TILES = np.vstack([_rulings(_WALLS[2, -1], axis) for axis in (0, 1)])  # on the floor

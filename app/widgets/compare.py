@@ -15,6 +15,7 @@ from boundarylab.core.models.network.classifier import MLPClassifier
 from boundarylab.core.models.tree import DecisionTreeClassifier
 from boundarylab.core.steps import Steps, as_part
 from boundarylab.drawing import regions
+from boundarylab.figure.base import derived
 from boundarylab.figure.controls import Button, Control, Select, Slider, Toggle
 from boundarylab.figure.editor import POINT
 from boundarylab.figure.events import Pointer
@@ -90,6 +91,7 @@ class Compare(EditablePoints):
         super().prepare()
         self._fits: dict[str, ComparedModel] = {}
 
+    @derived
     def source(self) -> Dataset:
         return cached_dataset(self.dataset, self.n, noise=self.noise, seed=self.seed)
 
@@ -145,6 +147,7 @@ class Compare(EditablePoints):
             ),
         }
 
+    @derived
     def _test_set(self) -> Dataset | Sample:
         if self.test_points:
             rows = checked_points(self.test_points, 2, 2000)
@@ -167,7 +170,7 @@ class Compare(EditablePoints):
             scene.title += ", diverged"
         elif not model.converged_:  # The network has few epochs, so that it keeps up with edits.
             scene.title += ", stopped early"
-        yield from as_part(regions.shade(scene, model, draft=self.draft), 1, 2)
+        yield from as_part(regions.shade(scene, model, draft=self.draft, small=True), 1, 2)
         return ComparedModel(inputs, scene, error(sample), None if self.draft else error(test))
 
     def _with_points(self, backdrop: Scene) -> Scene:
@@ -182,7 +185,7 @@ class Compare(EditablePoints):
     def _view(self) -> View:
         fits, scenes, sentences = self._fits, [], []
         for fit in fits.values():
-            train, test = _percent(fit.train_error), _percent(fit.test_error)
+            train, test = percent(fit.train_error), percent(fit.test_error)
             scenes.append(self._with_points(fit.backdrop))
             scenes[-1].title += f"\ntrain {train} · test {test}" * self.draws("errors")
             sentences.append(f"{fit.backdrop.title}: training error {train}, test error {test}.")
@@ -200,7 +203,7 @@ class Compare(EditablePoints):
             {"n": len(self.sample().y), "train_errors": train_errors, "test_errors": test_errors},
             legend=[*self.sample().keys(), *self.drawn(errors=[TEST_POINT]), *OF_A_MODEL],
             readouts=self.drawn(errors=readouts),
-            formulas=[maths(LOWEST, wrong, str(size), _percent(lowest))],
+            formulas=[maths(LOWEST, wrong, str(size), percent(lowest))],
             message=self._message(),
         )
 
@@ -217,10 +220,6 @@ class Compare(EditablePoints):
         if self.show_test:
             return f"These {TEST_POINTS} points come from the same source, but no model saw them."
         return "Drag a point in any panel, and all four models learn again."
-
-
-def _percent(error: float | None) -> str:
-    return "…" if error is None else percent(error)
 
 
 def _lowest(errors: dict[str, float | None]) -> float | None:

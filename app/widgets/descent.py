@@ -14,6 +14,7 @@ from boundarylab.core.numerics.grid import grid_points
 from boundarylab.drawing import regions
 from boundarylab.figure.controls import Button, Control, Row, Slider
 from boundarylab.figure.events import Pointer
+from boundarylab.figure.memo import Memo
 from boundarylab.figure.settings import omissions
 from boundarylab.figure.text import count, fixed, maths, short
 from boundarylab.figure.view import Readout, View, in_words
@@ -86,6 +87,9 @@ class Descent(SeededWidget):
     playing = param.Boolean(False, doc="Whether steps are being taken by themselves.")
     omit = omissions("gradient", "pulls")
 
+    def prepare(self) -> None:
+        self._trail: Memo[list[Floats]] = Memo()
+
     def controls(self) -> list[Control]:
         return [
             Row(
@@ -122,10 +126,11 @@ class Descent(SeededWidget):
 
     def draw(self) -> View:
         chart = _survey(self.seed, self.stretch)
-        valley, trail = chart.valley, [np.array([self.w1, self.w2], dtype=float)]
-        for _ in range(self.steps):
-            trail.append(trail[-1] - self.learning_rate * valley.gradient(trail[-1]))
-        path = np.array(trail)
+        valley, start, rate = chart.valley, np.array([self.w1, self.w2], float), self.learning_rate
+        trail = self._trail.get((self.seed, self.stretch, start, rate), lambda: [start])
+        while len(trail) <= self.steps:
+            trail.append(trail[-1] - rate * valley.gradient(trail[-1]))
+        path = np.array(trail[: self.steps + 1])
         w, gradient, losses = path[-1], valley.gradient(path[-1]), valley.loss(path)
         lowest = float(valley.loss(chart.bottom))
         rises = int((np.diff(losses) > 1e-9).sum())

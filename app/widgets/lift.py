@@ -162,7 +162,7 @@ class Lift(EditablePoints):
         return model.coef_[0], float(model.intercept_[0])
 
     def _draw_boundary(self, flat: Scene, solid: Scene, room: Space, w: Floats, b: float) -> None:
-        xs, ys = flat.box.grid(regions.columns(self.draft or self.playing))
+        xs, ys = flat.box.grid(regions.columns(self.draft or self.playing, small=True))
         across, up = xs[None], ys[:, None]
         heights = self.lift * FEATURES[self.feature].of(across, up)
         scores = w[0] * across + w[1] * up + w[2] * heights + b

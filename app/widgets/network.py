@@ -207,7 +207,7 @@ class Network(EditablePoints):
         if self.draws("grid"):
             for scene, places in ((inputs, grid), (hidden, run.forward(epoch, grid)[0])):
                 scene.line(joined(places.reshape(UNIT_GRID.shape)), look.MUTED, width=1, alpha=0.25)
-        xs, ys = inputs.box.grid(regions.columns(self.draft or self.playing))
+        xs, ys = inputs.box.grid(regions.columns(self.draft or self.playing, small=True))
         scores = run.forward(epoch, grid_points(xs, ys))[1]
         regions.shade_logits(inputs, scores.reshape(len(ys), len(xs)))
 

@@ -30,6 +30,7 @@ from boundarylab.plots.scene import Scene
 TRAINING_POINTS, HELD_OUT_POINTS = 60, 1000
 TOLERANCE = 0.02
 COST, GAMMA = 1.0, 0.5
+COLUMNS = 64  # of a grid, which is fine enough for such small plots of such smooth scores
 METHODS = ("maximal", "soft", "kernel")  # simplest first
 NAMES = {
     "maximal": "Maximal margin classifier",
@@ -188,7 +189,7 @@ class Quiz(SeededWidget):
         return len(self.remaining or ()) == 1
 
     def draw(self) -> Drawing:
-        question = yield from as_part(self.question(), 0, 1 + len(METHODS))
+        question = yield from self.question()
         box, score = Box.around(question.X, pad=0.1), self._score(question)
         tally = Readout("Your score", f"{score['right']} of {sum(score.values())}")
         if self.answer is None:
@@ -207,10 +208,7 @@ class Quiz(SeededWidget):
                 ASK,
             )
 
-        scenes = []
-        for index, name in enumerate(METHODS, start=1):
-            steps = self._fit_scene(question, name, box)
-            scenes.append((yield from as_part(steps, index, 1 + len(METHODS))))
+        scenes = [self._fit_scene(question, name, box) for name in METHODS]
         scenes.append(Scene(box, None, None, "Held-out points"))
         scenes[-1].points(*question.held_out, size=4, alpha=0.8)
         errors = {name: question.errors.get(name) for name in METHODS}
@@ -241,11 +239,12 @@ class Quiz(SeededWidget):
         hit = self.answer == question.verdict
         return {"right": self.right + hit, "wrong": self.wrong + (bool(self.answer) and not hit)}
 
-    def _fit_scene(self, question: QuizQuestion, name: str, box: Box) -> Steps[Scene]:
+    def _fit_scene(self, question: QuizQuestion, name: str, box: Box) -> Scene:
         scene = Scene(box, None, None, TITLES[name] + " ✓" * (name == question.verdict))
         if model := question.models.get(name):
-            yield from regions.shade(scene, model)
-            margins.curved_margins(scene, model.pair_scores_grid(*box.grid(64))[..., 0])
+            scores = model.decision_function_grid(*box.grid(COLUMNS))
+            regions.shade_logits(scene, scores)
+            margins.curved_margins(scene, scores)
         else:
             margins.overlapping_hulls(scene, question.X, question.y, (0, 1), None)
             scene.text(box.from_unit((0.5, 1)), "the hulls overlap", offset=(0, -11))

@@ -250,9 +250,8 @@ class NeighborSearch:
             places = self.k - (squared < limit).sum(axis=2, keepdims=True)
             chosen &= ~tied | (tied.cumsum(axis=2) <= places)
         codes, at = self.codes[candidates].repeat(each, axis=0), chosen.ravel().nonzero()[0]
-        return self.vote_rule.shares(codes.ravel()[at], squared.ravel()[at]).reshape(
-            tiles, each, -1
-        )
+        shares = self.vote_rule.shares(codes.ravel()[at], squared.ravel()[at])
+        return shares.reshape(tiles, each, -1)
 
     def _positions(self, points: Indices) -> list[Floats]:
         return [feature.take(points) for feature in self.points]

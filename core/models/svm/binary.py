@@ -142,7 +142,9 @@ class BinarySVM:
     def cases(self) -> Labels:
         """Each point's place, as one of `CASES`."""
         wrong = (self.solution.scores > 0) != (self.y > 0)
-        return np.take(CASES, np.select([wrong, self._on_margin, self.margins < 1], [3, 1, 2], 0))
+        return np.take(
+            CASES, np.where(wrong, 3, np.where(self._on_margin, 1, 2 * (self.margins < 1)))
+        )
 
     @property
     def _is_exact(self) -> bool:

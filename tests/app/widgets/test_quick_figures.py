@@ -3,7 +3,11 @@
 import numpy as np
 import pytest
 
+from boundarylab import SVC, make_dataset, plot_axes
 from boundarylab.core.solvers import smo
+from boundarylab.core.solvers.svm.many import solve_many
+from boundarylab.core.steps import finish
+from boundarylab.widgets import variance
 from boundarylab.widgets.catalog import widget
 from boundarylab.widgets.decision import tumours
 from boundarylab.widgets.softmax import bar_chart
@@ -63,3 +67,38 @@ def test_a_widget_that_is_not_shown_has_the_results_of_its_settings():
     assert figure.results["n_support"] == shown.results["n_support"]
     figure.C = 0.01
     assert figure.results["n_support"] == shown.set(C=0.01)["n_support"] > 20
+
+
+@pytest.mark.parametrize("n", [4, 7, 20, 80])
+def test_soft_margins_that_are_solved_together_are_those_of_single_fits(n):
+    X, y = variance._samples(0, n, 6)
+    for C in (1e-6, 0.01, 0.3, 100, 1e4, 1e9):
+        lines, solved = finish(solve_many(X, 2.0 * y - 1, C))
+        assert solved.all() or not 0.01 <= C <= 100
+        for line, points in zip(lines[solved], X[solved], strict=True):
+            alone = SVC(C, kernel="linear").fit(points, y)
+            error = abs(line - np.append(alone.coef_, alone.intercept_)).max()
+            assert error < 1e-7 * np.linalg.norm(alone.coef_)
+
+
+def test_between_the_curves_costs_the_folds_errors_wait_for_the_drag_to_rest():
+    figure = Driver("cross-validation", fold=2)
+    figure.send(kind="set", settings={"C": 2.5}, draft=True)
+    assert figure.results["cv_error"] is figure.results["fold_errors"] is None
+    assert [each.value for each in figure.view.readouts[:2]] == ["…", "…"]
+    figure.send(kind="redraw")
+    assert figure.results == Driver("cross-validation", fold=2, C=2.5).results
+    figure.send(kind="set", settings={"C": 3}, draft=True)
+    assert figure.results == Driver("cross-validation", fold=2, C=3).results
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_a_picture_shades_an_svms_scores_as_it_would_any_function(classes):
+    data = make_dataset("clusters", 45, classes=classes)
+    model = SVC().fit(data.X, data.y)
+    quick, plain = (
+        plot_axes((-3, 3), (-2, 2)).shade(f).scene
+        for f in (model.decision_function, lambda X: model.decision_function(X))
+    )
+    assert abs(quick.image.astype(int) - plain.image).max() <= 1
+    assert quick.lines[0].xy == pytest.approx(plain.lines[0].xy, nan_ok=True)
