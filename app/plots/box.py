@@ -69,12 +69,14 @@ class Box:
     def to_unit(self, points: ArrayLike) -> Floats:
         """Points as fractions of the box, (n, 2), from its bottom left corner."""
         corner, size = self._corner_and_size
-        return (np.asarray(points, dtype=float).reshape(-1, 2) - corner) / size
+        fractions: Floats = (np.asarray(points, dtype=float).reshape(-1, 2) - corner) / size
+        return fractions
 
     def from_unit(self, fractions: ArrayLike) -> Floats:
         """The inverse of `to_unit`."""
         corner, size = self._corner_and_size
-        return np.asarray(fractions, dtype=float).reshape(-1, 2) * size + corner
+        points: Floats = np.asarray(fractions, dtype=float).reshape(-1, 2) * size + corner
+        return points
 
     @cached_property
     def _corner_and_size(self) -> tuple[Floats, Floats]:

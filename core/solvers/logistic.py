@@ -149,10 +149,13 @@ class LogisticProblem:
         probabilities = np.empty(self.is_true.shape)
         for some in batches(self.columns.shape[1], len(self.basis) + theta.size):
             logits = product(self.basis @ theta, self.columns[:, some])
-            logits -= np.where(self.is_true[:, some], logits, 0).sum(axis=0)
-            # This is log(1 + the other classes' odds), and keeps tiny odds from being rounded away.
-            losses = np.logaddexp.reduce(logits)
-            probabilities[:, some] = np.exp(logits - losses)
+            is_true = self.is_true[:, some]
+            logits -= logits.max(axis=0)
+            odds = np.exp(logits)  # against the leading class
+            probabilities[:, some] = odds / odds.sum(axis=0)
+            own = np.where(is_true, logits, 0).sum(axis=0)
+            # This is log Σ odds − own, in which log1p keeps tiny odds from being rounded away.
+            losses = np.log1p(np.where(is_true, 0, odds).sum(axis=0) + np.expm1(own)) - own
             objective += float(losses @ self.row_weights[some])
             yield self.progress
         return _Point(theta, objective, probabilities)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from boundarylab.core.arrays import Floats, Indices, Labels, Mask
 from boundarylab.core.numerics.batches import batches
-from boundarylab.core.numerics.kernels import Kernel, Linear, Polynomial, row_cost
+from boundarylab.core.numerics.kernels import Kernel, Linear, Polynomial
 from boundarylab.core.solvers.optimality import (
     margin_violation,
     margins_are_optimal,
@@ -181,12 +181,6 @@ class BinarySVM:
         """αy for each of `support_vectors`."""
         return (self.alpha * self.y)[self.alpha > 0]
 
-    @property
-    def row_cost(self) -> int:
-        """The work in one row's score, as `batches` counts it."""
-        weights = self.solution.weights
-        return row_cost(self.support_vectors) if weights is None else len(weights)
-
     def checked(self) -> Steps[Self]:
         """This machine, converged only if the scores that it really gives are optimal.
 
@@ -198,7 +192,8 @@ class BinarySVM:
         is_close = solution.dual_state and solution.dual_state.found.drift < HARMLESS_DRIFT
         doubtful = self._on_margin.nonzero()[0] if is_close else np.arange(len(points))
         scores = solution.scores.copy()
-        for some in batches(len(doubtful), self.row_cost):
+        terms = len(self.coefficients if solution.weights is None else solution.weights)
+        for some in batches(len(doubtful), terms):
             scores[doubtful[some]] = self._scores(points.take(doubtful[some], axis=0))
             yield 1.0
 

@@ -194,25 +194,20 @@ class SVC(ConvexClassifier):
         machines = list(self.machines_.values())
         self._check_score_count(len(table))
         scores = np.zeros((len(table), len(machines)))
-        if machines[0].solution.weights is not None or len(machines) == 1:
+        if machines[0].solution.weights is not None:
             for column, machine in enumerate(machines):
-                for some in batches(len(table), machine.row_cost):
-                    scores[some, column] = machine._scores(table[some])
-                    yield (column + some.start / len(table)) / len(machines)
+                scores[:, column] = machine.scores(table)
+                yield column / len(machines)
             return scores
 
-        # A support vector serves every machine of its class, so its kernel values are shared.
-        counts, support, dual_coef = self.n_support_, self.support_vectors_, self.dual_coef_
-        for code, own in enumerate(np.split(np.arange(counts.sum()), counts.cumsum()[:-1])):
-            columns = [column for column, pair in enumerate(self.machines_) if code in pair]
-            vectors = np.asfortranarray(support[own])
-            values = self.kernel_.against(vectors)
-            coefficients = -dual_coef[:, own].T
+        groups = self._shared_vectors()
+        for index, (vectors, coefficients, columns) in enumerate(groups):
+            values = self.kernel_.against(np.asfortranarray(vectors))
             for some in batches(len(table), row_cost(vectors)):
                 scores[some, columns] += product(values(table[some]), coefficients)
-                yield (code + some.start / len(table)) / len(counts)
+                yield (index + some.start / len(table)) / len(groups)
         scores[:, [machine.flat for machine in machines]] = 0
-        return scores - self.intercept_
+        return scores + [machine.b for machine in machines]
 
     def pair_scores_grid(self, xs: ArrayLike, ys: ArrayLike) -> Floats:
         """`pair_scores` at every (x, y), but much faster: (len(ys), len(xs), pairs)."""
@@ -238,6 +233,21 @@ class SVC(ConvexClassifier):
             sums[j] += scores
         totals: Floats = votes + sums / (3 * (np.abs(sums) + 1))
         return np.moveaxis(totals, 0, -1)
+
+    def _shared_vectors(self) -> list[tuple[Floats, Floats, list[int]]]:
+        """Support vectors, their αy in each machine that they serve, and those machines' places.
+
+        One serves every machine of its class, so its kernel values are worked out only once.
+        """
+        if len(self.machines_) == 1:
+            only = self.machines_[0, 1]
+            return [(only.support_vectors, only.coefficients[:, None], [0])]
+        rows, coefficients, groups = self.support_, -self.dual_coef_.T, []
+        for code in range(len(self.classes_)):
+            own = self._codes[rows] == code
+            columns = [column for column, pair in enumerate(self.machines_) if code in pair]
+            groups.append((self._X[rows[own]], np.asfortranarray(coefficients[own]), columns))
+        return groups
 
     def _decisions(self, pair_scores: Floats) -> Floats:
         return pair_scores[..., 0] if len(self.classes_) == 2 else self.class_scores(pair_scores)
