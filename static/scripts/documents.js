@@ -1,7 +1,7 @@
 // Files of ours that are JSON with a `format` and a `version`. docs/formats.md has each.
 
 import { sizeInWords } from "./dom.js";
-import { saveFile } from "./storage/failures.js";
+import { saveFile } from "./figure/saving.js";
 
 /**
  * @typedef {object} Format

@@ -1,4 +1,4 @@
-import { saveFile } from "./storage/failures.js";
+import { saveFile } from "./figure/saving.js";
 
 /**
  * A new element. Strings among the children stay text.

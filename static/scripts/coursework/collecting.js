@@ -3,8 +3,8 @@
 import { readDocument } from "../documents.js";
 import { button, counted, make } from "../dom.js";
 import { takeFiles } from "../dropping.js";
+import { saveFile } from "../figure/saving.js";
 import { partsOf } from "../navigation/page.js";
-import { saveFile } from "../storage/failures.js";
 import { moves, ROOT } from "../storage/site.js";
 import { Comments } from "./comments.js";
 import { fromFile, WORK } from "./file.js";

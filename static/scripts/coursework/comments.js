@@ -3,7 +3,8 @@
 import { written } from "../documents.js";
 import { button, counted, make } from "../dom.js";
 import { say } from "../notice.js";
-import { saveFile, whyNotKept } from "../storage/failures.js";
+import { saveFile } from "../figure/saving.js";
+import { whyNotKept } from "../storage/failures.js";
 import { successorOf } from "../storage/identity.js";
 import { fromRoot } from "../storage/pages.js";
 import { keyOf, keyText, newRecord } from "../storage/records.js";

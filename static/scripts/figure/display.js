@@ -155,8 +155,8 @@ export class Display extends EventTarget {
     if (effect) this.notify(await perform(effect, this.site));
   }
 
-  /** A problem stays until it is dismissed or the reader moves on. @param {Notice | null} notice */
-  notify(notice) {
+  /** A problem stays until it is dismissed or the reader moves on. @param {Notice | null} [notice] */
+  notify(notice = null) {
     clearTimeout(this.#noticeTimer);
     const dismiss = () => this.notices.show(null);
     const stays = notice?.problem || notice?.copyable || notice?.stays;

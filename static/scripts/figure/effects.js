@@ -1,6 +1,7 @@
 // What Python cannot do from a worker: save a file, use the clipboard, open a page.
 
 import { ifLong } from "./long-links.js";
+import { saveFile } from "./saving.js";
 
 /** @import {Notice} from "./banner.js" */
 /** @import {Effect} from "./types.js" */
@@ -10,11 +11,11 @@ const PNG_SCALE = 2;
 /**
  * @param {Effect} effect
  * @param {string | null} site the address of the site's root; a notebook has none
- * @returns {Promise<Notice | null>}
+ * @returns {Promise<Notice | undefined>}
  */
 export async function perform({ kind, content, name }, site) {
-  if (kind === "download") return save(new Blob([content]), name);
-  if (kind === "png") return save(await rasterize(content), name);
+  if (kind === "download") return void saveFile(name, content);
+  if (kind === "png") return void saveFile(name, await rasterize(content), "image/png");
   if (kind === "copy") return copy(content, "Copied.");
   if (!site) return { text: "Links need the site. Save a file instead.", problem: true };
   const address = new URL(content, site).href;
@@ -23,15 +24,7 @@ export async function perform({ kind, content, name }, site) {
     return { ...(await copy(address, `Link copied. ${caution}`.trim())), stays: !!caution };
   }
   const tab = window.open(address, "_blank");
-  return tab ? null : { text: "The new tab was blocked. Open this address:", copyable: address };
-}
-
-/** @param {Blob} blob @param {string} name */
-function save(blob, name) {
-  const href = URL.createObjectURL(blob);
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  return null;
+  if (!tab) return { text: "The new tab was blocked. Open this address:", copyable: address };
 }
 
 /** @param {string} text @param {string} confirmation */

@@ -1,7 +1,5 @@
-// What a reader should know about keeping work in this browser, and the way out: a file.
+// What a reader should know about keeping work in this browser.
 // No browser tells a page that its window is private, so nothing here claims that work is safe.
-
-const DOWNLOAD_STARTS_WITHIN_MS = 60_000;
 
 /** Why work could not be stored. @param {unknown} error as the browser gave it */
 export function whyNotKept(error) {
@@ -17,13 +15,6 @@ export function whyTemporary() {
   return isFramedElsewhere()
     ? "Inside another site’s page, this browser may forget your work when you close it."
     : "This browser may forget your work after seven days without a visit.";
-}
-
-/** Hand the reader a file. @param {string} name @param {BlobPart} content */
-export function saveFile(name, content, type = "text/plain") {
-  const href = URL.createObjectURL(new Blob([content], { type }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_STARTS_WITHIN_MS);
 }
 
 function isFramedElsewhere() {

@@ -5,7 +5,8 @@ import { COLOR_SCHEMES } from "../element/themes.js";
 import { partsOf } from "../navigation/page.js";
 import { say } from "../notice.js";
 import { differences } from "../settings.js";
-import { saveFile, whyNotKept } from "../storage/failures.js";
+import { saveFile } from "../figure/saving.js";
+import { whyNotKept } from "../storage/failures.js";
 import { ROOT, store } from "../storage/site.js";
 import { arrangementOf, lastChoices, remember, untouched } from "./arrangements.js";
 
