@@ -29,6 +29,7 @@ from boundarylab.plots.scene import Scene
 
 TRAINING_POINTS, HELD_OUT_POINTS = 60, 1000
 TOLERANCE = 0.02
+STRICTER, LOOSER = 0.5 * TOLERANCE, 1.75 * TOLERANCE
 COST, GAMMA = 1.0, 0.5
 COLUMNS = 64  # of a grid, which is fine enough for such small plots of such smooth scores
 METHODS = ("maximal", "soft", "kernel")  # simplest first
@@ -90,12 +91,13 @@ def pose(seed: int, dataset: str | None = None) -> Steps[QuizQuestion]:
     while True:
         question = yield from between(_fit_sample(kind, stream), done, (done + 1) / 2)
         # The fits must bear out how the sample looks, even if the tolerance changes.
-        if {question.simplest_within(TOLERANCE * by) for by in (0.5, 1.75)} == {kind.meant_for}:
+        if question and {*map(question.simplest_within, (STRICTER, LOOSER))} == {kind.meant_for}:
             return question
         done = (done + 1) / 2
 
 
-def _fit_sample(kind: Kind, stream: RandomStream) -> Steps[QuizQuestion]:
+def _fit_sample(kind: Kind, stream: RandomStream) -> Steps[QuizQuestion | None]:
+    """None as soon as too simple a method is sure to win, as it is on most outliers."""
     first, second, third = stream.uniform(3).tolist()
     turn = on_circle(2 * np.pi * (third + np.array([0, 0.25])))
 
@@ -107,11 +109,13 @@ def _fit_sample(kind: Kind, stream: RandomStream) -> Steps[QuizQuestion]:
     # An outlier is a fluke of the one sample, so none is planted among the held-out points.
     held_out = draw(kind.dataset.replace("outlier", "blobs"), HELD_OUT_POINTS, second)
     candidates = SVC(math.inf, kernel="linear"), SVC(COST, kernel="linear"), SVC(COST, gamma=GAMMA)
-    models = {}
+    models, errors = {}, {}
     for index, (name, model) in enumerate(zip(METHODS, candidates, strict=True)):
         with suppress(NotSeparableError):
             models[name] = yield from as_part(model.fit_steps(X, y), index, len(METHODS))
-    errors = {name: 1 - model.score(*held_out) for name, model in models.items()}
+            errors[name] = 1 - model.score(*held_out)
+            if index < METHODS.index(kind.meant_for) and errors[name] <= LOOSER:
+                return None
     return QuizQuestion(kind, turn, X, y, held_out, models, errors)
 
 
