@@ -5,7 +5,7 @@ for each property that changes; this one sends one patch for each answer.
 """
 
 import json
-from typing import Any
+from typing import Any, cast
 
 import bokeh
 import numpy as np
@@ -78,7 +78,7 @@ class LinkedDocument:
         self._events.clear()
         serializer = _Serializer()
         root, config = self._root, self._document.config
-        parts = {"defs": [type(root.data)], "config": config, "roots": [root]}
+        parts = {"defs": [type(cast(Any, root).data)], "config": config, "roots": [root]}
         content = {name: serializer.encode(part) for name, part in parts.items()}
         return self._packet(content | {"version": bokeh.__version__}, serializer)
 

@@ -31,6 +31,15 @@ SPY = """() => {
 CRASH_SOON = """() => {
     performance.now = () => { delete performance.now; throw new Error("No clock."); };
 }"""
+CRASH_AT_FIRST_CALL = """{
+    const { instantiate, RuntimeError } = WebAssembly;
+    const called = new Promise((resume) => addEventListener("message", resume));
+    const crash = () => called.then(() => Promise.reject(new RuntimeError("Out of bounds")));
+    self.boots = 0;
+    const isFirstPython = (bytes) => bytes.byteLength > 5e6 && !self.boots++;
+    WebAssembly.instantiate = (bytes, imports) =>
+        isFirstPython(bytes) ? crash() : instantiate(bytes, imports);
+}"""
 # A canvas's width in its own pixels, and the share of them that is painted.
 INKED = """(canvas) => {
     const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
@@ -301,6 +310,17 @@ def test_a_python_that_crashes_as_it_starts_is_started_once_more(own_host, crash
     host.gate.set()
     assert (figure.settings["n"], figure.settings["C"], other.settings["C"]) == (24, 5, 3)
     assert sum("fatal error. Please report" in fault for fault in page.faults) == crashes
+
+
+def test_so_is_one_that_crashes_before_it_has_booted(own_host):
+    host, page = own_host
+    (script,) = host.folder.glob("assets/figures-worker-*.js")
+    host.pages[f"assets/{script.name}"] = CRASH_AT_FIRST_CALL.encode() + script.read_bytes()
+    page.add_init_script("delete window.SharedWorker")
+    page.goto(host.url + "embed/soft-margin.html")
+    figure = Figure(page.locator("boundary-lab"))
+    figure.set(C=5)
+    assert (figure.settings["C"], page.workers[0].evaluate("boots")) == (5, 2)
 
 
 def test_a_zoomed_plot_is_painted_again_with_finer_pixels(own_host):

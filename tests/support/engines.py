@@ -107,6 +107,8 @@ def webkit(folder, *, optimiser=False):
         # With no graphics card, compositing would be done slowly in software.
         environment = homes | {"DISPLAY": display, "WEBKIT_DISABLE_COMPOSITING_MODE": "1"}
         environment["JSC_useOMGJIT"] = str(int(optimiser))  # see NO_WASM_OPTIMISER, for Chromium
+        # One start in a hundred crashes, each elsewhere, as in a race with the compiler's threads.
+        environment["JSC_useConcurrentJIT"] = str(int(optimiser))
         service = webdriver.WebKitGTKService(
             program, free_port(), env=os.environ | environment, log_output=str(folder / "log")
         )

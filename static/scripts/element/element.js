@@ -283,7 +283,7 @@ export class BoundaryLab extends HTMLElement {
   }
 
   /**
-   * WebKit has been seen to lose a Python as it starts, so a start gets a second chance.
+   * In WebKit, about one Python in a hundred crashes as it starts, so a start has a second chance.
    * @param {string} reason
    */
   #onLost(reason) {

@@ -156,7 +156,9 @@ function chore(work, delay = 0) {
 
 /** The next call starts another Python. @param {any} error @param {typeof started} life */
 function endIfFatal(error, life) {
-  if (!error?.pyodide_fatal_error || life !== started) return;
+  // Pyodide marks no error as fatal until it has booted.
+  const isFatal = error?.pyodide_fatal_error || error instanceof WebAssembly.RuntimeError;
+  if (!isFatal || life !== started) return;
   started = once(startAndAnnounce);
   attempt = null;
   tellAll({ lost: String(error.message) });
