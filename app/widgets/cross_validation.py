@@ -32,7 +32,6 @@ FOLD_SIZE = TRAINING_POINTS // FOLDS
 DATASET, GAMMA = "moons", 0.3
 COSTS = tuple(size * 10**power / 100 for power in range(8) for size in (1, 3))[:-1]
 ASPECT = 1.0
-WAITING = "Rest on a C, and the five folds are fitted with it."
 
 
 class CrossValidation(SeededWidget):
@@ -65,7 +64,7 @@ class CrossValidation(SeededWidget):
     def controls(self) -> list[Control]:
         sealed = self.opened_at is None
         return [
-            Slider("C", log=True),
+            Slider("C", log=True, decades=0.5),  # which stops at each of the curve's costs
             Segments("fold"),
             Button(self.open_test_set, "Open the test set", primary=sealed, enabled=sealed),
             Button(self.resample, "New sample"),
@@ -123,15 +122,14 @@ class CrossValidation(SeededWidget):
         path = ValidationPath(COSTS, *map(np.hstack, zip(*by_fold, strict=True)))
         if not path.converged.all():
             report_failure("Some of the curve's fits did not converge. Try another γ.")
-        errors = np.full((len(paths), 2), np.nan)  # of each fold at this C: training, held out
+        errors = np.empty((len(paths), 2))  # of each fold at this C: in training, and held out
         for fold in range(len(paths)):
             if self.C in COSTS:
                 at = COSTS.index(self.C), fold
                 errors[fold] = path.train_error[at], path.validation_error[at]
-            elif not self.draft:  # Five more fits are too slow for a drag.
+            else:
                 errors[fold] = yield from self._errors(fold + 1)
-        is_known = not np.isnan(errors).any()
-        training, held_out = errors.mean(axis=0).tolist() if is_known else (None, None)
+        training, held_out = errors.mean(axis=0).tolist()
         tested = None if self.opened_at is None else (yield from self._errors(0))[1]
         curve, keys = self._curves(path, held_out, tested)
         fit, fit_keys = yield from self._fit_scene()
@@ -145,8 +143,8 @@ class CrossValidation(SeededWidget):
                 Readout("Test error", "sealed" if tested is None else percent(tested), "test_error")
             ],
         )
-        mistakes = " + ".join(fixed(e * FOLD_SIZE, 0) if is_known else "…" for e in errors[:, 1])
-        message = self._message(path, errors[:, 1]) if is_known else WAITING
+        mistakes = " + ".join(fixed(error * FOLD_SIZE, 0) for error in errors[:, 1])
+        message = self._message(path, errors[:, 1])
         return View(
             [*self.drawn(curves=[curve]), fit],
             f"Error against C, beside the fit at C = {short(self.C)}. "
@@ -159,8 +157,8 @@ class CrossValidation(SeededWidget):
                 "standard_error": path.standard_error,
                 "best_C": path.best_value,
                 "rule_C": _simplest_near_the_best(path),
-                "near_the_best": None if held_out is None else held_out <= _bar(path),
-                "fold_errors": errors[:, 1] if is_known else None,
+                "near_the_best": bool(held_out <= _bar(path)),
+                "fold_errors": errors[:, 1],
                 "train_error": training,
                 "cv_error": held_out,
                 "test_error": tested,
@@ -176,7 +174,7 @@ class CrossValidation(SeededWidget):
         )
 
     def _curves(
-        self, path: ValidationPath, held_out: float | None, tested: float | None
+        self, path: ValidationPath, held_out: float, tested: float | None
     ) -> tuple[Scene, list[Key]]:
         spread = 100 * path.standard_error if self.draws("spread") else None
         by_folds = 100 * path.mean_error if self.draws("folds") else np.full(len(COSTS), np.nan)
@@ -190,9 +188,7 @@ class CrossValidation(SeededWidget):
             y_range=(0, max(25, 100 * (tested or 0))), title="Error against C", aspect=ASPECT,
         )  # fmt: skip
         at = drawn.rule(self.C)
-        height = float(np.interp(at, drawn.places, by_folds if self.draws("folds") else training))
-        if self.draws("folds") and held_out is not None:
-            height = 100 * held_out
+        height = 100 * held_out if self.draws("folds") else np.interp(at, drawn.places, training)
         drawn.scene.knobs("C", (at, height), "Cost C", look.ACCENT)
         if self.mark_rule:
             chosen = drawn.rule(_simplest_near_the_best(path), 2, look.DOTTED)

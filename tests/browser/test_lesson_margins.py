@@ -83,6 +83,13 @@ def test_softening_trades_variance_for_bias(figure):
 
 
 def test_cross_validation_beats_training_error_on_the_test_set(figure):
+    fig = figure("cross-validation", C=0.01)
+    stops = []
+    for _ in fig.results["costs"]:
+        stops.append(fig.settings["C"])
+        fig.control("C").locator("input").press("ArrowRight")
+    assert stops == fig.results["costs"]
+
     fig = figure("cross-validation")
     overfitted = fig.results
     fig.tap((np.log10(overfitted["best_C"]), 22))

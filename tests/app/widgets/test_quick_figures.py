@@ -81,17 +81,6 @@ def test_soft_margins_that_are_solved_together_are_those_of_single_fits(n):
             assert error < 1e-7 * np.linalg.norm(alone.coef_)
 
 
-def test_between_the_curves_costs_the_folds_errors_wait_for_the_drag_to_rest():
-    figure = Driver("cross-validation", fold=2)
-    figure.send(kind="set", settings={"C": 2.5}, draft=True)
-    assert figure.results["cv_error"] is figure.results["fold_errors"] is None
-    assert [each.value for each in figure.view.readouts[:2]] == ["…", "…"]
-    figure.send(kind="redraw")
-    assert figure.results == Driver("cross-validation", fold=2, C=2.5).results
-    figure.send(kind="set", settings={"C": 3}, draft=True)
-    assert figure.results == Driver("cross-validation", fold=2, C=3).results
-
-
 @pytest.mark.parametrize("classes", [2, 3])
 def test_a_picture_shades_an_svms_scores_as_it_would_any_function(classes):
     data = make_dataset("clusters", 45, classes=classes)
