@@ -251,7 +251,7 @@ class Quiz(SeededWidget):
             margins.curved_margins(scene, scores)
         else:
             margins.overlapping_hulls(scene, question.X, question.y, (0, 1), None)
-            scene.text(box.from_unit((0.5, 1)), "the hulls overlap", offset=(0, -11))
+            scene.title = "No maximal margin"
         scene.points(question.X, question.y, size=6.5)
         return scene
 
