@@ -15,6 +15,8 @@ from support.touch import phone
 PROJECTOR, HANDSET = {"width": 1280, "height": 720}, {"width": 360, "height": 640}
 SAMPLES = Path(__file__).parents[1] / "samples"
 WALK = (Path(__file__).parents[1] / "support" / "walk_steps.js").read_text()
+# Playwright scrolls when it has to try a click again, and here the scroll is under test.
+IN_PLACE = {"scroll": "none"}
 
 
 class Story:
@@ -27,7 +29,7 @@ class Story:
 
     def go_on(self, times=1):
         for _ in range(times):
-            self.next.click()
+            self.next.click(**IN_PLACE)
 
     def expect_step(self, number):
         expect(self.block.locator(".count")).to_have_text(f"{number} of {self.steps.count()}")
@@ -72,11 +74,11 @@ def test_on_a_wide_screen_the_reader_scrolls_takes_over_and_comes_back(page, sit
     expect(bills.figure.control("weight")).to_be_visible()
     assert bills.figure.element.bounding_box()["y"] == pytest.approx(12, abs=1)
 
-    bills.current.get_by_role("link", name="large weight").click()
+    bills.current.get_by_role("link", name="large weight").click(**IN_PLACE)
     assert bills.figure.settings["weight"] == 3
     formula = bills.figure.element.locator(".formula")
     expect(formula).to_be_hidden()
-    bills.current.get_by_text("Working").click()
+    bills.current.get_by_text("Working").click(**IN_PLACE)
     expect(formula).to_be_visible()
 
     bills.go_on(2)
@@ -90,7 +92,7 @@ def test_on_a_wide_screen_the_reader_scrolls_takes_over_and_comes_back(page, sit
     mine = bills.figure.settings
     bills.go_on()
     assert bills.figure.settings["axis"] == "odds"
-    bills.back.click()
+    bills.back.click(**IN_PLACE)
     assert bills.figure.settings == mine
     bills.figure.press("Reset")
     assert bills.figure.settings["midpoint"] == 42
@@ -180,10 +182,11 @@ def test_on_a_phone_the_quiz_and_the_opened_test_set_outlast_a_reload(browser, h
         quiz = story(page, "quiz")
         message = quiz.figure.element.locator(".message")
         expect(message).to_contain_text("Which is the simplest")
-        for part in (message, quiz.figure.element.get_by_role("button", name="Kernel SVM")):
+        choice = quiz.figure.element.get_by_role("button", name="Kernel SVM")
+        for part in (message, choice):
             expect(part).to_be_in_viewport(ratio=1)
         assert quiz.figure.results["score"] == {"right": 2, "wrong": 1}
-        quiz.figure.press("Kernel SVM")
+        choice.tap(**IN_PLACE)
         assert sum(quiz.figure.results["score"].values()) == 4
         eventually(lambda: '"answer": "kernel"' in json.dumps(stored(page, "step")))
         for part in (message, quiz.figure.element.get_by_role("button", name="Next question")):
