@@ -16,7 +16,6 @@ from boundarylab.playground.controls.sidebar import HELD, controls
 from boundarylab.playground.data import planes, projects
 from boundarylab.playground.data.changes import Change
 from boundarylab.playground.data.own_file import OwnFile
-from boundarylab.playground.data.sources import COLUMNS, RECIPE_SETTINGS
 from boundarylab.playground.data.state import WithData
 from boundarylab.playground.exports import cell, picture, script, sharing, spreadsheet
 from boundarylab.playground.exports.caveats import all_caveats
@@ -39,10 +38,6 @@ class Playground(WithData):
     hovers = True
     controls_follow_drags = False  # they are many, and would take a third of each move's time
     offers_redo = True
-    undoable = (
-        *("dataset", "table", "table_bytes", "table_name", "inputs", "edits", "added", "drawing"),
-        *("set_aside", "test_rows", "limits", *COLUMNS, *READING, *RECIPE_SETTINGS),
-    )
     migrated = staticmethod(migrations.migrated)
 
     @classmethod

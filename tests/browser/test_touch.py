@@ -177,6 +177,14 @@ def test_a_double_click_is_one_step(figure):
     assert network.settings["epoch"] == 2
 
 
+def test_hiding_undo_hides_redo(figure):
+    playground = figure("playground")
+    buttons = playground.element.locator(".tools button:visible")
+    expect(buttons).to_have_text(["Undo", "Redo", "Reset", "Present"])
+    playground.evaluate("element => element.setAttribute('hide', 'undo')")
+    expect(buttons).to_have_text(["Reset", "Present"])
+
+
 @pytest.mark.parametrize(("name", "edited"), [("soft-margin", "points"), ("playground", "edits")])
 def test_the_usual_keys_undo_and_redo(figure, name, edited):
     shown = figure(name)

@@ -54,7 +54,8 @@ def _tools(figure: Figure, view: View) -> str:
     if is_editable or figure.offers_redo:
         editing += Button("undo", "Undo", enabled=bool(history.past), repeats=True).html(figure)
     if figure.offers_redo:
-        editing += Button("redo", "Redo", enabled=bool(history.future), repeats=True).html(figure)
+        redo = Button("redo", "Redo", enabled=bool(history.future), repeats=True).html(figure)
+        editing += f'<span data-control="undo">{redo}</span>'  # so that it is hidden with Undo
     part = "tools editing" if editing else "tools"
     return (
         f'<div class="tools" part="{part}">{editing}{Button(figure.reset, "Reset").html(figure)}'

@@ -105,6 +105,24 @@ def test_drag_add_relabel_and_remove_are_each_one_step_of_undo():
         assert np.array_equal(driver.widget.data().y, expected.y)
 
 
+@pytest.mark.parametrize("change", [{"model": "tree"}, {"C": 5}, {"dataset": "moons"}, None])
+def test_undo_takes_back_the_whole_of_the_last_change_even_a_reset(change):
+    driver = Driver("playground")
+    driver.set(model="svm", test_fraction=0.3, positive=2, threshold=0.4)
+    driver.drag("point", 0, (55, 20))
+
+    def state():
+        return driver.widget.settings() | {"selected": None}, driver.results["test_confusion"]
+
+    before = state()
+    driver.set(**change) if change else driver.press("reset")
+    after = state()
+    driver.press("undo")
+    assert state() == before
+    driver.press("redo")
+    assert state() == after != before
+
+
 def test_the_brush_draws_on_a_blank_page_in_any_class():
     driver = Driver("playground", dataset="blank", tool="brush")
     for new_class, height in ((0, -2), (2, 2)):
