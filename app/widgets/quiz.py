@@ -207,7 +207,7 @@ class Quiz(SeededWidget):
                 f"The data is {question.kind.looks}. {ASK}",
                 {"verdict": None, "correct": None, "errors": None, "score": score, "over": False},
                 legend.class_keys("AB"),
-                [*(Readout(TITLES[name], "?") for name in METHODS), tally],
+                [*(Readout(f"{TITLES[name]} error", "?") for name in METHODS), tally],
                 [maths("to win: error ≤ lowest + {}", percent(TOLERANCE, 0))],
                 ASK,
             )
@@ -217,7 +217,7 @@ class Quiz(SeededWidget):
         scenes[-1].points(*question.held_out, size=4, alpha=0.8)
         errors = {name: question.errors.get(name) for name in METHODS}
         readouts = [
-            Readout(TITLES[name], "none exists" if error is None else percent(error))
+            Readout(f"{TITLES[name]} error", "no such fit" if error is None else percent(error))
             for name, error in errors.items()
         ]
         correct = self.answer == question.verdict
@@ -229,7 +229,7 @@ class Quiz(SeededWidget):
         bar = map(percent, (question.lowest, TOLERANCE, question.lowest + TOLERANCE))
         return View(
             scenes,
-            f"The data is {question.kind.looks}. Held-out errors: " + in_words(readouts) + message,
+            f"The data is {question.kind.looks}. On held-out points: " + in_words(readouts) + message,
             {"verdict": question.verdict, "correct": correct, "errors": errors, "score": score}
             | {"over": self._is_last()},
             [*legend.class_keys("AB"), legend.BOUNDARY, legend.MARGIN, legend.SCORE],
