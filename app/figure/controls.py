@@ -58,6 +58,7 @@ class Slider(Setting):
     span: tuple[float, float] | None = None  # for a range that depends on the data
     step: float = 0  # and its step
     decades: float = 0.05  # in one step of a logarithmic slider
+    digits: int = 2  # to which that rounds its setting
 
     def inside(self, parameter: Any, value: Any, label: str) -> str:
         low, high = self.span or parameter.get_soft_bounds()
@@ -67,7 +68,7 @@ class Slider(Setting):
             low, high, value, step = *map(math.log10, (low, high, value)), self.decades
         else:
             step = self.step or parameter.step or (1 if whole else (high - low) / 100)
-        flags = attributes(("data-log", self.log), ("data-whole", whole))
+        flags = attributes((f'data-log="{self.digits}"', self.log), ("data-whole", whole))
         return (
             f'<label for="{self.name}">{label}</label><span class="value">{text}</span>'
             f'<input type="range" id="{self.name}" name="{self.name}" min="{low:.12g}" '

@@ -37,9 +37,8 @@ def fixed(value: float, decimals: int = 2) -> str:
     return f"{value:z.{decimals}f}".replace("-", "−")
 
 
-def percent(fraction: float | None, decimals: int = 1) -> str:
-    """None is one that is still to come."""
-    return "…" if fraction is None else f"{fraction:.{decimals}%}"
+def percent(fraction: float, decimals: int = 1) -> str:
+    return f"{fraction:.{decimals}%}"
 
 
 def read(shown: str) -> float | None:

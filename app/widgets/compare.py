@@ -185,7 +185,7 @@ class Compare(EditablePoints):
     def _view(self) -> View:
         fits, scenes, sentences = self._fits, [], []
         for fit in fits.values():
-            train, test = percent(fit.train_error), percent(fit.test_error)
+            train, test = _shown(fit.train_error), _shown(fit.test_error)
             scenes.append(self._with_points(fit.backdrop))
             scenes[-1].title += f"\ntrain {train} · test {test}" * self.draws("errors")
             sentences.append(f"{fit.backdrop.title}: training error {train}, test error {test}.")
@@ -203,7 +203,7 @@ class Compare(EditablePoints):
             {"n": len(self.sample().y), "train_errors": train_errors, "test_errors": test_errors},
             legend=[*self.sample().keys(), *self.drawn(errors=[TEST_POINT]), *OF_A_MODEL],
             readouts=self.drawn(errors=readouts),
-            formulas=[maths(LOWEST, wrong, str(size), percent(lowest))],
+            formulas=[maths(LOWEST, wrong, str(size), _shown(lowest))],
             message=self._message(),
         )
 
@@ -220,6 +220,10 @@ class Compare(EditablePoints):
         if self.show_test:
             return f"These {TEST_POINTS} points come from the same source, but no model saw them."
         return "Drag a point in any panel, and all four models learn again."
+
+
+def _shown(error: float | None) -> str:
+    return "…" if error is None else percent(error)
 
 
 def _lowest(errors: dict[str, float | None]) -> float | None:

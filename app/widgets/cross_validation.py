@@ -64,7 +64,7 @@ class CrossValidation(SeededWidget):
     def controls(self) -> list[Control]:
         sealed = self.opened_at is None
         return [
-            Slider("C", log=True, decades=0.5),  # which stops at each of the curve's costs
+            Slider("C", log=True, decades=0.5, digits=1),  # stops at the curve's own costs
             Segments("fold"),
             Button(self.open_test_set, "Open the test set", primary=sealed, enabled=sealed),
             Button(self.resample, "New sample"),

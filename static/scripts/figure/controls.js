@@ -93,7 +93,7 @@ function valueOf(field) {
 
 /** The setting for a slider's position. @param {HTMLInputElement} slider @param {string} position */
 function atStop(slider, position) {
-  const digits = +slider.step < 0.5 ? 2 : 1; // Half decades are 1, 3, 10 and so on.
-  const value = "log" in slider.dataset ? Number((10 ** +position).toPrecision(digits)) : +position;
+  const digits = Number(slider.dataset.log);
+  const value = digits ? Number((10 ** +position).toPrecision(digits)) : +position;
   return "whole" in slider.dataset ? Math.round(value) : value;
 }
