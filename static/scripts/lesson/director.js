@@ -36,9 +36,7 @@ export class Director extends EventTarget {
     this.#step = step;
     figure.addEventListener("change", (event) => event instanceof CustomEvent && this.#observe());
     this.#remembered = progress.track({ kind: "step", id: figure.id });
-    progress.ready.then(
-      () => Object.keys(this.#changesIn(this.#step)).length && this.show(this.#step),
-    );
+    this.#remembered.addEventListener("change", () => this.#followStored());
   }
 
   /** Reset then goes back to the step as it was written. @param {HTMLElement} step */
@@ -85,6 +83,15 @@ export class Director extends EventTarget {
     if (!this.#state || !isMet(goal, this.#state)) return false;
     this.#changes.set(task, this.#changesIn(this.#step));
     return true;
+  }
+
+  /** What is remembered has been read, or has come from another tab or a work file. */
+  #followStored() {
+    const stored = JSON.stringify(this.#remembered.value?.settings ?? {});
+    const step = [this.#step, ...this.#changes.keys()].find((each) => "remembers" in each.dataset);
+    if (!step || JSON.stringify(this.#changes.get(step) ?? {}) === stored) return;
+    this.#changes.delete(step);
+    if (step === this.#step) this.show(step);
   }
 
   /** @param {Settings} changes to the step as it was written */
