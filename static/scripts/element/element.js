@@ -110,7 +110,7 @@ export class BoundaryLab extends HTMLElement {
     // A Python that is already running can answer before the page's own scripts are listening.
     addEventListener("DOMContentLoaded", () => this.#drawn && this.#announce(), { signal });
     // The worker may outlive this page, so it must be told to let go.
-    const leave = () => this.#close("The page was closed.");
+    const leave = () => this.#putBy("The page was closed.");
     addEventListener("pagehide", leave, { signal, capture: true }); // before the line is hung up
     addEventListener("pageshow", (event) => event.persisted && this.#retry(), { signal });
     python.addEventListener("lost", (/** @type {any} */ e) => this.#onLost(e.detail), { signal });
@@ -127,7 +127,7 @@ export class BoundaryLab extends HTMLElement {
     this.#presence?.abort();
     this.#presence = null;
     this.#display.presenter.show(false);
-    this.#close("The figure was removed from the page.");
+    this.#putBy("The figure was removed from the page.");
   }
 
   /** @param {string} name @param {string | null} before @param {string | null} now */
@@ -293,6 +293,12 @@ export class BoundaryLab extends HTMLElement {
     this.#display.queue.takeBack();
     this.setAttribute("status", "poster");
     this.#wake({ ...this.#display.settings });
+  }
+
+  /** Nothing failed, so it will come back as it is, even in mid-fit. @param {string} reason */
+  #putBy(reason) {
+    if (this.#drawn) this.#resume = { ...this.#display.settings };
+    this.#close(reason);
   }
 
   /** @param {string} reason for the promises that are still waiting */

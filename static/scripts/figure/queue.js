@@ -73,6 +73,7 @@ export class InputQueue {
   takeBack() {
     this.#waiting = this.#entries;
     this.#send = this.#sent = this.#next = null;
+    this.#paused = false;
   }
 
   /** Inputs from now on wait for the next `connect`. @param {string} reason for those before */
