@@ -6,7 +6,7 @@ import { findWorker } from "./workers.js";
 /** @import {Call} from "../worker/figures.js" */
 /** @import {Stage} from "../worker/start.js" */
 /** @import {Line} from "./workers.js" */
-/** @typedef {{method: string, resolve: (result: any) => void, reject: (error: Error) => void}} Waiting */
+/** @typedef {{method: string, since: number, resolve: (result: any) => void, reject: (error: Error) => void}} Waiting */
 
 /** A worker that owes an answer, and has said nothing for so long, may never come back. */
 const STUCK_AFTER_MS = 3000;
@@ -35,16 +35,18 @@ class PythonLink extends EventTarget {
 
   /** As against a slow start, which is no reason to start again. */
   get isStuckOnInput() {
-    const isInput = (/** @type {Waiting} */ { method }) => ["play", "exchange"].includes(method);
-    return this.#isStuck && [...this.#pending.values()].some(isInput);
+    const isOverdue = (/** @type {Waiting} */ { method, since }) =>
+      ["play", "exchange"].includes(method) && performance.now() - since > STUCK_AFTER_MS;
+    return this.#isStuck && [...this.#pending.values()].some(isOverdue);
   }
 
   /** @param {Omit<Call, "call">} request @returns {Promise<any>} */
   async call(request) {
     const port = this.#open ?? (await (this.#port ??= this.#connect()));
     return new Promise((resolve, reject) => {
-      if (!this.#pending.size) this.#silentSince = performance.now();
-      this.#pending.set(++this.#lastCall, { method: request.method, resolve, reject });
+      const since = performance.now();
+      if (!this.#pending.size) this.#silentSince = since;
+      this.#pending.set(++this.#lastCall, { method: request.method, since, resolve, reject });
       port.postMessage({ ...request, call: this.#lastCall });
     });
   }
