@@ -245,10 +245,21 @@ def test_deleted_work_stays_deleted_whatever_tabs_are_open(page, host, site):
     assert marks_in(stored(page)) == set()
 
 
+def test_what_is_typed_while_an_answer_is_being_saved_stays(page, site):
+    page.goto(site + LESSON)
+    asked = answer(page, "costly-miss", "0.2")
+    expect(asked).to_contain_text("Correct")
+    field = question(page, "costly-miss").get_by_role("textbox")
+    field.fill("0.9")
+    field.evaluate("field => (field.form.requestSubmit(), field.value = '0.3')")
+    expect(asked).to_contain_text("Not quite")
+    expect(field).to_have_value("0.3")
+
+
 def test_a_teacher_sees_which_answers_were_right_only_on_a_later_try(page, site):
     page.goto(site + LESSON)
-    for typed in ("0.9", "0.2"):
-        answer(page, "costly-miss", typed)
+    for typed, said in (("0.9", "Not quite"), ("0.2", "Correct")):
+        expect(answer(page, "costly-miss", typed)).to_contain_text(said)
     late = saved(page, site, "Late")
     page.goto(f"{site}teach.html#collect")
     page.set_input_files("#pick-files", [as_file(late), as_file(SAMPLE)])

@@ -28,7 +28,7 @@ export class Question {
       // A sentence is kept as it is typed, since it takes a while to write.
       if (item.kind === "sentence") this.#save(this.#typed);
     });
-    record.addEventListener("change", () => this.#restore());
+    record.addEventListener("change", () => (this.#fill(), this.#judge()));
   }
 
   /** @returns {import("../coursework/verdicts.js").Reply} */
@@ -65,13 +65,15 @@ export class Question {
       return this.#say(/** @type {Error} */ (error).message, "wrong");
     }
     this.#say("");
-    await this.#save(reply, { isGiven: true });
+    const saving = this.#save(reply, { isGiven: true });
+    this.#fill(); // now, as the reader may type on meanwhile
+    await saving;
     this.#block.querySelector(".fold")?.toggleAttribute("open", true);
-    this.#restore();
+    this.#judge();
   }
 
-  #restore() {
-    const { latest = { text: "" }, first } = this.#record.value ?? {};
+  #fill() {
+    const { latest = { text: "" } } = this.#record.value ?? {};
     const [text, picked] = [
       latest.text === NOT_KNOWN ? "" : latest.text,
       choiceOf(this.#item, latest),
@@ -80,6 +82,10 @@ export class Question {
       if (this.#item.choices) field.checked = this.#item.choices[place] === picked;
       else if (field.value.trim() !== text) field.value = text;
     });
+  }
+
+  #judge() {
+    const { latest = { text: "" }, first } = this.#record.value ?? {};
     this.#block.classList.toggle("answered", !!first);
     const right = isRight(this.#item, latest);
     if (!first) this.#say("");
