@@ -240,7 +240,7 @@ def test_each_visit_to_the_playground_has_its_own_work(page, site):
     expect(page.locator("#earlier-count")).to_have_text(" (1)")
     expect(page.locator("#carry-on")).to_have_text("Resume Palmer penguins")
     assert figure.settings["added"] == []
-    page.evaluate("history.go(-2)")
+    page.evaluate("new Promise((done) => (onpopstate = () => done(), history.go(-2)))")
     eventually(lambda: figure.settings["C"] == 3)
     follow(page, site, "smo.html")
     go(page, -1, "playground.html")
@@ -280,6 +280,108 @@ def test_a_remembered_step_outlasts_leaving_before_python_is_up(own):
     go(page, -1, "lessons/kernels.html")
     host.gate.set()
     eventually(lambda: quiz.settings == settings)
+
+
+@pytest.mark.parametrize("is_put_by", [True, False])
+def test_a_remembered_step_follows_what_is_stored_elsewhere(page, site, is_put_by):
+    begin(page, site + "lessons/kernels.html#quiz")
+    quiz = Figure(page.locator("#quiz")).wait()
+    if is_put_by:
+        follow(page, site, "smo.html")
+    other = page.context.new_page()
+    other.goto(site + "lessons/kernels.html#quiz")
+    Figure(other.locator("#quiz")).wait().press("Kernel SVM")
+    eventually(lambda: stored(other, "step"))
+    other.close()
+    if is_put_by:
+        go(page, -1, "lessons/kernels.html")
+    expect(quiz.element.get_by_role("button", name="Kernel SVM")).to_be_disabled()
+    assert quiz.settings["answer"] == "kernel"
+    assert [each["value"]["settings"] for each in stored(page, "step")] == [{"answer": "kernel"}]
+
+
+def test_the_playground_that_is_left_in_mid_fit_comes_back_with_its_last_change(page, site):
+    begin(page, f"{site}playground.html#dataset=spirals&n=10000&hidden_units=64&hidden_layers=4")
+    figure = Figure(page.locator("boundary-lab")).wait()
+    figure.choose("model", "Neural network")
+    expect(figure.element.get_by_role("button", name="Cancel")).to_be_visible()
+    follow(page, site, "smo.html")
+    go(page, -1, "playground.html")
+    figure.set(epochs=1, n=100)
+    assert figure.settings["model"] == "mlp"
+
+
+def test_the_show_of_a_cells_figure_ends_with_its_page(page, site):
+    begin(page, site + "smo.html")
+    follow(page, site, "index.html")
+    cell = CellOnPage(page.locator("boundary-cell").first)
+    cell.run("from boundarylab import interact\ninteract(lambda a: print(a), a=(0, 5))")
+    cell.press("Present")
+    expect(page.locator("html")).to_have_css("overflow", "hidden")
+    go(page, -1, "smo.html")
+    expect(page.locator("html")).to_have_css("overflow", "visible")
+
+
+def test_a_cell_that_opens_while_back_waits_for_its_page_has_its_own_work(own):
+    page, host = own
+    cell = page.locator("boundary-cell").first
+    begin(page, host.url + "smo.html")
+    follow(page, host.url, MARGINS)
+    CellOnPage(cell).write("mine = 1")
+    eventually(lambda: stored(page, "code"))
+    held = []
+    page.route(re.compile(r"/element-\w+\.js|smo\.html"), lambda route: held.append(route))
+    page.reload()
+    eventually(lambda: cell.count() and held)
+    page.evaluate("history.back()")
+    eventually(lambda: cell.count() and held[1:])
+    held[0].continue_()
+    assert CellOnPage(cell).code == "mine = 1"
+    held[1].continue_()
+    expect(page).to_have_title(TITLES["smo.html"])
+
+
+def test_back_finds_the_place_of_each_entry_of_a_page(own):
+    page, host = own
+    host.gate.clear()  # so that the figure which opens the lesson is still awaited
+    begin(page, host.url + "smo.html")
+    follow(page, host.url, MARGINS)
+    page.locator(".contents").evaluate("contents => contents.open = true")
+    page.locator(".contents li a").last.click()
+    expect(page.locator("h2:target")).to_be_in_viewport()
+    follow(page, host.url, "smo.html")
+    host.gate.set()
+    go(page, -1, MARGINS)
+    expect(page.locator("h2:target")).to_be_in_viewport()
+    follow(page, host.url, "smo.html")
+    go(page, -2, MARGINS)
+    expect(page.locator("h1")).to_be_in_viewport()
+
+    follow(page, host.url, "teach.html#reference")
+    last, snippet = page.locator("#reference > *").last, page.locator("#snippet-link")
+    expect(snippet).to_have_value(re.compile("embed/"))
+    last.evaluate("part => part.scrollIntoView({block: 'end'})")
+    top = top_of(last)
+    follow(page, host.url, "smo.html")
+    go(page, -1, "teach.html")
+    Figure(page.locator("#stage boundary-lab")).get()
+    assert top_of(last) == pytest.approx(top, abs=2)
+
+
+def test_the_teachers_arrangement_outlasts_leaving_before_python_is_up(own):
+    page, host = own
+    figure = Figure(page.locator("#stage boundary-lab"))
+    begin(page, host.url + "teach.html")
+    pick(page, "soft-margin")
+    figure.set(C=7)
+    page.add_init_script("delete window.SharedWorker; delete window.caches")  # so it starts anew
+    host.gate.clear()
+    page.reload()
+    figure.wait("waking")
+    follow(page, host.url, "smo.html")
+    go(page, -1, "teach.html")
+    host.gate.set()
+    eventually(lambda: figure.settings["C"] == 7)
 
 
 def test_a_file_that_code_wrote_is_not_found_from_another_page_or_after_deleting(page, site):

@@ -33,6 +33,7 @@ const parsed = new Promise((resolve) => {
 });
 
 export class BoundaryCell extends HTMLElement {
+  #page = currentPage;
   #life = currentPage.signal;
   #root = this.attachShadow({ mode: "open" });
   #editor = new Editor(this.#root, {
@@ -170,7 +171,7 @@ export class BoundaryCell extends HTMLElement {
       : readSource(this);
     const root = /** @type {ParentNode} */ (this.getRootNode());
     const cells = [...new Set([...root.querySelectorAll(this.localName), this])];
-    const places = link ? [placeOfLink(this, link)] : placesOf(cells, location);
+    const places = link ? [placeOfLink(this, link)] : placesOf(cells, this.#page.address);
     const own = places[link ? 0 : cells.indexOf(this)];
     await updateStored(store, places).catch(() => {}); // The first edit says what is wrong.
     await this.#autosave.open(own, { starter: this.#source.starter, linked: !!link, problem });

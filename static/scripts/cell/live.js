@@ -57,13 +57,13 @@ export class LiveFigure {
   }
 
   stop() {
+    this.#display.presenter.show(false);
     if (this.#slow) session.stop(this.#slow);
   }
 
   close() {
     this.#closed.abort();
     this.#display.queue.hold();
-    this.#display.presenter.show(false);
     this.stop();
     this.#python.drop(this.#key);
   }

@@ -21,6 +21,11 @@ export class Page extends EventTarget {
     return !this.isLeft && this.place === place();
   }
 
+  /** After Back, a page stays under the next one's address until that has come. */
+  get address() {
+    return new URL(this.isLeft ? this.place : location.href, location.href);
+  }
+
   /**
    * Hear of something outside the page, such as the window, only while the page is shown.
    * @param {EventTarget} target @param {string} type @param {(event: any) => unknown} hear

@@ -18,9 +18,10 @@ const OPENING_FIGURE = "main > :nth-child(-n + 5) boundary-lab";
 /** Safari refuses to write the history more than 100 times in 30 seconds. */
 const AT_REST_MS = 350;
 const root = document.documentElement;
+const positionNow = () => ({ scroll: scrollY, hash: location.hash });
 /** The link that is being followed. @type {object | undefined} */ let wanted;
-/** The browser may have scrolled for another page by the time that it tells of Back. */
-let scroll = scrollY;
+/** The browser may have moved on to another page's by the time that it tells of Back. */
+let position = positionNow();
 let resting = 0;
 
 const swup = editionOf(document) ? start() : undefined;
@@ -81,14 +82,14 @@ function start() {
 
 /** Back gives no warning, and after it the page's entry of the history is out of reach. */
 function followScroll() {
-  if (currentPage.isShown) scroll = scrollY;
+  if (currentPage.isShown) position = positionNow();
   clearTimeout(resting);
   resting = window.setTimeout(notePlace, AT_REST_MS);
 }
 
 function notePlace() {
   if (!currentPage.isShown) return;
-  scroll = scrollY;
+  position = positionNow();
   noteInHistory({ readingPlace: readingPlace() });
 }
 
@@ -123,7 +124,7 @@ function leave(visit) {
   page.leave();
   page.body.inert = true;
   const parts = PARTS.flatMap((part) => document.querySelector(part) ?? []);
-  keep({ page, parts, title: document.title, hash: visit.from.hash ?? "", scroll, focus });
+  keep({ page, parts, title: document.title, focus, ...position });
 }
 
 /** @param {Visit} visit */
@@ -153,12 +154,18 @@ function replace(visit, args, replaceContent) {
   return true;
 }
 
-/** Python draws it while the first screen is laid out. The rest of the page waits for them both. */
+/**
+ * Python draws it while the first screen is laid out. The rest of the page waits for them both,
+ * unless the reader stirs, who may be about to go there.
+ */
 async function hurryOpeningFigure() {
-  const [{ classList }, figure] = [document.body, document.querySelector(OPENING_FIGURE)];
-  classList.add("opening");
+  const [{ body }, figure] = [document, document.querySelector(OPENING_FIGURE)];
+  const layOutAll = () => body.classList.remove("opening");
+  body.classList.add("opening");
+  for (const type of ["pointerdown", "keydown", "wheel"])
+    body.addEventListener(type, layOutAll, { once: true, passive: true });
   await /** @type {any} */ (figure)?.get?.({ early: true }).catch(() => {});
-  requestAnimationFrame(() => setTimeout(() => classList.remove("opening")));
+  requestAnimationFrame(() => setTimeout(layOutAll));
 }
 
 /** @param {Visit} visit */
@@ -172,7 +179,7 @@ function arrive({ meta, history: { popstate } }) {
     focusOn(kept.focus);
     kept.page.return();
   } else open(place);
-  scroll = scrollY;
+  position = positionNow();
   announce(document.title);
   return true;
 }

@@ -45,7 +45,7 @@ export class Arranger extends EventTarget {
   constructor(page) {
     super();
     // The figure may have been left before it stood as arranged.
-    page.addEventListener("return", () => this.isCell || this.#showWidget());
+    page.addEventListener("return", () => this.#restoring && this.#showWidget());
     byId("stage").addEventListener("change", (/** @type {CustomEvent} */ { detail }) => {
       if (!detail) return; // it is from a control that the figure has yet to hear of
       this.#offerControls();
@@ -146,8 +146,8 @@ export class Arranger extends EventTarget {
       const { settings } = await element.get(); // with whatever the teacher did meanwhile
       if (element === this.element) this.#follow(settings);
     } catch (error) {
-      const cause = /** @type {Error} */ (error).message;
-      if (element.isConnected) say(`Your arrangement could not be opened. ${cause}`);
+      if (!element.isConnected) return;
+      say(`Your arrangement could not be opened. ${/** @type {Error} */ (error).message}`);
     }
     if (element === this.element) this.#restoring = null;
   }

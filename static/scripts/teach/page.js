@@ -6,7 +6,8 @@ import { onEachPage } from "../navigation/page.js";
 import { offerSnippets } from "./embedding.js";
 import { editSlides } from "./presenting.js";
 
-function showJob() {
+/** @param {Event} [event] */
+function showJob(event) {
   const name = location.hash.slice(1);
   const job = ["present", "write", "collect"].includes(name) ? name : "embed";
   for (const part of document.querySelectorAll("[data-jobs]")) {
@@ -17,7 +18,7 @@ function showJob() {
   }
   const target = name.startsWith("reference") ? document.getElementById(name) : null;
   for (const fold of [target?.closest("#reference"), target]) fold?.setAttribute("open", "");
-  target?.scrollIntoView();
+  if (event?.type !== "return") target?.scrollIntoView();
 }
 
 onEachPage("teach", (page) => {
