@@ -229,7 +229,7 @@ class Quiz(SeededWidget):
         bar = map(percent, (question.lowest, TOLERANCE, question.lowest + TOLERANCE))
         return View(
             scenes,
-            f"The data is {question.kind.looks}. On held-out points: " + in_words(readouts) + message,
+            f"The data is {question.kind.looks}. On held-out points: {in_words(readouts)}{message}",
             {"verdict": question.verdict, "correct": correct, "errors": errors, "score": score}
             | {"over": self._is_last()},
             [*legend.class_keys("AB"), legend.BOUNDARY, legend.MARGIN, legend.SCORE],
