@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 from support.browsers import watched_page
 from support.cells import CellOnPage, cell_html, parse_cell, shipped_cells
 
-SOON = {"timeout": 30_000}
 EXERCISE = """def double(x):
     return x
 # %% check
@@ -61,7 +60,7 @@ def test_the_editor_highlights_indents_runs_and_lets_go(add):
     assert len(colors) == 2
     for keys, number in (("Shift+Enter", "42"), ("Control+Enter", "43")):
         cell.editor.press(keys)
-        expect(cell.log).to_have_text(number, **SOON)
+        expect(cell.log).to_have_text(number)
         cell.wait_for("idle")
         cell.write("43")
     cell.editor.press("Tab")
@@ -265,12 +264,12 @@ def test_output_streams_and_stop_ends_an_endless_loop_while_a_widget_answers(add
     )
     cell, other = add(code), add("6 * 7")
     cell.start()
-    expect(cell.log).to_have_text("begun", **SOON)
+    expect(cell.log).to_have_text("begun")
     course.evaluate("""document.querySelector("main")
         .insertAdjacentHTML("afterbegin", '<boundary-lab widget="softmax"></boundary-lab>')""")
     widget = course.locator("boundary-lab")
     widget.scroll_into_view_if_needed()
-    expect(widget).to_have_attribute("status", "live", **SOON)
+    expect(widget).to_have_attribute("status", "live")
     widget.evaluate("widget => widget.set({logits: [0, 0]})")
     assert widget.evaluate("widget => widget.get()")["results"]["probabilities"] == [0.5, 0.5]
     other.start()
@@ -279,16 +278,16 @@ def test_output_streams_and_stop_ends_an_endless_loop_while_a_widget_answers(add
     cell.press("Stop")
     assert (cell.status, cell.code) == ("idle", code)
     expect(cell.log).to_have_text(re.compile(r"begun\s*Stopped"))
-    expect(other.log).to_have_text("42", **SOON)
+    expect(other.log).to_have_text("42")
     assert len(course.frames) == 2  # the page and the new Python's
 
 
 def test_endless_printing_is_capped_and_can_be_interrupted_from_another_cell(add):
     cell, other = add("while True: print('spam')"), add("6 * 7")
     cell.start()
-    expect(cell.log).to_contain_text("limited to 50,000 characters", **SOON)
+    expect(cell.log).to_contain_text("limited to 50,000 characters")
     assert len(cell.log.locator(".printed").text_content()) == 50_000
     other.start()
     other.press("Interrupt it")
     assert cell.status == "idle"
-    expect(other.log).to_have_text("42", **SOON)
+    expect(other.log).to_have_text("42")

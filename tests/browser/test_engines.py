@@ -118,9 +118,12 @@ def test_a_figures_link_is_copied(engine, site):
     playground = "document.querySelector('boundary-lab')"
     visit(engine, f"{site}playground.html#model=svm")
     engine.evaluate(f"{playground}.get()")
+    engine.evaluate(f"""void new MutationObserver(() => {{ // The notice is brief.
+        window.said ??= {playground}.shadowRoot.textContent.match(/link copied|clipboard is/i)?.[0];
+    }}).observe({playground}.shadowRoot, {{subtree: true, childList: true}})""")
     press(engine, playground, "Copy link")
-    engine.wait_for(f"{playground}.shadowRoot.textContent.match(/link copied|clipboard is/i)")
-    assert engine.evaluate(f"{playground}.shadowRoot.textContent.includes('Link copied')")
+    engine.wait_for("window.said")
+    assert engine.evaluate("window.said") == "Link copied"
     assert pasted(engine).startswith(f"{site}playground.html#")
 
 

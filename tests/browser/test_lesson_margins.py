@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from support.browsers import IN_PLACE
 from support.figures import Figure
 
 
@@ -141,21 +142,21 @@ def test_a_task_that_cannot_be_met_says_why(page, site):
         block.evaluate("block => block.scrollIntoView()")
         fig, task = Figure(page.locator(f"#{name}")).wait(), block.locator(".task").last
         while task.get_attribute("aria-current") is None:
-            block.get_by_role("button", name="Next").click()
+            block.get_by_role("button", name="Next").click(**IN_PLACE)
         fig.get()
         return fig, task.locator("[data-if]:visible"), task.locator(".verdict")
 
     fig, note, verdict = last_task("tuning", "folds")
-    fig.press("Open the test set")
+    fig.press("Open the test set", **IN_PLACE)
     expect(note).to_contain_text("over one standard error above the lowest")
     fig.set(C=10)
     expect(note).to_contain_text("after opening the test set")
-    fig.press("New sample")
+    fig.press("New sample", **IN_PLACE)
     expect(note).to_have_count(0)
 
     fig, note, verdict = last_task("kernels", "three-kernels")
     fig.drag("point", 0, to=(0, 0))
     expect(note).to_contain_text("You moved a point")
-    fig.press("Reset")
+    fig.press("Reset", **IN_PLACE)
     fig.set(gamma=60)
     expect(verdict).to_have_text("✓ Done")

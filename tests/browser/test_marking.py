@@ -14,7 +14,7 @@ from support.browsers import eventually, watched_page
 from support.cells import CellOnPage
 from support.coursework import answer, as_file, class_csv, open_file, question, saved
 from support.hosting import hosted
-from support.storage import sample
+from support.storage import sample, stored
 
 PICTURE = '<svg xmlns="http://www.w3.org/2000/svg" width="{}" height="20"/>'
 FIGURE = """::: figure A band.
@@ -169,6 +169,7 @@ def test_a_class_is_marked_by_a_key_that_the_site_lacks_and_gets_feedback(course
         reader.get_by_label("Comment for Ann").fill("")
         tab.keyboard.press("Escape")
         expect(tab.locator("#class .commented")).to_have_count(3)
+        eventually(lambda: len(stored(tab, "comment")) == 3)
 
         collect(tab, *files)
         expect(tab.locator("#comment-count")).to_have_text("3 comments")
@@ -267,6 +268,7 @@ def test_a_cell_keeps_its_last_output_within_its_size(page, site):
         "from boundarylab import make_dataset, plot\ndata = make_dataset('moons', 2000)\n"
         "for _ in range(8): plot(None, data.X, data.y)\nprint('x' * 30_000, 'the end')"
     )
+    stored(page)  # which waits for the page's writes
     (output,) = (each for each in saved(page, site)["records"] if each["kind"] == "output")
     plot, *others, described, printed = (part["text"] for part in output["value"]["parts"])
     assert (plot[:4], printed[-7:]) == ("<div", "the end")

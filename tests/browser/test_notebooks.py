@@ -18,6 +18,7 @@ from support.authoring import markdown_cell as words
 from support.authoring import notebook_of, write
 from support.cells import SCRIPT, CellOnPage, cell_html, visit
 from support.coursework import saved
+from support.storage import stored
 
 DOT = b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
 PROSE = r"""## Adding **up**
@@ -114,6 +115,7 @@ def test_any_page_is_saved_and_a_lone_cell_does_not_disturb_its_session(page, ho
 
 def test_output_that_an_edit_above_has_outdated_is_not_handed_in_as_current(page, site):
     def outdated():
+        stored(page)  # which waits for the page's writes
         records = saved(page, site)["records"]
         return {r["id"]: r["value"]["outdated"] for r in records if r["kind"] == "output"}
 

@@ -13,7 +13,7 @@ from support.browsers import eventually, watched_page
 from support.courses import run_cell, use_soft_margin
 from support.figures import Figure, pick
 from support.hosting import hosted
-from support.offline import IN_CHARGE, KEPT, UPDATE
+from support.offline import IN_CHARGE, KEPT, updated
 from support.playground import blobs_csv, upload
 from support.releases import FIRST_RELEASE, next_release
 
@@ -66,29 +66,6 @@ def visit_small_site(page, host, files):
     host.pages = named | {"service-worker.js": service_worker("main", named, {})}
     page.goto(host.url)
     page.wait_for_function(IN_CHARGE)
-
-
-def updated(page):
-    """Look for a new service worker, and give the state in which it ends.
-
-    One that has installed takes over when the old one stops. A request at that very moment starts
-    the old one again, and Chromium lets none fall idle while Playwright is attached to it.
-    """
-    session, states = page.context.new_cdp_session(page), {}
-
-    def note(event):
-        states.update({each["versionId"]: each["status"] for each in event["versions"]})
-
-    def outcome():
-        for version in [version for version, state in states.items() if state == "activated"]:
-            if "installed" in states.values():
-                session.send("ServiceWorker.stopWorker", {"versionId": version})
-        return page.evaluate("window.outcome")
-
-    session.on("ServiceWorker.workerVersionUpdated", note)
-    session.send("ServiceWorker.enable")
-    page.evaluate(f"window.outcome = null; void ({UPDATE})().then((state) => (outcome = state))")
-    return eventually(outcome)
 
 
 def scripts_of(page, address):
@@ -218,7 +195,7 @@ def test_a_small_quota_is_left_for_work(fresh, site_folder, megabytes):
     rows = figure.results["n"]
     page.wait_for_function("history.state?.saved")
     page.reload()
-    assert figure.wait().results["n"] == rows == 60_000
+    eventually(lambda: figure.wait().results["n"] == rows == 60_000)
 
 
 @pytest.mark.journey
@@ -265,7 +242,7 @@ def test_the_service_worker_leaves_when_another_server_takes_the_port(fresh, ans
     host.down, host.pages = False, dict.fromkeys(answers, b"<title>Theirs</title>")
     page.reload()
     assert page.title() == "Theirs"
-    eventually(lambda: page.evaluate(KEPT), {}.__eq__)
+    eventually(lambda: page.evaluate("caches.keys()"), [].__eq__)
     host.down = True
     with pytest.raises(Error, match="net::ERR"):
         page.goto(host.url)

@@ -193,6 +193,8 @@ def use_live_figures(page):
     second.get_by_role("slider").press("End")
     expect(second.locator(".printed")).to_have_text("squared 81")
     expect(second.locator(".bitmap img")).to_be_visible()
+    second.get_by_role("button", name="Reset").click()  # whose answer is the server's last
+    expect(second.locator(".printed")).not_to_have_text("squared 81")
     expect(figures).to_have_count(2)
 
 

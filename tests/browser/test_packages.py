@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from support.browsers import eventually, watched_page
 from support.cells import WALLED_IN, WALLS_HOLD, CellOnPage, visit
 from support.hosting import hosted
-from support.offline import IN_CHARGE, KEPT, UPDATE
+from support.offline import IN_CHARGE, KEPT, updated
 from support.releases import next_release
 
 FIT = """print("once")
@@ -117,7 +117,7 @@ def test_they_outlast_a_release_and_give_way_to_the_offline_copy(own, site_folde
     host.served.clear()
     for mark in ("2222", "3333"):
         host.folder = next_release(site_folder, tmp_path / mark, mark)
-        assert page.evaluate(UPDATE) == "activated"
+        assert updated(page) == "activated"
     host.down = True
     assert visit(page, f"{host.url}embed/cell.html").run(SMALL).split() == ["ran", "'joblib'"]
     assert fetched(host) == []

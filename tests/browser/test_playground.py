@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from sklearn.svm import SVC
 
 from boundarylab import load_table
+from support.browsers import eventually
 from support.playground import HEART_INPUTS, NASTY_NAMES, blobs_csv, nasty_csv, shown_table, upload
 
 X, Y = load_table("penguins").xy(["bill_length_mm", "bill_depth_mm"], "species")
@@ -168,7 +169,7 @@ def test_names_stay_text_and_every_file_downloads(figure):
     settings = fig.settings
     fig.press("Reset")
     upload(fig, "odd.csv.json", saved["Save project"], shown_as="odd.csv")
-    assert fig.settings == settings
+    eventually(lambda: fig.settings == settings)
 
 
 def test_a_slow_fit_shows_progress_and_can_be_cancelled(figure):

@@ -61,7 +61,7 @@ def test_work_outlasts_a_reload_a_link_and_a_new_visit(page, site):
     assert page.url == site + "playground.html"  # the link no longer describes the work
 
     page.reload()
-    assert opened(page).settings == work["settings"]
+    eventually(lambda: opened(page).settings == work["settings"])
     assert fig.results["train_confusion"] == work["results"]["train_confusion"]
 
     page.goto(site + "playground.html#v=1&state=eNqrVkpUsjKs")
@@ -151,6 +151,7 @@ def test_points_outlast_other_data_and_storage_that_fails_offers_a_file(page, ho
     expect(earlier_work(page)).to_have_text([re.compile("Iris.*4 points set aside in .*[Mm]oons")])
     page.keyboard.press("Escape")
     page.reload()
+    until(page, "Rows150")
     opened(page).set(dataset="moons")
     assert fig.settings["added"] == DRAWN
     fig.set(dataset="iris")

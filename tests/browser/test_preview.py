@@ -54,6 +54,7 @@ def use_preview(page, origin, folder):
     assert page.request.get(f"{origin}/lessons/soon.html").ok
     assert "Access-Control-Allow-Origin" not in urlopen(f"{origin}/.preview/state").headers
 
+    page.wait_for_load_state()
     page.evaluate("scrollTo({top: 1500, behavior: 'instant'})")
     write(folder, {"one.md": f"{LONG}![A tree](%3Cb%3Etree.png)"})
     expect(report).to_contain_text("There is no file <b>tree.png")

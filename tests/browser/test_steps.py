@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from support.browsers import eventually, watched_page
+from support.browsers import IN_PLACE, eventually, watched_page
 from support.figures import Figure
 from support.lessons import LESSONS, body, steps_in
 from support.storage import leave_behind, sample, stored
@@ -15,8 +15,6 @@ from support.touch import phone
 PROJECTOR, HANDSET = {"width": 1280, "height": 720}, {"width": 360, "height": 640}
 SAMPLES = Path(__file__).parents[1] / "samples"
 WALK = (Path(__file__).parents[1] / "support" / "walk_steps.js").read_text()
-# Playwright scrolls when it has to try a click again, and here the scroll is under test.
-IN_PLACE = {"scroll": "none"}
 
 
 class Story:
@@ -94,7 +92,7 @@ def test_on_a_wide_screen_the_reader_scrolls_takes_over_and_comes_back(page, sit
     assert bills.figure.settings["axis"] == "odds"
     bills.back.click(**IN_PLACE)
     assert bills.figure.settings == mine
-    bills.figure.press("Reset")
+    bills.figure.press("Reset", **IN_PLACE)
     assert bills.figure.settings["midpoint"] == 42
 
     bills.next.focus()
@@ -120,7 +118,7 @@ def test_a_task_in_view_counts_on_the_digits_shown_and_outlasts_a_scroll(page, s
     tumours.expect_step(number)
     bring_task_to(480)
     tumours.expect_step(number - 1)
-    tumours.figure.element.hover()
+    tumours.figure.element.hover(**IN_PLACE)
     tumours.figure.set(threshold=0.17)
     expect(task.locator(".verdict")).to_be_empty()
     tumours.figure.set(threshold=0.15)
@@ -176,7 +174,7 @@ def test_on_a_phone_the_quiz_and_the_opened_test_set_outlast_a_reload(browser, h
         page.reload()
         folds = story(page, "folds")
         folds.expect_step(5)
-        assert folds.figure.results["test_error"] is not None
+        eventually(lambda: folds.figure.results["test_error"] is not None)
 
         page.goto(f"{host.url}lessons/kernels.html")
         quiz = story(page, "quiz")
@@ -185,7 +183,7 @@ def test_on_a_phone_the_quiz_and_the_opened_test_set_outlast_a_reload(browser, h
         choice = quiz.figure.element.get_by_role("button", name="Kernel SVM")
         for part in (message, choice):
             expect(part).to_be_in_viewport(ratio=1)
-        assert quiz.figure.results["score"] == {"right": 2, "wrong": 1}
+        eventually(lambda: quiz.figure.results["score"] == {"right": 2, "wrong": 1})
         choice.tap(**IN_PLACE)
         assert sum(quiz.figure.results["score"].values()) == 4
         eventually(lambda: '"answer": "kernel"' in json.dumps(stored(page, "step")))

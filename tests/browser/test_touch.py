@@ -1,5 +1,7 @@
 """Under a thumb: scrolling changes nothing, dragging is easy, and the plot stays in view."""
 
+import time
+
 import pytest
 from playwright.sync_api import expect
 
@@ -167,7 +169,12 @@ def test_a_tap_adds_a_point_and_a_sideways_swipe_turns_a_view(handset):
 
 def test_a_double_click_is_one_step(figure):
     margin = figure("soft-margin", tool="remove")
-    margin.page.mouse.dblclick(*margin.on_screen(margin.place("point", 1))[0], delay=40)
+    ((x, y),) = margin.on_screen(margin.place("point", 1))
+    devtools, now = margin.page.context.new_cdp_session(margin.page), time.time()
+    for n, kind in enumerate(["mousePressed", "mouseReleased"] * 2):
+        event = {"type": kind, "x": x, "y": y, "button": "left", "clickCount": n // 2 + 1}
+        time.sleep(0.04)  # for the first click to be answered. A stall does not move the stamps.
+        devtools.send("Input.dispatchMouseEvent", event | {"timestamp": now + 0.04 * n})
     assert margin.results["n"] == 39
     quiz = figure("quiz")
     quiz.element.get_by_role("button", name="Next question").dblclick()

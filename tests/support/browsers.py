@@ -26,6 +26,8 @@ NO_STORAGE_IN_FRAMES = """if (window !== top) {
     CacheStorage.prototype.open = LockManager.prototype.query = async () => refuse();
 }"""
 LAPTOP = {"width": 1280, "height": 900}
+# Playwright scrolls when it has to try a click again, which would move a lesson to another step.
+IN_PLACE = {"scroll": "none"}
 # How long any wait may last. It is only ever used up by a failure, so it suits a busy machine.
 PATIENCE_SECONDS = 90
 # Playwright does not show a shared worker, so tests reach it through the page's own port.

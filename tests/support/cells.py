@@ -103,7 +103,7 @@ class CellOnPage:
 
     def wait_for(self, *statuses):
         selector = ", ".join(f"[status={status}]" for status in statuses)
-        self.element.locator(f":scope:is({selector})").wait_for(timeout=60_000)
+        self.element.locator(f":scope:is({selector})").wait_for()
 
     def press(self, name):
         self.element.get_by_role("button", name=name, exact=True).click()

@@ -128,13 +128,13 @@ class Figure:
         box.fill(str(value))
         box.press("Enter")
 
-    def press(self, label):
+    def press(self, label, **how):
         button = self.element.get_by_role(
             "button", name=label, exact=True, include_hidden=True
         ).first
         if button.is_hidden():
             self.control(button.get_attribute("data-control"))
-        button.click()
+        button.click(**how)
 
     def place(self, handle, item=0, plot=0):
         scene = self.scene(plot)
