@@ -23,6 +23,7 @@ from boundarylab.figure.view import Drawing, Readout, View, in_words
 from boundarylab.plots import legend
 from boundarylab.plots.legend import Key
 from boundarylab.plots.scene import Scene
+from boundarylab.widgets import warm
 
 TEST_POINTS, MOST_VOTES = 500, 40
 VOTES = Key("a vote, α × K: thicker is larger", "line", 0)
@@ -70,7 +71,7 @@ class Kernel(EditablePoints):
     def prepare(self) -> None:
         super().prepare()
         self.new_point = NewPoint(self)
-        self._model = SVC(coef0=1.0, warm_start=True)
+        self._model = SVC(coef0=1.0)
         self._fitted: Memo[SVC] = Memo()
         self._scores: Memo[Floats] = Memo()
 
@@ -105,9 +106,9 @@ class Kernel(EditablePoints):
         scene = sample.scene(self.box())
         settings = {name: getattr(self, name) for name in ("kernel", "gamma", "degree", "C")}
         X, y = sample.X, sample.y
-        key = (X, y, *settings.values())
-        model = yield from self._fitted.steps(
-            key, lambda: as_part(self._model.set_params(**settings).fit_steps(X, y), 0, 2)
+        key, model = (X, y, *settings.values(), self.draft), self._model.set_params(**settings)
+        yield from self._fitted.steps(
+            key, lambda: as_part(warm.refit(model, X, y, draft=self.draft), 0, 2)
         )
         grid = scene.box.grid(regions.columns(self.draft))
         scores = yield from self._scores.steps(

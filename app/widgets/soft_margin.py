@@ -14,6 +14,7 @@ from boundarylab.figure.text import count, fixed, maths, number, percent, short
 from boundarylab.figure.view import Drawing, Readout, View
 from boundarylab.plots import legend, look
 from boundarylab.plots.scene import Scene, joined
+from boundarylab.widgets import warm
 
 CASE_STORIES = {
     "clear": "is clear of the band, so it has no say in the line",
@@ -36,7 +37,7 @@ class SoftMargin(EditablePoints):
 
     def prepare(self) -> None:
         super().prepare()
-        self._model = SVC(kernel="linear", warm_start=True)
+        self._model = SVC(kernel="linear")
 
     def controls(self) -> list[Control]:
         return [Slider("C", log=True), *self.data_controls()]
@@ -67,7 +68,8 @@ class SoftMargin(EditablePoints):
             return View([scene], advice, {"n": len(sample.y)}, keys, message=advice)
 
         self._model.C = self.C
-        machine = (yield from self._model.fit_steps(sample.X, sample.y)).machines_[0, 1]
+        model = yield from warm.refit(self._model, sample.X, sample.y, draft=self.draft)
+        machine = model.machines_[0, 1]
         self._draw_machine(scene, sample, machine)
         support = len(machine.support_vectors)
         error = float(np.mean(machine.cases == "misclassified"))

@@ -44,6 +44,11 @@ class Fit:
     def estimator(self) -> Any:
         return self.pipeline.model if self.pipeline else None
 
+    @property
+    def is_repeatable(self) -> bool:
+        """Whether a fresh fit would give the same. An SVM's α may depend on where it started."""
+        return not (self.is_rough or (self.machines and self.estimator.depends_on_start_))
+
     @cached_property
     def machines(self) -> Mapping[tuple[int, int], BinarySVM]:
         """An SVM's machines, by the data's classes: its own skip any class that has no rows."""
@@ -132,24 +137,31 @@ class Fitter:
         last = self._last
         if last and (last.spec != spec or last.data.source is not data.source):
             last = None
-        if last and last.data is data and (draft or not last.is_rough):
-            return last
+        fit = last
+        if not fit or fit.data is not data:
+            fit = yield from self._attempt(spec, data, follows_drag=draft and last is not None)
+        if not (draft or fit.is_repeatable):
+            fit = yield from self._attempt(spec, data, cold=True)
+        return fit
+
+    def _attempt(self, spec: Spec, data: Data, **start: bool) -> Steps[Fit]:
         self._last = None  # its pipeline is about to change in place
         try:
             _check(spec, data)
-            fit = yield from self._fit(spec, data, follows_drag=draft and last is not None)
+            self._last = yield from self._fit(spec, data, **start)
         except FAILURES as problem:
-            fit = Fit(spec, data, problem=problem)
-        self._last = fit
-        return fit
+            self._last = Fit(spec, data, problem=problem)
+        return self._last
 
-    def _fit(self, spec: Spec, data: Data, follows_drag: bool) -> Steps[Fit]:
+    def _fit(
+        self, spec: Spec, data: Data, follows_drag: bool = False, cold: bool = False
+    ) -> Steps[Fit]:
         shape = (data.source, *map(spec.get, ("model", "standardize", "features", "class_weight")))
         pipeline = self._pipeline.get(shape, lambda: models.build(spec, data.source.categories))
         estimator, arguments = pipeline.model, models.arguments(spec)
         rough = follows_drag and estimator.warm_start_changes_result
         if estimator.can_start_warm:
-            arguments["warm_start"] = rough or not estimator.warm_start_changes_result
+            arguments["warm_start"] = rough or not (cold or estimator.warm_start_changes_result)
         if rough:
             arguments["max_iter"] = min(10, max(1, ROWS_SEEN_IN_A_DRAFT // len(data.train)))
         estimator.set_params(**arguments)
