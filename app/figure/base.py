@@ -19,7 +19,7 @@ Method = TypeVar("Method", bound=Callable[..., object])
 Item = TypeVar("Item")
 Owner = TypeVar("Owner", bound="Figure")
 SECTIONS = ("controls", "legend", "readouts", "formula", "message", "details", "present")
-NEVER_UNDONE = ("tool", "new_class", "selected", "playing")  # what the reader is about to do
+NEVER_UNDONE = ("tool", "new_class", "playing")  # what the reader is about to do
 
 
 def action(method: Method) -> Method:

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 MAX_STEPS = 100
+# To pick a point is no step. But the pick goes back with the points, which it knows by position.
+NO_PICK = {"selected": None}
 
 State = dict[str, Any]
 
@@ -19,9 +21,9 @@ class History:
 
     def end_step(self) -> None:
         """All that has changed since the last call, such as a whole drag, is one step to undo."""
-        if (state := self._read()) != self._present:
-            self.past.append(self._present)
-            self._present = state
+        before, self._present = self._present, self._read()
+        if self._present | NO_PICK != before | NO_PICK:
+            self.past.append(before)
             self.future.clear()
 
     def undo(self) -> State:

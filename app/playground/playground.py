@@ -133,6 +133,14 @@ class Playground(WithData):
         self._file.waiting = None
 
     @action
+    def undo(self) -> None:
+        """Take back the last change, which may be the attempt to open a file."""
+        if self._file.waiting:
+            self.give_up_file()
+        else:
+            super().undo()
+
+    @action
     def automatic_gamma(self, name: str) -> None:
         """Take the first or the second model's γ from the data again."""
         self.set(**{name: None})

@@ -112,7 +112,7 @@ def test_undo_takes_back_the_whole_of_the_last_change_even_a_reset(change):
     driver.drag("point", 0, (55, 20))
 
     def state():
-        return driver.widget.settings() | {"selected": None}, driver.results["test_confusion"]
+        return driver.widget.settings(), driver.results["test_confusion"]
 
     before = state()
     driver.set(**change) if change else driver.press("reset")
@@ -121,6 +121,27 @@ def test_undo_takes_back_the_whole_of_the_last_change_even_a_reset(change):
     assert state() == before
     driver.press("redo")
     assert state() == after != before
+
+
+def test_undo_leaves_the_pick_on_a_point_that_the_reader_picked():
+    added = [[0, 0, 0], [1, 0, 0], [2, 2, 1], [3, 2, 1]]
+    driver = Driver("playground", dataset="blank", added=added, tool="move")
+    driver.set(selected=1)
+    assert not driver.widget.history.past
+    driver.pointer("erase", (0, 0), "point", 0)
+    driver.set(selected=2)
+    for action, place in (("undo", [1, 0, 0]), ("redo", [3, 2, 1])):
+        driver.press(action)
+        assert driver.widget.added[driver.widget.selected] == place
+
+
+def test_undo_gives_up_a_file_that_waits_and_nothing_else():
+    driver = Driver("playground")
+    driver.set(model="tree")
+    assert driver.upload("open_file", "odd.csv", b"a,b\n1,x\n2,x\n")["rejected"]
+    assert "give_up_file" in driver.state["markup"]
+    driver.press("undo")
+    assert ("give_up_file" in driver.state["markup"], driver.widget.model) == (False, "tree")
 
 
 def test_the_brush_draws_on_a_blank_page_in_any_class():
