@@ -167,8 +167,12 @@ class Figure(param.Parameterized):
 
     def start(self, /, **settings: Any) -> None:
         """As `set`, and `reset` and `undo` then go back no further."""
-        self.set(**settings)
+        self.restore(**settings)
         self._starting_settings, self.notice = self.settings(), ""
+
+    def restore(self, /, **settings: Any) -> None:
+        """As `set`, for earlier work. To bring that back is no change that `undo` can take back."""
+        self.set(**settings)
         self.history = History(self._undoable_settings)
 
     def clear(self, *names: str, unless: frozenset[str]) -> None:

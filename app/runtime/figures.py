@@ -45,7 +45,7 @@ def open_figure(key: int, request: str) -> dict[str, Any]:
         except Rejected as refusal:
             widget = kind(hide=asked["hide"], **asked["settings"])
             notice = f"{refusal} The figure opened without the link's settings."
-        widget.set(**asked["resume"])
+        widget.restore(**asked["resume"])
     except Rejected as refusal:
         return {"rejected": str(refusal)}
     _players[key] = Player(widget)

@@ -384,6 +384,23 @@ def test_the_teachers_arrangement_outlasts_leaving_before_python_is_up(own):
     eventually(lambda: figure.settings["C"] == 7)
 
 
+@pytest.mark.parametrize("path", ["playground.html", "teach.html"])
+def test_undo_goes_back_as_far_as_the_work_that_was_restored(page, site, path):
+    begin(page, site + path)
+    if path == "teach.html":
+        pick(page, "soft-margin")
+    figure = Figure(page.locator("boundary-lab").first)
+    figure.set(C=7)
+    for come_back in (lambda: (follow(page, site, "smo.html"), go(page, -1, path)), page.reload):
+        come_back()
+        eventually(lambda: figure.settings["C"] == 7)
+        expect(figure.control("undo")).to_be_disabled()
+        figure.press("Reset")
+        assert figure.settings["C"] == 1
+        figure.press("Undo")
+        assert figure.settings["C"] == 7
+
+
 def test_a_file_that_code_wrote_is_not_found_from_another_page_or_after_deleting(page, site):
     look = "import os\nprint(os.path.exists('mine.txt'), hasattr(os, 'mine'))"
     write = "import os\nos.mine = open('mine.txt', 'w').write('x')"

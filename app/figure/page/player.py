@@ -95,6 +95,8 @@ class Player:
                 self.figure.set(**request["settings"])
             case "start":
                 self.figure.start(**request["settings"])
+            case "restore":
+                self.figure.restore(**request["settings"])
             case "address":
                 self.figure.set(**links.settings_in(request["fragment"], type(self.figure)))
             case "pointer":

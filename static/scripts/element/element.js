@@ -45,10 +45,10 @@ export class BoundaryLab extends HTMLElement {
   /**
    * Change settings. Resolves when the result is drawn.
    * @param {Record<string, unknown>} settings
-   * @param {{start?: boolean, early?: boolean}} [options] with `start`, Reset and Undo go back no
-   *   further than this. `early` is as for `get`
+   * @param {{start?: boolean, restore?: boolean, early?: boolean}} [options] with `restore`, Undo goes
+   *   back no further than this, and with `start`, nor does Reset. `early` is as for `get`
    */
-  async set(settings, { start = false, early = false } = {}) {
+  async set(settings, { start = false, restore = false, early = false } = {}) {
     if (settings?.constructor?.name !== "Object") throw new TypeError("set takes an object.");
     const copy = JSON.stringify(settings, (name, value) => {
       // JSON would turn these into null, or leave them out, without a word.
@@ -60,7 +60,7 @@ export class BoundaryLab extends HTMLElement {
     this.#wakeOrThrow();
     if (start && !this.#drawn) this.#display.root.classList.add("stale");
     const { rejected } = await this.#display.queue.push({
-      kind: start ? "start" : "set",
+      kind: start ? "start" : restore ? "restore" : "set",
       settings: JSON.parse(copy),
     });
     if (rejected) throw new Error(rejected);

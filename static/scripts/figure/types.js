@@ -4,7 +4,7 @@
  * Places (u, v) are fractions of a plot, from its bottom left corner.
  * A `draft` input is part of a drag, and may be answered with a coarse picture.
  * @typedef {{draft?: boolean} & (
- *   | {kind: "set" | "start", settings: Record<string, unknown>}
+ *   | {kind: "set" | "start" | "restore", settings: Record<string, unknown>}
  *   | {kind: "address", fragment: string}
  *   | {kind: "pointer", phase: Phase, plot: number, u: number, v: number, handle?: string, item?: number}
  *   | {kind: "hover", plot: number, u: number, v: number}

@@ -75,7 +75,8 @@ async function show() {
   onChange(figure, (latest) => (settings = latest));
   // The reader can edit before the figure is live, and those edits must be kept too.
   const refusal =
-    work && (await figure.set(work.settings, { early: true }).catch((error) => error));
+    work &&
+    (await figure.set(work.settings, { restore: true, early: true }).catch((error) => error));
   if (isOver()) return;
   if (refusal) {
     say(`Your saved work could not be opened, and is kept as it was. ${refusal.message}`);
