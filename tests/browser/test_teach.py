@@ -296,6 +296,20 @@ def test_a_cell_comes_out_with_its_code_and_its_file(pages):
     expect(cell.get_by_role("textbox")).to_contain_text("make_dataset")
     eventually(lambda: snippet(teach, "link"), lambda link: "code=" in link and "file=" not in link)
     expect(cell.get_by_role("button", name="a b.txt")).to_have_count(0)
+    teach.locator(".notice").get_by_role("button", name="Undo").click()
+    expect(cell.get_by_role("button", name="Remove a b.txt")).to_be_visible()
+    assert cell.evaluate("cell => cell.get()")["settings"] == {"code": code}
+
+
+def test_starting_again_can_be_undone(pages):
+    teach, _ = pages
+    choose(teach, "soft-margin").set(C=7)
+    tick(teach, "legend")
+    figure = choose(teach, "soft-margin")
+    assert figure.settings["C"] == 1
+    teach.locator(".notice").get_by_role("button", name="Undo").click()
+    eventually(lambda: figure.settings["C"] == 7)
+    expect(figure.element.locator(".legend")).to_be_hidden()
 
 
 def test_an_old_link_to_the_reference_unfolds_it(pages):

@@ -63,12 +63,7 @@ export class Arranger extends EventTarget {
         this.#arrange();
       });
     }
-    byId("start-again").addEventListener("click", async () => {
-      if (!this.isCell) return this.#showWidget(untouched());
-      const keys = CELL_KINDS.map((kind) => [kind, `${ROOT}teach`, `cell-${CELL_ID}`]);
-      await store.write(keys, () => []).catch(() => {}); // It was never stored.
-      this.#showWidget();
-    });
+    byId("start-again").addEventListener("click", () => this.#startAgain());
     const last = lastChoices();
     if (last && this.#choose(last.widget)) {
       this.#theme.value = last.theme;
@@ -120,6 +115,21 @@ export class Arranger extends EventTarget {
     return !!button;
   }
 
+  async #startAgain() {
+    const [{ arrangement, isCell }, widget] = [this, this.choice.value];
+    const keys = CELL_KINDS.map((kind) => [kind, `${ROOT}teach`, `cell-${CELL_ID}`]);
+    const records = isCell ? await store.read(keys).catch(() => []) : []; // There may be no storage.
+    /** @param {typeof records} kept @param {typeof arrangement} shown */
+    const put = async (kept, shown) => {
+      if (records.length) await store.write(keys, () => kept);
+      this.#choose(widget);
+      this.#showWidget(shown);
+    };
+    await put([], untouched());
+    if (!(records.length || arrangement.touched.length || arrangement.hidden.length)) return;
+    say("Your changes are cleared.", { Undo: () => (say(""), put(records, arrangement)) });
+  }
+
   /** Put a new figure on the stage, by default as it was last arranged. */
   #showWidget(arrangement = arrangementOf(this.choice.value)) {
     const widget = this.choice.value;
@@ -142,7 +152,7 @@ export class Arranger extends EventTarget {
     const { element, arrangement } = this;
     try {
       await customElements.whenDefined("boundary-lab");
-      await element.set(arrangement.settings);
+      await element.set(arrangement.settings, { restore: true });
       const { settings } = await element.get(); // with whatever the teacher did meanwhile
       if (element === this.element) this.#follow(settings);
     } catch (error) {
