@@ -138,7 +138,8 @@ class SoftMargin(EditablePoints):
         if machine.flat:
             return margins.NO_BOUNDARY
         if self.selected is None:
-            return "Tap a point to see its α, its slack ξ and its case."
+            tap = "Tap" if self.tool == "move" else "Choose Move, and tap"
+            return f"{tap} a point to see its α, its slack ξ and its case."
         alpha, slack = machine.alpha[self.selected], machine.slack[self.selected]
         at_limit = " (the most it can be, C)" if alpha == self.C else ""
         return (

@@ -72,6 +72,16 @@ def test_marks_grow_with_the_screen_and_a_drag_lands_where_it_is_aimed(presented
     assert large > 3.5 * blue_pixels() > 0
 
 
+@pytest.mark.parametrize(("tool", "is_shown"), [("move", False), ("add", True), ("remove", True)])
+def test_a_tool_that_changes_what_a_tap_does_is_in_sight(presented, tool, is_shown):
+    figure = presented("soft-margin", HD, tool=tool)
+    assert_fits(figure)
+    expect(figure.control("tool")).to_be_visible(visible=is_shown)
+    expect(figure.element.locator(".message")).to_contain_text(
+        "Choose Move, and tap" if is_shown else "Tap a point"
+    )
+
+
 def test_what_is_folded_is_behind_more(presented):
     figure = presented("playground", HD)
     figure.get()

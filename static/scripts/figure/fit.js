@@ -8,10 +8,12 @@ const LEAST_SHARE = 0.34;
  * @type {Record<string, number[]>}
  */
 const SHARES = { beside: [0.48, 0.74], below: [0.45, 0.86], "beside with-caption": [0.5, 0.66] };
+/** Any other tool changes what a tap does, so its switch must be seen. */
+const MOVE_TOOL = `[data-control=tool]:has([value='"move"']:checked)`;
 /** A figure's first controls are those that it is about, unless they only change its data. */
 const MAIN_CONTROLS = 3;
 const INCIDENTAL = `.note, .file, .group, [data-control=open_code],
-  :is([data-control=dataset], [data-control=tool], [data-control=resample]):not(:first-child)`;
+  :is([data-control=dataset], [data-control=resample], ${MOVE_TOOL}):not(:first-child)`;
 const NARROWEST_FOR_TWO = 600; // pixels, for plots and the rest side by side
 
 /** @typedef {{rest: string, share: number, folded: string[]}} Layout */
