@@ -12,6 +12,7 @@ from boundarylab.plots.names import clipped
 
 UNEVEN_SCALES = 10
 MOST_CLASSES_NAMED = 3
+FEW_OF_THE_COLUMNS = 0.1
 STILL_LEARNING = "The fit stopped before it had converged. Raise the epochs or the learning rate."
 BALANCE = "Try balanced class weights, so that the rarer class counts for more."
 ARITHMETIC_FAILED = (
@@ -122,6 +123,9 @@ def verdict(fit: Fit, tally: Tally | None, threshold: float | None) -> str:
         is_traded = threshold is not None or is_balanced(fit.spec)
         if is_traded and not missed:
             said.append("That may be a fair price for finding a rare class.")
+    used, table = data.source.n_inputs, data.source.table
+    if said and table and used < FEW_OF_THE_COLUMNS * (offered := len(table.feature_columns) - 1):
+        said.append(f"It sees only {used} of the {offered} columns: tick more inputs.")
     return " ".join(said)
 
 

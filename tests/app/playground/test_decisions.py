@@ -127,6 +127,11 @@ def test_a_threshold_lasts_only_while_its_scale_does():
     assert (driver.widget.threshold, driver.view.roles) == (None, ["model", "second"])
 
 
+def test_a_poor_fit_to_few_of_many_columns_is_told_of_the_others():
+    verdict = Driver("playground", dataset="digits", model="tree", max_depth=1).results["verdict"]
+    assert verdict.endswith("It sees only 2 of the 64 columns: tick more inputs.")
+
+
 def test_a_model_that_only_guesses_is_told_so():
     driver = Driver("playground", table=rare_csv(), test_fraction=0.3)
     results = driver.results
