@@ -222,7 +222,7 @@ class Quiz(SeededWidget):
         ]
         correct = self.answer == question.verdict
         chosen = NAMES[self.answer]
-        opening = "Right." if correct else f"Not the {chosen[0].lower()}{chosen[1:]}."
+        opening = "✓ Right." if correct else f"✗ Not the {chosen[0].lower()}{chosen[1:]}."
         message = f"{opening} {_reason(question)}"
         if self._is_last():
             message += f" That ends the round: you got {tally.value}."

@@ -131,6 +131,24 @@ def test_a_task_in_view_counts_on_the_digits_shown_and_outlasts_a_scroll(page, s
     assert tumours.figure.results["recall"] < 0.95
 
 
+def test_a_rehearsed_task_is_presented_as_done_only_while_its_goal_is_met(page, site):
+    page.goto(f"{site}lessons/decisions.html")
+    tumours = story(page, "tumours")
+    task = tumours.block.locator(".task").first
+    task.evaluate("task => scrollBy(0, task.getBoundingClientRect().top - 200)")
+    expect(task).to_have_attribute("aria-current", "step")
+    tumours.figure.set(threshold=0.15)
+    verdict = task.locator(".verdict")
+    expect(verdict).to_have_text("✓ Done")
+    tumours.figure.set(threshold=0.5)
+    expect(verdict).to_be_visible()
+    tumours.figure.press("Present", **IN_PLACE)
+    expect(tumours.block.locator("[present] .task[aria-current]")).to_be_visible()
+    expect(verdict).to_be_hidden()
+    tumours.figure.set(threshold=0.15)
+    expect(verdict).to_be_visible()
+
+
 def test_steps_taken_while_python_wakes_are_not_lost(page, host):
     host.gate.clear()
     try:
@@ -189,6 +207,10 @@ def test_on_a_phone_the_quiz_and_the_opened_test_set_outlast_a_reload(browser, h
         eventually(lambda: '"answer": "kernel"' in json.dumps(stored(page, "step")))
         for part in (message, quiz.figure.element.get_by_role("button", name="Next question")):
             expect(part).to_be_in_viewport(ratio=1)
+        page.evaluate("scrollBy(0, 50)")
+        plots = quiz.figure.element.locator(".plots").bounding_box()
+        assert message.bounding_box()["y"] >= plots["y"] + plots["height"]
+        expect(message).to_contain_text("✓ Right")
 
         page.goto(f"{host.url}lessons/solver.html")
         with page.expect_popup() as opened:

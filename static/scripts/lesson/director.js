@@ -146,6 +146,7 @@ export class Director extends EventTarget {
     if (!goal.length) return;
     const { item, record } = this.#progress.of(step);
     const [met, before] = [isMet(goal, state), record.value ?? { met: false, score: "" }];
+    step.classList.toggle("holds", met);
     const { right = 0, wrong = 0 } = state.results.score ?? {};
     const score = right + wrong ? `${right} of ${right + wrong} right` : "";
     const isNews = met
