@@ -307,9 +307,11 @@ def test_starting_again_can_be_undone(pages):
     tick(teach, "legend")
     figure = choose(teach, "soft-margin")
     assert figure.settings["C"] == 1
-    teach.locator(".notice").get_by_role("button", name="Undo").click()
-    eventually(lambda: figure.settings["C"] == 7)
-    expect(figure.element.locator(".legend")).to_be_hidden()
+    figure.set(C=2)
+    for C, has_legend in ((7, False), (2, True)):
+        teach.locator(".notice").get_by_role("button", name="Undo").click()
+        eventually(lambda C=C: figure.settings["C"] == C)
+        expect(figure.element.locator(".legend")).to_be_visible(visible=has_legend)
 
 
 def test_an_old_link_to_the_reference_unfolds_it(pages):

@@ -3,13 +3,17 @@
 import { make } from "../dom.js";
 import { COLOR_SCHEMES } from "../element/themes.js";
 import { partsOf } from "../navigation/page.js";
-import { say } from "../notice.js";
+import { say, unsay } from "../notice.js";
 import { differences } from "../settings.js";
 import { saveFile } from "../figure/saving.js";
 import { whyNotKept } from "../storage/failures.js";
 import { ROOT, store } from "../storage/site.js";
 import { arrangementOf, lastChoices, remember, untouched } from "./arrangements.js";
 
+/** @import {Arrangement} from "./arrangements.js" */
+/** @import {WorkRecord} from "../storage/records.js" */
+
+const CLEARED = "Your changes are cleared.";
 const byId = partsOf("teach");
 /** @type {Record<string, string>} */
 const SECTIONS = {
@@ -63,7 +67,9 @@ export class Arranger extends EventTarget {
         this.#arrange();
       });
     }
-    byId("start-again").addEventListener("click", () => this.#startAgain());
+    byId("start-again").addEventListener("click", () =>
+      this.#exchange(this.choice.value, untouched()),
+    );
     const last = lastChoices();
     if (last && this.#choose(last.widget)) {
       this.#theme.value = last.theme;
@@ -115,19 +121,22 @@ export class Arranger extends EventTarget {
     return !!button;
   }
 
-  async #startAgain() {
-    const [{ arrangement, isCell }, widget] = [this, this.choice.value];
+  /**
+   * Put other work in the place of a figure's or the cell's. Undo does so too, and so loses nothing.
+   * @param {string} widget @param {Arrangement} arrangement @param {WorkRecord[]} records the cell's
+   */
+  async #exchange(widget, arrangement, records = []) {
+    const before = arrangementOf(widget);
+    /** @type {WorkRecord[]} */ let taken = [];
     const keys = CELL_KINDS.map((kind) => [kind, `${ROOT}teach`, `cell-${CELL_ID}`]);
-    const records = isCell ? await store.read(keys).catch(() => []) : []; // There may be no storage.
-    /** @param {typeof records} kept @param {typeof arrangement} shown */
-    const put = async (kept, shown) => {
-      if (records.length) await store.write(keys, () => kept);
-      this.#choose(widget);
-      this.#showWidget(shown);
-    };
-    await put([], untouched());
-    if (!(records.length || arrangement.touched.length || arrangement.hidden.length)) return;
-    say("Your changes are cleared.", { Undo: () => (say(""), put(records, arrangement)) });
+    if (widget === CELL) {
+      await store.write(keys, (found) => ((taken = found), records)).catch(() => {}); // It was never stored.
+    }
+    this.#choose(widget);
+    this.#showWidget(arrangement);
+    const isWork = taken.length || before.touched.length || before.hidden.length;
+    if (isWork) say(CLEARED, { Undo: () => this.#exchange(widget, before, taken) });
+    else unsay(CLEARED);
   }
 
   /** Put a new figure on the stage, by default as it was last arranged. */
