@@ -92,6 +92,7 @@ def test_on_a_wide_screen_the_reader_scrolls_takes_over_and_comes_back(page, sit
     assert bills.figure.settings["axis"] == "odds"
     bills.back.click(**IN_PLACE)
     assert bills.figure.settings == mine
+    expect(bills.figure.control("undo")).to_be_disabled()
     bills.figure.press("Reset", **IN_PLACE)
     assert bills.figure.settings["midpoint"] == 42
 

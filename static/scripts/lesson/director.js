@@ -45,7 +45,7 @@ export class Director extends EventTarget {
     this.unhide();
     const changes = this.#changesIn(step);
     this.set(this.#written(step), { start: true });
-    if (Object.keys(changes).length) this.#setFromStart(changes);
+    if (Object.keys(changes).length) this.#setFromStart(changes, { restore: true });
   }
 
   /** Show the controls of the step, and those that its unfolded working asks for. */
@@ -54,7 +54,7 @@ export class Director extends EventTarget {
     this.#figure.setAttribute("hide", source.getAttribute("data-hide") ?? "");
   }
 
-  /** @param {Settings} settings @param {{start?: boolean}} [options] */
+  /** @param {Settings} settings @param {{start?: boolean, restore?: boolean}} [options] */
   async set(settings, options) {
     await customElements.whenDefined("boundary-lab");
     // A failed figure says why itself.
@@ -94,9 +94,9 @@ export class Director extends EventTarget {
     if (step === this.#step) this.show(step);
   }
 
-  /** @param {Settings} changes to the step as it was written */
-  #setFromStart(changes) {
-    this.set({ ...this.#written(this.#step), ...changes });
+  /** @param {Settings} changes to the step as it was written @param {{restore: true}} [options] */
+  #setFromStart(changes, options) {
+    this.set({ ...this.#written(this.#step), ...changes }, options);
   }
 
   /** @param {HTMLElement} step @returns {Settings} */
