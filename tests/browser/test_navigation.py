@@ -7,10 +7,11 @@ from playwright.sync_api import expect
 
 from support.browsers import eventually, watched_page
 from support.cells import CellOnPage
+from support.coursework import as_file
 from support.figures import Figure, census, pick
 from support.hosting import hosted
 from support.offline import IN_CHARGE
-from support.storage import stored
+from support.storage import sample, stored
 
 MARGINS = "lessons/margins.html"
 TITLES = {
@@ -399,6 +400,35 @@ def test_undo_goes_back_as_far_as_the_work_that_was_restored(page, site, path):
         assert figure.settings["C"] == 1
         figure.press("Undo")
         assert figure.settings["C"] == 7
+
+
+def test_work_that_was_still_to_be_restored_is_there_when_the_figure_starts_again(own):
+    page, host = own
+    host.gate.clear()
+    page.goto(host.url + "embed/soft-margin.html")
+    figure = Figure(page.locator("boundary-lab")).wait("waking")
+    figure.evaluate("""async (element) => {
+        const [restoring, place] = [element.set({C: 7}, {restore: true}), element.parentNode];
+        element.remove();
+        await restoring.catch(() => {});
+        place.append(element);
+    }""")
+    host.gate.set()
+    assert figure.settings["C"] == 7
+
+
+def test_collect_has_the_comments_that_another_tab_wrote_while_it_was_put_by(page, site):
+    other = page.context.new_page()
+    for tab in (page, other):
+        tab.goto(site + "teach.html#collect")
+        tab.set_input_files("#pick-files", as_file(sample("work-v1.json")))
+        expect(tab.locator("#class tbody tr")).to_have_count(1)
+    follow(page, site, "smo.html")
+    other.locator("#class tbody th button").click()
+    other.locator("#reader").get_by_role("textbox").first.fill("Well put.")
+    eventually(lambda: stored(other, "comment"))
+    go(page, -1, "teach.html")
+    expect(page.locator("#comment-count")).to_have_text("1 comment")
 
 
 def test_a_file_that_code_wrote_is_not_found_from_another_page_or_after_deleting(page, site):

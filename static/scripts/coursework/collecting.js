@@ -58,6 +58,7 @@ export function collect(page) {
   byId("clear-class").addEventListener("click", () => (forgetClass(), draw()));
   const catchUp = () => comments.read().then(drawComments);
   page.listen(window, "focus", catchUp);
+  page.addEventListener("return", catchUp);
   catchUp();
 }
 

@@ -63,6 +63,8 @@ export class BoundaryLab extends HTMLElement {
       kind: start ? "start" : restore ? "restore" : "set",
       settings: JSON.parse(copy),
     });
+    // If the figure failed or was put by first, the work is there when it next starts.
+    if (rejected && restore && !this.#session) Object.assign(this.#resume, JSON.parse(copy));
     if (rejected) throw new Error(rejected);
     if (start) this.#start = JSON.parse(copy);
     await this.#settled(early);
