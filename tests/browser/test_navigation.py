@@ -78,6 +78,7 @@ def first_question(page):
 
 
 def answer_first_question(page):
+    expect(page.locator("body.opening")).to_have_count(0)  # until then, its place is a guess
     asked = first_question(page)
     asked.get_by_role("radio").first.check()
     asked.get_by_role("button").first.click()

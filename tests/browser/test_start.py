@@ -66,9 +66,9 @@ def test_a_drag_and_its_undo_go_on_through_the_hand_over(early):
         final_view(widget("soft-margin", **figure.settings)).results["w"], rel=1e-4
     )
     figure.press("Undo")
-    assert figure.settings == opened | {"C": 1000, "selected": 0}
+    assert figure.settings == opened | {"C": 1000}
     figure.press("Undo")
-    assert figure.settings == opened | {"selected": 0}
+    assert figure.settings == opened
 
 
 def test_the_hand_over_moves_nothing_and_set_waits_for_it(early):

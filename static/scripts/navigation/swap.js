@@ -162,7 +162,8 @@ async function hurryOpeningFigure() {
   const [{ body }, figure] = [document, document.querySelector(OPENING_FIGURE)];
   const layOutAll = () => body.classList.remove("opening");
   body.classList.add("opening");
-  for (const type of ["pointerdown", "keydown", "wheel"])
+  // Not at a press, which would move what is under the pointer before it is let go.
+  for (const type of ["click", "keydown", "wheel", "touchmove"])
     body.addEventListener(type, layOutAll, { once: true, passive: true });
   await /** @type {any} */ (figure)?.get?.({ early: true }).catch(() => {});
   requestAnimationFrame(() => setTimeout(layOutAll));
