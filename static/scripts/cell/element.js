@@ -34,7 +34,6 @@ const parsed = new Promise((resolve) => {
 
 export class BoundaryCell extends HTMLElement {
   #page = currentPage;
-  #life = currentPage.signal;
   #root = this.attachShadow({ mode: "open" });
   #editor = new Editor(this.#root, {
     run: () => this.#runs.start(),
@@ -45,7 +44,7 @@ export class BoundaryCell extends HTMLElement {
   #runButton = button("Run", () => this.#runs.start(), { class: "primary run" });
   #stopButton = button("Stop", () => this.#runs.stop());
   #state = make("span", { class: "state", role: "status" });
-  #autosave = new Autosave(this.#editor, this.#life, (...message) => this.#say(...message));
+  #autosave = new Autosave(this.#editor, this.#page.signal, (...message) => this.#say(...message));
   #files = new Files(
     (...message) => (this.#say(...message), this.#announce()),
     () => this.#autosave.note(),
@@ -73,7 +72,7 @@ export class BoundaryCell extends HTMLElement {
     addEventListener("hashchange", this.#follow);
     store.addEventListener("change", this.#onStored);
     store.addEventListener("deleted", this.#onDeleted);
-    this.#autosave.record?.follow(this.#life);
+    this.#autosave.record?.follow(this.#page.signal);
     if (this.hasAttribute("status")) this.#files.follow(); // It may have missed a change.
     this.#runs.connect(true);
   }
@@ -125,7 +124,10 @@ export class BoundaryCell extends HTMLElement {
   }
 
   async #build() {
-    this.#life.addEventListener("abort", () => (this.#output.clear(), this.#editor.destroy()));
+    this.#page.signal.addEventListener(
+      "abort",
+      () => (this.#output.clear(), this.#editor.destroy()),
+    );
     keepKeysFromPage(this.#root);
     this.#files.takeDrops(this);
     await this.#open();

@@ -57,8 +57,7 @@ export function collect(page) {
   });
   byId("clear-class").addEventListener("click", () => (forgetClass(), draw()));
   const catchUp = () => comments.read().then(drawComments);
-  page.listen(window, "focus", catchUp);
-  page.addEventListener("return", catchUp);
+  page.keepUpWith(window, "focus", catchUp);
   catchUp();
 }
 

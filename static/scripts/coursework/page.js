@@ -41,8 +41,7 @@ onEachPage("work", (page) => {
   byId("save").addEventListener("submit", save);
   byId("forget").addEventListener("click", forgetAll);
   page.listen(store, "deleted", () => byId("save").reset());
-  page.listen(store, "change", show);
-  page.addEventListener("return", show);
+  page.keepUpWith(store, "change", show);
   byId("temporary").textContent = whyTemporary();
   store.read([]).catch(() => ([hasStorage, byId("temporary").textContent] = [false, NO_STORAGE]));
   show();

@@ -29,7 +29,7 @@ export class BoundaryLab extends HTMLElement {
   /** @type {AbortController | null} */ #session = null;
   /** @type {Set<{early: boolean, resolve: () => void, reject: (error: Error) => void}>} */
   #waiters = new Set();
-  /** The last settings that were drawn in full, to come back to after a failure. */
+  /** What to start again with: after a failure, the last settings that were drawn in full. */
   #resume = {};
   /** What Reset goes back to, where that is not the `settings` attribute. */
   #start = {};

@@ -36,10 +36,18 @@ export class Page extends EventTarget {
     target.addEventListener(type, (event) => this.isShown && hear(event), { ...options, signal });
   }
 
+  /**
+   * As `listen`, and also on a return, since the page may have missed something meanwhile.
+   * @param {EventTarget} target @param {string} type @param {(event: any) => unknown} catchUp
+   */
+  keepUpWith(target, type, catchUp) {
+    this.listen(target, type, catchUp);
+    this.addEventListener("return", catchUp);
+  }
+
   /** Now, and whenever the address may have another fragment. @param {() => unknown} follow */
   followFragment(follow) {
-    this.listen(window, "hashchange", follow);
-    this.addEventListener("return", follow);
+    this.keepUpWith(window, "hashchange", follow);
     follow();
   }
 

@@ -27,8 +27,7 @@ export class EarlierWork {
   constructor(page, tab) {
     this.#tab = tab;
     byId("show-earlier").onclick = () => this.refresh(true).then(() => this.#dialog.showModal());
-    page.listen(window, "focus", () => this.refresh());
-    page.addEventListener("return", () => this.refresh());
+    page.keepUpWith(window, "focus", () => this.refresh());
   }
 
   /** @param {boolean} withRows which takes reading every table */

@@ -77,8 +77,7 @@ export function editSlides(page, stage) {
     }
   });
   const catchUp = () => change((all) => all);
-  page.listen(window, "focus", catchUp);
-  page.addEventListener("return", catchUp);
+  page.keepUpWith(window, "focus", catchUp);
   draw();
   catchUp();
 }
